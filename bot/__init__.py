@@ -1,0 +1,1 @@
+"""What every game needs in order to run on Discord."""

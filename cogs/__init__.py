@@ -1,0 +1,1 @@
+"""One discord.py extension for each game and each group of shared commands."""

@@ -1,0 +1,1 @@
+"""The games: pure, deterministic rules with no Discord, clock or unseeded randomness."""

@@ -1,0 +1,155 @@
+"""The protocol that every game follows: a few pure functions over frozen structs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from engine.options import HouseRule, Options
+from engine.rng import Rng
+
+State = TypeVar("State")
+Action = TypeVar("Action")
+View = TypeVar("View")
+Fact = TypeVar("Fact")
+
+Level = Literal["random", "easy", "normal", "hard"]
+LEVELS: tuple[Level, ...] = ("random", "easy", "normal", "hard")
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    """Base of everything that a game stores. Fields added later need a default."""
+
+
+class Tagged(Record, frozen=True, tag=True):
+    """Base of actions and facts. The class name is the stored tag, so it may never change."""
+
+
+class Prompt(Struct, Generic[Action], frozen=True):
+    """A question to one seat. Several seats can be asked at once, under one id.
+
+    An id is positive and names one question in a match, so a click that carries any other is
+    stale. If a seat's prompt goes away and returns with the same id, as a turn does after a
+    vote, its clock resumes where it stopped.
+    """
+
+    seat: int
+    id: int
+    kind: str
+    seconds: float
+    default: Action
+    """Played when the clock runs out. Always legal, and always ends this prompt."""
+    required: bool = True
+    """False where silence is a fair answer, so that a time-out is not a missed turn."""
+
+
+class Event(Struct, Generic[Fact], frozen=True):
+    """Something that happened, and who may know: some seats, or everyone if `None`."""
+
+    audience: tuple[int, ...] | None
+    fact: Fact
+
+
+def public(fact: Fact) -> Event[Fact]:
+    return Event(None, fact)
+
+
+def private(seat: int, fact: Fact) -> Event[Fact]:
+    return Event((seat,), fact)
+
+
+def sealed(fact: Fact) -> Event[Fact]:
+    """An event that nobody sees until the match is replayed."""
+    return Event((), fact)
+
+
+class Step(Struct, Generic[State, Fact], frozen=True):
+    state: State
+    events: tuple[Event[Fact], ...] = ()
+
+
+class Refusal(Struct, frozen=True):
+    """Why an action was not taken. `details` fill the placeholders of the text for `code`."""
+
+    code: str
+    details: dict[str, str | int] = {}
+
+
+class Feat(Record, frozen=True):
+    """Something worth keeping in a player's records, such as a best word or a yaku."""
+
+    seat: int
+    kind: str
+    value: int = 1
+    detail: str = ""
+
+
+class Outcome(Record, frozen=True):
+    ranks: tuple[int, ...]
+    """Each seat's place, from 1. Seats that tie share the better place."""
+    scores: tuple[int, ...]
+    reason: str
+    games: int = 1
+    """How many games or hands the match took."""
+    rated: bool = True
+    feats: tuple[Feat, ...] = ()
+
+
+def rank_by(keys: Sequence[Any]) -> tuple[int, ...]:
+    """Places from 1 for keys where larger is better; equal keys share the better place."""
+    return tuple(1 + sum(other > key for other in keys) for key in keys)
+
+
+class Game(ABC, Generic[State, Action, View, Fact]):
+    """The rules of one game, and its CPU. Instances hold no data."""
+
+    name: ClassVar[str]
+    seat_counts: ClassVar[range]
+    house_rules: ClassVar[tuple[HouseRule, ...]]
+
+    # The types that msgspec decodes; the last two are unions of `Tagged` structs.
+    state_type: ClassVar[Any]
+    action_type: ClassVar[Any]
+    fact_type: ClassVar[Any]
+    version: ClassVar[int] = 1
+    """The format of stored states and facts. Raise it together with `upgrade`."""
+
+    @abstractmethod
+    def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
+        """Start a match with one seat for each entry of `humans`."""
+
+    @abstractmethod
+    def apply(self, state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
+        """Take one action, or refuse it. No well-typed action may raise."""
+
+    @abstractmethod
+    def hand_over(self, state: State, seat: int, *, human: bool) -> Step[State, Fact]:
+        """Give a seat to a CPU or back to its player, at any moment of a match."""
+
+    @abstractmethod
+    def prompts(self, state: State) -> tuple[Prompt[Action], ...]:
+        """Who may act now, at most one prompt a seat. Empty only when the match is over."""
+
+    @abstractmethod
+    def view(self, state: State, seat: int | None) -> View:
+        """All that a seat may see, and no more. A spectator is `None`."""
+
+    @abstractmethod
+    def outcome(self, state: State) -> Outcome | None:
+        """The result, once the match is over."""
+
+    @abstractmethod
+    def choose(self, view: View, level: Level, rng: Rng) -> Action:
+        """A CPU's legal answer to the prompt of the seat whose view this is."""
+
+    def is_forced(self, view: View) -> bool:
+        """Whether the prompted seat has nothing to think about."""
+        return False
+
+    def upgrade(self, stored: Any, version: int) -> Any:
+        """Bring a stored state or fact, as plain JSON data, from `version` to the next."""
+        raise ValueError(f"{self.name} cannot read format {version}")
+
+
+AnyGame = Game[Any, Any, Any, Any]

@@ -1,0 +1,1 @@
+"""Japanese words: the referee, and the words that CPUs know."""
