@@ -1,0 +1,26 @@
+"""The theme cards, each with the words that are known to fit it."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from engine.words.vocabulary import Word, parse_word
+
+
+class Theme(NamedTuple):
+    name: str
+    english: str
+    words: tuple[Word, ...]
+    """What CPUs aim for, and what counts for a player who has nobody to vote."""
+
+
+@cache
+def themes() -> tuple[Theme, ...]:
+    """Every card of the deck, in a fixed order."""
+    text = files("engine.mahjong").joinpath("data", "themes.txt").read_text(encoding="utf-8")
+    return tuple(_parse_theme(line) for line in text.splitlines() if not line.startswith("#"))
+
+
+def _parse_theme(line: str) -> Theme:
+    name, english, words = line.split("|")
+    return Theme(name, english, tuple(parse_word(entry) for entry in words.split()))
