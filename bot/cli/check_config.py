@@ -1,0 +1,62 @@
+"""`chabudai check-config`: print the settings in force, secrets hidden."""
+
+import argparse
+import json
+import re
+from typing import Any
+
+import msgspec
+
+from bot.cli.output import print_json
+from bot.config import Config
+from bot.config_file import DEFAULT_PATH, add_config_argument, load_config, token_from_environment
+
+HIDDEN = "<hidden>"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_argument(parser)
+
+
+def execute(args: argparse.Namespace) -> None:
+    config = load_config(args.config)
+    sections = _shown(config)
+    if args.json:
+        print_json(sections)
+        return
+    file = args.config or DEFAULT_PATH
+    print(f"# {file} is valid." if file.exists() else f"# No {file} here, so defaults apply.")
+    if token_from_environment():
+        print("# The token comes from DISCORD_TOKEN.")
+    elif not config.discord.token:
+        print("# No token is set, so `chabudai` starts the demo.")
+    for name, section in sections.items():
+        print(f"\n[{name}]")
+        for key, value in section.items():
+            unset = value is None
+            print(
+                f"# {key} is not set"
+                if unset
+                else f"{key} = {json.dumps(value, ensure_ascii=False)}"
+            )
+
+
+def _shown(config: Config) -> dict[str, Any]:
+    sections: dict[str, Any] = msgspec.to_builtins(config)
+    discord = sections["discord"]
+    discord["token"] = HIDDEN if config.discord.token else ""
+    for section, key in (
+        (discord, "api_url"),
+        (discord, "gateway_url"),
+        (sections["storage"], "url"),
+    ):
+        section[key] = _without_password(section[key])
+    return sections
+
+
+def _without_password(url: str) -> str:
+    """Hide too much rather than too little: people leave @, / and & unescaped in passwords."""
+    if "://" not in url:
+        return url
+    url = re.sub(r"(?is)([?&]\w*(?:password|token|secret|key)=).*", rf"\1{HIDDEN}", url)
+    return re.sub(r"(?s)(://[^:]*:).*@", rf"\1{HIDDEN}@", url)
