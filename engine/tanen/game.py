@@ -1,0 +1,52 @@
+"""Mad Tanen behind the shared game protocol."""
+
+from collections.abc import Sequence
+
+from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
+from engine.options import Options
+from engine.rng import Rng
+from engine.tanen import cpu, match, rules
+from engine.tanen.actions import Action
+from engine.tanen.facts import Fact
+from engine.tanen.model import HOUSE_RULES, Events, Rules, State
+from engine.tanen.view import View, view_of
+
+
+class Tanen(Game[State, Action, View, Fact]):
+    name = "tanen"
+    seat_counts = range(3, 7)
+    house_rules = HOUSE_RULES
+    state_type = State
+    action_type = Action
+    fact_type = Fact
+
+    def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
+        if len(humans) not in self.seat_counts:
+            raise ValueError(f"Mad Tanen takes 3 to 6 players, not {len(humans)}")
+        events: Events = []
+        state = match.start(Rules.from_options(options), tuple(humans), seed, events)
+        return Step(state, tuple(events))
+
+    def apply(self, state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
+        return rules.apply(state, seat, action)
+
+    def hand_over(self, state: State, seat: int, *, human: bool) -> Step[State, Fact]:
+        return rules.hand_over(state, seat, human=human)
+
+    def prompts(self, state: State) -> tuple[Prompt[Action], ...]:
+        return rules.prompts(state)
+
+    def view(self, state: State, seat: int | None) -> View:
+        return view_of(state, seat)
+
+    def outcome(self, state: State) -> Outcome | None:
+        return match.outcome(state)
+
+    def choose(self, view: View, level: Level, rng: Rng) -> Action:
+        return cpu.choose(view, level, rng)
+
+    def is_forced(self, view: View) -> bool:
+        return view.phase not in ("keep", "speak")
+
+
+GAME = Tanen()

@@ -1,0 +1,134 @@
+"""From one game to the next: the deal, the score and the end of the match."""
+
+from msgspec.structs import replace
+
+from engine.game import Outcome, private, public, rank_by
+from engine.rng import Rng, derive_seed
+from engine.tanen import cards
+from engine.tanen.facts import Dealt, GameScored, GameStarted, ScoreLine, StopAgreed
+from engine.tanen.model import ONE_GAME, Events, Rules, State, waiting
+
+
+def start(rules: Rules, humans: tuple[bool, ...], seed: bytes, events: Events) -> State:
+    seats = len(humans)
+    no_cards = ("",) * seats
+    before_first_game = State(
+        rules=rules,
+        seed=seed,
+        humans=humans,
+        totals=(0,) * seats,
+        best_words=(None,) * seats,
+        game=0,
+        dealer=Rng(derive_seed(seed, "dealer")).below(seats),
+        phase="next",
+        prompt_id=0,
+        answers=(),
+        deck=cards.DECK,
+        hands=no_cards,
+        discards=no_cards,
+        taken=no_cards,
+        bonus_cards=no_cards,
+        piles=(),
+    )
+    return _deal(before_first_game, events)
+
+
+def _deal(state: State, events: Events) -> State:
+    seats = len(state.humans)
+    game, dealer = state.game + 1, (state.dealer + 1) % seats
+    deck = "".join(Rng(derive_seed(state.seed, game)).shuffled(cards.DECK))
+    size = cards.deal_size(seats)
+    hands = tuple([cards.in_order(deck[seat * size : (seat + 1) * size]) for seat in range(seats)])
+    tie_break = game > 1 and _is_due_to_end(state)
+    events.append(public(GameStarted(game, dealer, state.totals, tie_break)))
+    for seat, hand in enumerate(hands):
+        keep = cards.keep_size(seats, dealer=seat == dealer)
+        events.append(private(seat, Dealt(seat, hand, keep)))
+    no_cards = ("",) * seats
+    return State(
+        rules=state.rules,
+        seed=state.seed,
+        humans=state.humans,
+        totals=state.totals,
+        best_words=state.best_words,
+        game=game,
+        dealer=dealer,
+        phase="keep",
+        prompt_id=state.prompt_id + 1,
+        answers=(None,) * seats,
+        deck=deck[seats * size :],
+        hands=hands,
+        discards=no_cards,
+        taken=no_cards,
+        bonus_cards=no_cards,
+        piles=(0,) * seats,
+        turn=dealer,
+        stopping=state.stopping,
+    )
+
+
+def is_game_over(state: State) -> bool:
+    return "" in state.hands or max(state.piles) >= cards.FULL_PILE
+
+
+def score_game(state: State, events: Events) -> State:
+    lines = []
+    for pile, hand, total in zip(state.piles, state.hands, state.totals, strict=True):
+        pile_points, hand_points = cards.PILE_CARD_POINTS * pile, cards.points(hand)
+        lines.append(
+            ScoreLine(pile, pile_points, hand, hand_points, total + pile_points + hand_points)
+        )
+    result = GameScored(
+        state.game, "empty_hand" if "" in state.hands else "full_pile", tuple(lines)
+    )
+    events.append(public(result))
+    state = replace(
+        state,
+        totals=tuple([line.total for line in lines]),
+        result=result,
+        phase="next",
+        prompt_id=state.prompt_id + 1,
+        answers=(None,) * len(lines),
+    )
+    if state.rules.target == ONE_GAME or (_is_due_to_end(state) and _has_sole_leader(state)):
+        return replace(state, phase="over")
+    return settle_break(state, events)
+
+
+def settle_break(state: State, events: Events) -> State:
+    """Deal again, or end the match, once every human has answered between games."""
+    if waiting(state):
+        return state
+    wishes = [stop for stop, human in zip(state.answers, state.humans, strict=True) if human]
+    if wishes and all(wishes):
+        events.append(public(StopAgreed()))
+        # A tie gets one more game, but a table that asks twice is let go.
+        if state.stopping or _has_sole_leader(state):
+            return replace(state, phase="over", stopping=True)
+        state = replace(state, stopping=True)
+    return _deal(state, events)
+
+
+def _is_due_to_end(state: State) -> bool:
+    return state.stopping or max(state.totals) >= state.rules.target
+
+
+def _has_sole_leader(state: State) -> bool:
+    return state.totals.count(max(state.totals)) == 1
+
+
+def outcome(state: State) -> Outcome | None:
+    if state.phase != "over":
+        return None
+    if state.rules.target == ONE_GAME:
+        reason = "one_game"
+    else:
+        reason = "target" if max(state.totals) >= state.rules.target else "agreed"
+    return Outcome(
+        ranks=rank_by(state.totals),
+        scores=state.totals,
+        reason=reason,
+        games=state.game,
+        rated=not state.rules.honour,
+        feats=tuple(feat for feat in state.best_words if feat is not None),
+    )
