@@ -1,0 +1,1 @@
+"""Majoris: Black Forest Magic, a tile-placement game for one to four."""

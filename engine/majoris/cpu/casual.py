@@ -1,0 +1,27 @@
+"""CPUs that do not plan."""
+
+from engine.majoris.board import ORE, SKULL
+from engine.majoris.grid import grid_of, nth_bit
+from engine.majoris.legal import legal_mask
+from engine.majoris.model import Move, Place, PlaySkull, Scrap, View, without
+from engine.rng import Rng
+
+
+def any_bit(cells: int, rng: Rng) -> int:
+    return nth_bit(cells, rng.below(cells.bit_count()))
+
+
+def random_move(view: View, rng: Rng) -> Move:
+    """Any tile that can be played, on any of its cells."""
+    table, hand = view.table, view.hand
+    untried = hand
+    while not (cells := legal_mask(table, hand, tile := rng.choice(untried))):
+        if not (untried := without(untried, tile)):
+            return Scrap(tile)
+    grid = grid_of(table.board)
+    bit = any_bit(cells, rng)
+    if tile != SKULL:
+        return Place(tile, grid.cell(bit), rng.choice(without(hand, ORE)) if tile == ORE else None)
+    if bit & grid.cats:
+        return PlaySkull(grid.cell(bit))
+    return PlaySkull(grid.cell(bit), grid.cell(any_bit(grid.open_cells(table.rules.frame), rng)))

@@ -1,0 +1,57 @@
+"""Setting up one game."""
+
+from engine.game import Event, Step, private, public
+from engine.majoris.board import CAT, MATERIALS, SPECIALS, TILES, Tile
+from engine.majoris.facts import Drew, Fact, GameStarted, Standing
+from engine.majoris.model import HAND_SIZE, Hand, Rules, State, Table
+from engine.rng import Rng, derive_seed
+
+# By number of players: how many of each material, of cats and of specials.
+_MIX = {1: (7, 6, 3), 2: (12, 12, 4), 3: (14, 14, 5), 4: (16, 16, 6)}
+
+
+def in_order(tiles: Hand) -> Hand:
+    return tuple(sorted(tiles, key=TILES.index))
+
+
+def tiles_in_play(seats: int, specials: tuple[Tile, ...]) -> tuple[Tile, ...]:
+    each, cats, _ = _MIX[seats]
+    cat: Hand = (CAT,)
+    return MATERIALS * each + cat * cats + specials
+
+
+def deal(
+    rules: Rules,
+    standings: tuple[Standing, ...],
+    humans: tuple[bool, ...],
+    seed: bytes,
+    *,
+    first: int,
+    prompt_id: int,
+) -> Step[State, Fact]:
+    """Start the game that follows those in `standings`."""
+    seats, game = rules.seats, len(standings[0].games) + 1
+    rng = Rng(derive_seed(seed, "game", game))
+    specials = in_order((*SPECIALS, *rng.sample(SPECIALS, _MIX[seats][2] - len(SPECIALS))))
+    tiles = tuple(rng.shuffled(tiles_in_play(seats, specials)))
+    dealt = seats * HAND_SIZE
+    hands = tuple(in_order(tiles[top : top + HAND_SIZE]) for top in range(0, dealt, HAND_SIZE))
+    deck = tiles[dealt:]
+    # Every turn shortens the deck by exactly one, so the order is known from the start.
+    end_order = () if rules.solo else tuple((first + len(deck) + n) % seats for n in range(seats))
+    table = Table(
+        rules=rules,
+        standings=standings,
+        game=game,
+        first=first,
+        end_order=end_order,
+        specials=specials,
+        turn=first,
+        markers_left=(0,) * seats,
+        exposed=((),) * seats,
+    )
+    events: list[Event[Fact]] = [
+        public(GameStarted(game, rules.games, seats, first, end_order, specials, len(deck)))
+    ]
+    events += [private(seat, Drew(seat, hand, hand)) for seat, hand in enumerate(hands)]
+    return Step(State(table, hands, deck, humans, seed, prompt_id), tuple(events))

@@ -1,0 +1,99 @@
+"""What a move would do, worked out from a view before the player confirms it."""
+
+from msgspec import Struct
+
+from engine.game import Refusal
+from engine.majoris.areas import owned_points
+from engine.majoris.board import ORE, Area, Tile
+from engine.majoris.facts import Played
+from engine.majoris.legal import (
+    NEVER_ALONE,
+    broken_rule,
+    discard_choices,
+    discard_comes_back,
+    playable_tiles,
+)
+from engine.majoris.model import Hand, Move, Place, Table, View, without
+from engine.majoris.rules import play
+from engine.majoris.scoring import areas_on
+
+
+class Change(Struct, frozen=True):
+    """Areas that become other areas.
+
+    None before is a new area, and none after is one broken up. Several before is a merge, and
+    several after is a split.
+    """
+
+    before: tuple[Area, ...]
+    after: tuple[Area, ...]
+
+
+class Preview(Struct, frozen=True):
+    table: Table
+    """The table with the move on it, to draw."""
+    played: Played
+    changes: tuple[Change, ...]
+    gains: tuple[int, ...]
+    """How the points of each seat's areas change."""
+    stranded: Hand
+    """The hand that the move leaves, if one of these tiles can then never be placed."""
+    stranding_avoidable: bool
+    """Whether some other move would let the whole hand be played out."""
+    discard_comes_back: bool
+
+
+def is_stranded(hand: Hand) -> bool:
+    """Whether an end-phase hand must end on a tile that cannot be placed alone."""
+    if ORE in hand and len(hand) > 1:
+        return False
+    return bool(hand) and all(tile in NEVER_ALONE for tile in hand)
+
+
+def _changes(before: tuple[Area, ...], after: tuple[Area, ...]) -> tuple[Change, ...]:
+    changes = [Change((area,), ()) for area in before if area not in after]
+    for area in after:
+        if area in before:
+            continue
+        cells = set(area.cells)
+        linked = [c for c in changes if any(cells.intersection(old.cells) for old in c.before)]
+        changes = [change for change in changes if change not in linked]
+        olds = tuple(old for change in linked for old in change.before)
+        changes.append(Change(olds, (*(new for change in linked for new in change.after), area)))
+    return tuple(changes)
+
+
+def _stranding_avoidable(view: View, waiting: Hand) -> bool:
+    def discards(tile: Tile) -> tuple[Tile | None, ...]:
+        return discard_choices(view) if tile == ORE else (None,)
+
+    return any(
+        not is_stranded(without(without(view.hand, tile), discard) + waiting)
+        for tile in playable_tiles(view)
+        for discard in discards(tile)
+    )
+
+
+def preview(view: View, move: Move) -> Preview | Refusal:
+    if not view.on_turn:
+        return Refusal("not_your_turn")
+    table = view.table
+    if refusal := broken_rule(table, view.hand, move):
+        return refusal
+    after, hand, played = play(table, view.hand, move)
+    old, new = areas_on(table), areas_on(after)
+    seats = table.rules.seats
+    points = zip(owned_points(old, seats), owned_points(new, seats), strict=True)
+    waiting = (table.waiting,) if table.waiting else ()
+    stranded = hand + waiting if table.phase == "end" and is_stranded(hand + waiting) else ()
+    return Preview(
+        table=after,
+        played=played,
+        changes=_changes(old, new),
+        gains=tuple(now - then for then, now in points),
+        stranded=stranded,
+        stranding_avoidable=bool(stranded) and _stranding_avoidable(view, waiting),
+        discard_comes_back=isinstance(move, Place)
+        and move.tile == ORE
+        and discard_comes_back(view),
+    )
