@@ -1,0 +1,119 @@
+"""`chabudai judge`: ask the word referee."""
+
+import argparse
+import codecs
+import sys
+from collections.abc import Iterator
+
+from bot.cli.output import print_json
+from bot.errors import BadInputError
+from bot.words import load_referee
+from engine.kana import letters, next_kana
+from engine.words.cleaning import as_hiragana, clean
+from engine.words.lexicon import is_hiragana
+from engine.words.senses import MOST_KANA, GameName
+from engine.words.verdict import Verdict
+from engine.words.vocabulary import knows
+
+_REASONS = {
+    "unreadable": "it cannot be read as Japanese",
+    "too_short": "it has fewer than 2 kana",
+    "too_long": "it has more than {most} kana",
+    "ends_in_n": "it ends in ん",
+    "wrong_start": "it does not start with {after}",
+    "not_a_noun": "it is not a noun",
+    "real_person": "it is a real person",
+    "person": "it looks like a person's name",
+    "unknown": "the dictionary lacks it",
+    "doubtful": "the dictionary cannot vouch for it",
+}
+_MOST_SHOWN = 40
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "words", nargs="*", metavar="WORD", help="with none, each line of standard input"
+    )
+    parser.add_argument("--game", choices=list(MOST_KANA), default="tanen", help="default: tanen")
+    parser.add_argument("--after", metavar="KANA", help="the kana that a word must start with")
+
+
+def execute(args: argparse.Namespace) -> None:
+    after = None if args.after is None else _one_kana(args.after)
+    referee = load_referee()
+    for text in map(_without_surrogates, args.words) if args.words else _input_lines():
+        verdict = referee.judge(text, game=args.game, after=after)
+        if args.json:
+            print_json(_fields(text, verdict))
+        else:
+            print(_describe(text, verdict, args.game, after), flush=True)
+
+
+def _one_kana(text: str) -> str:
+    kana = as_hiragana(clean(text)[0])
+    if len(kana) != 1 or not is_hiragana(kana):
+        raise BadInputError(f"--after takes one kana, such as り, not {text!r}")
+    return kana
+
+
+def _without_surrogates(text: str) -> str:
+    """Arguments that are not valid text arrive with surrogates, which JSON readers refuse."""
+    return "".join("\ufffd" if "\ud800" <= letter <= "\udfff" else letter for letter in text)
+
+
+def _input_lines() -> Iterator[str]:
+    """Lines end at a line feed only, so that each gets exactly one verdict."""
+    if sys.stdin is None:
+        raise BadInputError("give a word, or lines on standard input")
+    if sys.stdin.isatty():
+        print("Type one word a line. Ctrl-C ends.", file=sys.stderr)
+    for line in sys.stdin.buffer:
+        yield _decode(line.removesuffix(b"\n").removesuffix(b"\r").removeprefix(codecs.BOM_UTF8))
+
+
+def _decode(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeError:
+        pass
+    # Japanese Windows pipes Shift_JIS. Almost any bytes pass for that, so ask for kana as proof.
+    try:
+        text = line.decode("cp932")
+    except UnicodeError:
+        text = ""
+    has_kana = any("ぁ" <= letter <= "ヶ" for letter in text)
+    return text if has_kana else line.decode(errors="replace")
+
+
+def _fields(text: str, verdict: Verdict) -> dict[str, object]:
+    reading = verdict.reading
+    return {
+        "input": text,
+        "verdict": verdict.decision,
+        "reason": verdict.reason,
+        "reading": reading or None,
+        "letters": letters(reading) or None,
+        "next": next_kana(reading) or None,
+        "familiar": verdict.familiar,
+        "cpu": verdict.decision == "accept" and knows(reading),
+        "spelling": verdict.spelling or None,
+        "word_class": verdict.word_class or None,
+        "other_readings": verdict.other_readings,
+    }
+
+
+def _describe(text: str, verdict: Verdict, game: GameName, after: str | None) -> str:
+    shown = verdict.spelling or repr(text[:_MOST_SHOWN]) + "…" * (len(text) > _MOST_SHOWN)
+    if verdict.reading not in ("", shown):
+        shown += f" ({verdict.reading})"
+    if verdict.reason:
+        why = _REASONS[verdict.reason].format(most=MOST_KANA[game], after=after)
+        line = f"{shown}: {verdict.decision}, as {why}."
+    else:
+        how_known = "familiar" if verdict.familiar else "less familiar"
+        line = f"{shown}: accept, a {how_known} {verdict.word_class}."
+    if verdict.decision != "reject" and game == "tanen":
+        line += f" Takes {letters(verdict.reading)}. Next: {next_kana(verdict.reading)}."
+    if verdict.other_readings:
+        line += f" Also read {', '.join(verdict.other_readings)}."
+    return line

@@ -1,0 +1,65 @@
+"""Opens the word referee, and shows the host what happens on a first start."""
+
+import signal
+import subprocess
+import sys
+import tempfile
+
+from bot.errors import ExplainedError
+from engine.words.cache import cache_folder, open_index
+from engine.words.referee import Referee, find_referee
+
+_BUILD = "from bot.words import _build; _build()"
+_CANNOT_WRITE = 73
+
+
+def load_referee() -> Referee:
+    """The process's referee. This blocks while a missing or damaged index is built."""
+    if referee := find_referee():
+        return referee
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache_folder()).close()
+    except OSError as error:
+        raise ExplainedError(_cannot_write(error.strerror)) from None
+    # A child process gives the build's memory back when it ends. -P keeps the working
+    # directory, which may hold somebody's own bot.py, off its path.
+    child = subprocess.run(
+        [sys.executable, "-P", "-c", _BUILD],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
+        errors="replace",
+    )
+    if referee := find_referee():
+        return referee
+    if child.returncode == _CANNOT_WRITE:
+        raise ExplainedError(_cannot_write(child.stdout.strip()))
+    raise ExplainedError(
+        f"building the word index stopped with status {child.returncode}. "
+        "It needs about 400 MB of free memory, once."
+    )
+
+
+def _cannot_write(cause: str | None) -> str:
+    return (
+        f"cannot write the word index to the cache folder {cache_folder()} ({cause}). "
+        "Make that folder writable, or set CHABUDAI_CACHE to one that is."
+    )
+
+
+def _build() -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    # Ctrl-C reaches the parent too, which reports it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    console = Console(stderr=True)
+    console.print("Building the word index. This happens once, and takes about half a minute.")
+    try:
+        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+            task = bar.add_task("Reading the dictionary", total=1)
+            open_index(lambda share: bar.update(task, completed=share))
+    except OSError as error:
+        print(error.strerror or error)
+        sys.exit(_CANNOT_WRITE)

@@ -1,0 +1,82 @@
+"""Finds the word in a chat message: no markup, emoji, punctuation or invisible characters."""
+
+import re
+import unicodedata
+
+from engine.kana import LONG, to_hiragana
+
+_MARKUP = re.compile(
+    r"""
+      <a?:\w+:\d+>                      # custom emoji
+    | <(?:@[!&]?|\#)\d+>                # mention of a member, role or channel
+    | </[^<>:]+:\d+> | <t:-?\d+(?::\w)?> | <id:\w+>
+    | @(?:everyone|here)
+    | \]\(<?https?://[^\s)]*\)          # target of a masked link
+    | https?://[!-~]+
+    | :[a-zA-Z0-9_+-]+(?:~\d+)?:        # emoji shortcode
+    | [\d\#*]\ufe0f?\u20e3              # keycap emoji
+    | ```[a-z]*\n
+    | ^[>\s]*(?:-\#|-|\d+\.)[ ]+        # small print, list item
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_STRIKETHROUGH = re.compile(r"(?<![ぁ-ゖァ-ヺーｦ-ﾟ~])~~(.+?)~~", re.DOTALL)
+# Emoji that Unicode files as letters or punctuation.
+_LETTERLIKE_EMOJI = re.compile("ℹ|〰\ufe0f")
+# Symbols that stand for kanji or kana: radicals, as pasted from a PDF, and ㋐ or ㌔.
+_is_written_symbol = re.compile("[\u2e80-\u2fdf\u32d0-\u3357]").match
+_LOOK_ALIKES = str.maketrans(
+    {
+        "゛": "\u3099",
+        "゜": "\u309a",
+        **dict.fromkeys("〜～~〰∼⁓-－‐‑‒–—―−─━﹣", LONG),
+        **dict(
+            zip("ㇰㇱㇲㇳㇴㇵㇶㇷㇸㇹㇺㇻㇼㇽㇾㇿ", "クシストヌハヒフヘホムラリルレロ", strict=True)
+        ),
+        # Fillers that count as letters and show nothing.
+        **dict.fromkeys("\u115f\u1160\u3164\uffa0"),
+    }
+)
+# An aside, a reading or a face, with its arms: (笑), (りんご), ヽ(´▽`)ノ.
+_ASIDE = re.compile(r"[ヽヾ٩]\([^()]*\)[ノツシ۶]*|m\([^()]*\)m|[(《]([^()《》]*)[)》]")
+_LAUGHTER = re.compile("(?<=[^\0-\x7f])(?:w+|W{2,})$")
+_STRAY_DASH = re.compile("(?<=[^ぁ-ゖァ-ヺーゝゞヽヾ])ー+")
+_REPEAT = re.compile("([ぁ-ゖ])([ゝゞヽヾ]+)")
+_OLD_KANA = str.maketrans(
+    {"ゐ": "い", "ゑ": "え", "ヷ": "ゔぁ", "ヸ": "ゔぃ", "ヹ": "ゔぇ", "ヺ": "ゔぉ"}
+)
+
+
+def clean(text: str) -> tuple[str, str]:
+    """The word as it is shown, and any aside in brackets, which may be its reading."""
+    text = _STRIKETHROUGH.sub(r"\1", _MARKUP.sub(" ", text))
+    text = _LETTERLIKE_EMOJI.sub("", text).translate(_LOOK_ALIKES)
+    # Symbols go first, since NFKC would spell some out, as ™ and 🈁.
+    text = unicodedata.normalize("NFKC", "".join(filter(_survives_normalising, text)))
+    word = _letters_only(_ASIDE.sub("", text))
+    aside = _letters_only("".join(_ASIDE.findall(text)))
+    if not word:
+        word, aside = aside, ""
+    return _STRAY_DASH.sub("", _LAUGHTER.sub("", word)), aside
+
+
+def _survives_normalising(character: str) -> bool:
+    category = unicodedata.category(character)
+    if category[0] == "S":
+        return bool(_is_written_symbol(character))
+    return category[0] not in "CZ" and category != "No"
+
+
+def _letters_only(text: str) -> str:
+    return "".join(character for character in text if character.isalnum())
+
+
+def as_hiragana(word: str) -> str:
+    """Write a word's kana as modern hiragana, with ゝ and ゞ spelt out. The rest stays."""
+    return _REPEAT.sub(_repeat, to_hiragana(word).translate(_OLD_KANA))
+
+
+def _repeat(match: re.Match[str]) -> str:
+    plain = unicodedata.normalize("NFD", match[1])[0]
+    voiced = unicodedata.normalize("NFC", plain + "\u3099")[0]
+    return match[1] + "".join(voiced if mark in "ゞヾ" else plain for mark in match[2])
