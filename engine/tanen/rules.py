@@ -7,7 +7,7 @@ from engine.kana import sound_key
 from engine.tanen import cards, doubt, match, shiritori, turns
 from engine.tanen.actions import Action, Allow, Keep, Next, Object, Pass, Say, Vote
 from engine.tanen.facts import Fact
-from engine.tanen.model import Doubt, Events, Phase, State, waiting
+from engine.tanen.model import Doubt, Events, Phase, State, waiting, with_entry
 from engine.words.verdict import Verdict
 
 LEAST_KEEP_SECONDS = 30
@@ -92,7 +92,7 @@ def apply(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusa
 
 
 def hand_over(state: State, seat: int, *, human: bool) -> Step[State, Fact]:
-    state = replace(state, humans=turns.with_entry(state.humans, seat, human))
+    state = replace(state, humans=with_entry(state.humans, seat, human))
     events: Events = []
     if state.doubt is not None:
         if human and seat == state.turn:
@@ -137,7 +137,7 @@ def _act(state: State, seat: int, action: Action, events: Events) -> State | Ref
 
 
 def _answer(state: State, seat: int, answer: bool) -> State:
-    return replace(state, answers=turns.with_entry(state.answers, seat, answer))
+    return replace(state, answers=with_entry(state.answers, seat, answer))
 
 
 def _keep(state: State, seat: int, chosen: str, events: Events) -> State | Refusal:

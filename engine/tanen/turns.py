@@ -1,6 +1,6 @@
 """Within one game: keeping cards, taking them with a word, and passing the turn on."""
 
-from typing import Literal, TypeVar
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -9,15 +9,7 @@ from engine.game import Feat, private, public, sealed
 from engine.tanen import cards
 from engine.tanen.facts import BonusCards, CardTurned, Kept, LapBonus, TurnSkipped, WordPlayed
 from engine.tanen.match import is_game_over, score_game
-from engine.tanen.model import Events, State
-
-T = TypeVar("T")
-
-
-def with_entry(entries: tuple[T, ...], seat: int, entry: T) -> tuple[T, ...]:
-    changed = list(entries)
-    changed[seat] = entry
-    return tuple(changed)
+from engine.tanen.model import Events, State, with_entry
 
 
 def keep(state: State, seat: int, kept: str, events: Events) -> State:

@@ -1,0 +1,125 @@
+"""Mad Tanen for tests: the conformance hooks, and a short way to set up a position."""
+
+from msgspec.structs import replace
+
+from engine.game import Refusal
+from engine.options import Options
+from engine.rng import derive_seed
+from engine.tanen import cards
+from engine.tanen.actions import Allow, Next, Object, Say, Vote
+from engine.tanen.game import GAME
+from engine.words.verdict import Verdict
+
+
+def check_pieces(state):
+    groups = (*state.hands, *state.discards, *state.taken, *state.bonus_cards)
+    assert cards.in_order("".join(groups) + state.deck + state.face_up) == cards.DECK
+    for pile, taken, bonus in zip(state.piles, state.taken, state.bonus_cards, strict=True):
+        real = len(taken) + len(bonus)
+        assert pile == real or (pile > real and not state.deck)
+
+
+def reshuffle_hidden(state, seat, rng):
+    """Redeal the deck, every bonus card, and the other seats' hands and discards."""
+    others = [other for other in range(len(state.hands)) if other != seat]
+    # The score at the end of a game shows every hand.
+    hidden = {"hands": [] if state.result else others, "discards": others}
+    hidden["bonus_cards"] = range(len(state.hands))
+    groups = {field: list(getattr(state, field)) for field in hidden}
+    places = [(groups[field], owner) for field, owners in hidden.items() for owner in owners]
+    pool = rng.shuffled(state.deck + "".join(group[owner] for group, owner in places))
+    for group, owner in places:
+        group[owner] = cards.in_order(pool.pop() for _ in group[owner])
+    return replace(
+        state,
+        seed=derive_seed(rng.below(1 << 32)),
+        deck="".join(pool),
+        **{field: tuple(group) for field, group in groups.items()},
+    )
+
+
+def human_action(state, seat, rng):
+    match state.phase:
+        case "speak":
+            reading = state.kana + "".join(rng.sample(cards.DECK, 1 + rng.below(4)))
+            return rng.choice([say(reading), say(reading, familiar=False), say(reading, "vote")])
+        case "object":
+            return rng.choice([Object(), Allow()])
+        case "vote":
+            return Vote(yes=rng.below(2) == 0)
+        case "next":
+            return Next(stop=rng.below(3) == 0)
+    return None
+
+
+def say(reading, decision="accept", *, familiar=True, spelling="", reason=None):
+    if decision == "vote":
+        reason, familiar = reason or "unknown", False
+    return Say(Verdict(decision, reason, spelling or reading, reading, familiar=familiar))
+
+
+def new_match(seats=4, *, humans=None, preset="full", seed=0, extras=None, **rules):
+    """`humans` is how many seats, from seat 0, are human. By default all are."""
+    seated = [humans is None or seat < humans for seat in range(seats)]
+    return GAME.setup(Options(preset, rules, extras or {}), seated, derive_seed(seed))
+
+
+def position(hands="あいう かきく さしす たちつ", kana="ね", *, turn=0, **table):
+    """A game that seat 0 has dealt, with these hands, where `turn` must start with `kana`."""
+    hands = tuple(cards.in_order(hand) for hand in hands.split())
+    state = new_match(len(hands), **table).state
+    rest = cards.without(cards.DECK, "".join(hands))
+    return replace(
+        state,
+        phase="speak",
+        dealer=0,
+        turn=turn,
+        turn_id=state.prompt_id,
+        kana=kana,
+        hands=hands,
+        deck=rest,
+    )
+
+
+class Match:
+    """Plays actions one after another, and keeps the events of the last."""
+
+    def __init__(self, state):
+        self.state = state
+        self.events = ()
+
+    def play(self, seat, action):
+        return self._take(GAME.apply(self.state, seat, action))
+
+    def hand_over(self, seat, *, human=False):
+        return self._take(GAME.hand_over(self.state, seat, human=human))
+
+    def _take(self, step):
+        assert not isinstance(step, Refusal), step
+        check_pieces(step.state)
+        self.state, self.events = step.state, step.events
+        return self
+
+    def time_out(self):
+        """Let the clock run out for everyone who is asked now."""
+        for prompt in GAME.prompts(self.state):
+            if prompt in GAME.prompts(self.state):
+                self.play(prompt.seat, prompt.default)
+        return self
+
+    def refusal(self, seat, action):
+        refused = GAME.apply(self.state, seat, action)
+        assert isinstance(refused, Refusal), refused
+        return refused.code
+
+    @property
+    def facts(self):
+        return [event.fact for event in self.events]
+
+    @property
+    def asked(self):
+        return {prompt.seat: prompt.kind for prompt in GAME.prompts(self.state)}
+
+    @property
+    def outcome(self):
+        return GAME.outcome(self.state)
