@@ -1,0 +1,1 @@
+"""Hiragana mahjong."""

@@ -1,0 +1,85 @@
+"""What a mahjong player can do."""
+
+from typing import Literal
+
+from engine.game import Tagged
+from engine.mahjong.model import Declaration, Orders, Word
+from engine.words.verdict import Verdict
+
+
+class Discard(Tagged, frozen=True, omit_defaults=True):
+    tile: str
+    orders: Orders | None = None
+
+
+class Riichi(Tagged, frozen=True, omit_defaults=True):
+    """Register a hand that lacks one tile, and discard `tile`: by default, the one left over."""
+
+    declaration: Declaration
+    tile: str = ""
+    orders: Orders | None = None
+
+
+class Win(Tagged, frozen=True):
+    """Tsumo on one's own turn, ron in a claim window."""
+
+    declaration: Declaration
+
+
+class Call(Tagged, frozen=True):
+    word: Verdict
+
+
+class Reserve(Tagged, frozen=True):
+    """Hold the claim window open while typing."""
+
+    purpose: Literal["call", "ron"]
+
+
+class Pass(Tagged, frozen=True, omit_defaults=True):
+    """Let a discard go, give up a reservation, or admit to not being in tenpai."""
+
+    orders: Orders | None = None
+
+
+class Vote(Tagged, frozen=True):
+    rejected: tuple[int, ...] = ()
+    """Indexes into the ballot's lines. None at all is "accept all"."""
+
+
+class ProveTenpai(Tagged, frozen=True):
+    """Show a hand that lacks one tile."""
+
+    declaration: Declaration
+
+
+class Next(Tagged, frozen=True):
+    """Finish reading a hand's result."""
+
+
+class Arrange(Tagged, frozen=True):
+    """Group one's tiles into words, whole or not. Needs no prompt."""
+
+    words: tuple[Word, ...]
+    typed: str = ""
+
+
+class SetWantedOnly(Tagged, frozen=True):
+    """Choose to be asked only about wanted tiles. Needs no prompt."""
+
+    on: bool
+
+
+Action = (
+    Discard
+    | Riichi
+    | Win
+    | Call
+    | Reserve
+    | Pass
+    | Vote
+    | ProveTenpai
+    | Next
+    | Arrange
+    | SetWantedOnly
+)

@@ -1,0 +1,36 @@
+"""The theme cards as the rules use them."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from engine.mahjong.model import Card
+from engine.mahjong.themes import themes
+from engine.mahjong.tiles import word_key
+from engine.rng import Rng, derive_seed
+
+CARDS_A_HAND = 2
+
+
+@cache
+def _deck() -> dict[str, Card]:
+    return {theme.name: Card(theme.name, theme.english) for theme in themes()}
+
+
+@cache
+def _word_lists() -> dict[str, frozenset[str]]:
+    return {
+        theme.name: frozenset(word_key(word.reading) for word in theme.words) for theme in themes()
+    }
+
+
+def turn_up(seed: bytes, hand_number: int, own_themes: Sequence[str]) -> tuple[Card, ...]:
+    """The cards of one hand. The deck is shuffled once a match, so none comes twice."""
+    deck = {name: Card(name) for name in own_themes} | _deck()
+    drawn = Rng(derive_seed(seed, "themes")).sample(deck.values(), CARDS_A_HAND * hand_number)
+    return tuple(drawn[-CARDS_A_HAND:])
+
+
+def is_listed(reading: str, cards: Sequence[Card]) -> bool:
+    """Whether a word is on the list of one of the cards."""
+    key = word_key(reading)
+    return any(key in _word_lists().get(card.name, ()) for card in cards)

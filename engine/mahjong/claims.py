@@ -1,0 +1,149 @@
+"""The claim window that follows each discard, and the hearing of claims."""
+
+from engine.game import Refusal, private, public
+from engine.mahjong import ballots, match
+from engine.mahjong.checks import check_call, check_win, known_word, listed_declaration
+from engine.mahjong.facts import BallotOpened, Called, ClaimLost, Outranked
+from engine.mahjong.layout import concealed
+from engine.mahjong.model import SEATS, STRIKES, Ballot, Claim, Standing, State, Tally
+from engine.mahjong.table import Table
+from engine.mahjong.tiles import without
+from engine.mahjong.view import WINDOW_QUESTIONS, view_of, voters
+
+_AFTER = [tuple((seat + step) % SEATS for step in range(1, SEATS)) for seat in range(SEATS)]
+
+
+def first_standing(state: State, seat: int) -> Standing:
+    """How a seat is asked about the discard. Only its own words and choices count."""
+    hand = state.hands[seat]
+    if not state.seats[seat].human:
+        return "asked" if hand.plans is None else "idle"
+    if hand.layout or hand.registered:
+        view = view_of(state, seat)
+        if not (view.call_bar and view.win_bar) and state.tile in view.wanted:
+            return "held"
+    return "idle" if hand.wanted_only else "asked"
+
+
+def open_window(table: Table, tile: str) -> None:
+    table.enter("window", tile=tile)
+    state = table.state
+    for seat in _AFTER[state.turn]:
+        if (standing := first_standing(state, seat)) != "idle":
+            table.change_hand(seat, standing=standing)
+    close_window_if_answered(table)
+
+
+def _planned_claim(state: State, seat: int) -> Claim | None:
+    for plan in state.hands[seat].plans or ():
+        if plan.tile == state.tile and plan.words:
+            view = view_of(state, seat)
+            if plan.purpose == "ron":
+                checked = check_win(view, seat, listed_declaration(view, plan.words))
+            else:
+                checked = check_call(view, seat, known_word(plan.words[0]))
+            if not isinstance(checked, Refusal):
+                return checked.claim
+    return None
+
+
+def close_window_if_answered(table: Table) -> None:
+    state = table.state
+    for hand in state.hands:
+        if hand.standing in WINDOW_QUESTIONS:
+            return
+    for seat in _AFTER[state.turn]:
+        hand = state.hands[seat]
+        if hand.standing != "idle":
+            table.change_hand(seat, standing="idle")
+        elif hand.plans and (claim := _planned_claim(state, seat)):
+            table.change_hand(seat, claim=claim)
+    _hear_next(table)
+
+
+def _pending(state: State) -> list[Claim]:
+    """The claims on the discard: rons before calls, and then the nearest seat first."""
+    claims = [claim for seat in _AFTER[state.turn] if (claim := state.hands[seat].claim)]
+    return sorted(claims, key=lambda claim: claim.purpose != "ron") if claims else claims
+
+
+def _hear_next(table: Table) -> None:
+    if pending := _pending(table.state):
+        table.change_hand(pending[0].seat, claim=None)
+        hear(table, pending[0])
+    else:
+        match.play_on(table)
+
+
+def hear(table: Table, claim: Claim) -> None:
+    state = table.state
+    if ballots.needs_ballot(claim, state.seats):
+        table.enter("ballot", ballot=Ballot(claim))
+        table.tell(public(BallotOpened(claim, state.deal.themes)))
+    else:
+        _decide(table, claim, ballots.judge_unvoted(claim, state.seats, state.deal, state.rules))
+
+
+def close_ballot_if_certain(table: Table, ballot: Ballot) -> None:
+    state, claim = table.state, ballot.claim
+    if electorate := voters(state.seats, claim.seat):
+        tallies = ballots.count_votes(ballot, electorate)
+    else:
+        tallies = ballots.judge_unvoted(claim, state.seats, state.deal, state.rules)
+    table.change(ballot=ballot if tallies is None else None)
+    if tallies is not None:
+        _decide(table, claim, tallies)
+
+
+def _decide(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
+    if ballots.failed_words(tallies):
+        _lose(table, claim, tallies)
+    elif claim.purpose == "call":
+        _dismiss_others(table, claim.seat)
+        _lay_open(table, claim, tallies)
+    elif not ballots.is_enough(score := ballots.surviving_score(claim, tallies), table.state.rules):
+        _lose(table, claim, tallies)
+    elif claim.purpose == "tenpai":
+        match.end_in_draw(table, claim, tallies)
+    else:
+        _dismiss_others(table, claim.seat)
+        match.end_in_win(table, claim, tallies, score)
+
+
+def _dismiss_others(table: Table, by: int) -> None:
+    for claim in _pending(table.state):
+        table.change_hand(claim.seat, claim=None)
+        table.tell(private(claim.seat, Outranked(claim.seat, claim.purpose, by)))
+
+
+def _lose(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
+    seat, barred = claim.seat, False
+    if claim.purpose == "call":
+        table.change_seat(seat, call_paused=True)
+    elif claim.purpose != "tenpai":
+        lost = table.state.seats[seat].lost_votes + 1
+        table.change_seat(seat, lost_votes=lost, win_paused=True, shown=claim.words)
+        barred = lost >= STRIKES
+    table.tell(public(ClaimLost(claim, tallies, barred)))
+    if claim.purpose == "tenpai":
+        match.end_in_draw(table)
+    elif claim.purpose == "tsumo":
+        table.enter("turn")
+    else:
+        _hear_next(table)
+
+
+def _lay_open(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
+    state, seat, word = table.state, claim.seat, claim.words[0]
+    hand = state.hands[seat]
+    layout = concealed(hand.layout, claim.words)
+    typed = hand.typed if layout == hand.layout else " ".join(kept.spelling for kept in layout)
+    tiles = without(hand.tiles, without(word.tiles, claim.tile))
+    table.change_hand(seat, tiles=tiles, layout=layout, typed=typed)
+    table.change_seat(seat, open_words=(*state.seats[seat].open_words, word))
+    table.change_seat(state.turn, discards=state.seats[state.turn].discards[:-1])
+    for other in range(SEATS):
+        if state.seats[other].ippatsu:
+            table.change_seat(other, ippatsu=False)
+    table.tell(public(Called(seat, state.turn, claim.tile, word, tallies)))
+    table.enter("turn", turn=seat)

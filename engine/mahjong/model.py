@@ -1,0 +1,227 @@
+"""What a mahjong match stores."""
+
+from typing import Literal
+
+from engine.game import Feat, Record
+from engine.words.verdict import Verdict
+
+SEATS = 4
+START_POINTS = 50
+MAX_REPEATS = 3
+STRIKES = 2
+"""This many lost votes bar a win for the hand, and this many back-outs bar calls."""
+
+Phase = Literal["turn", "window", "ballot", "tenpai", "result", "over"]
+Purpose = Literal["call", "ron", "tsumo", "riichi", "tenpai"]
+LineKind = Literal["unknown", "rare", "theme", "conversation", "connection"]
+Standing = Literal["idle", "asked", "held", "call", "ron", "answered"]
+
+
+class Sparse(Record, frozen=True, omit_defaults=True):
+    """Stored without the fields that have their default, so a default may never change."""
+
+
+class Rules(Sparse, frozen=True):
+    rounds: int
+    """How often the deal goes round, or 0 for a single hand."""
+    turn_seconds: int
+    claim_seconds: int
+    four_point_minimum: bool = False
+    one_short_word: bool = False
+    full_tsumo: bool = False
+    honour: bool = False
+    banned: tuple[str, ...] = ()
+    """Sound keys that CPUs avoid, from the extra `banned_words`. The referee stops humans."""
+
+
+class Card(Sparse, frozen=True):
+    """A theme card. A server's own has no English name and no word list."""
+
+    name: str
+    english: str = ""
+
+
+class Deal(Sparse, frozen=True):
+    """Where the match stands."""
+
+    number: int
+    """Which hand this is, from 1."""
+    dealer: int
+    moved: int
+    """How often the deal has moved on. The round is `moved // 4 + 1`."""
+    repeats: int
+    themes: tuple[Card, ...]
+
+
+class Word(Record, frozen=True, array_like=True):
+    spelling: str
+    reading: str
+
+
+class Laid(Sparse, frozen=True):
+    """A word on the table, with the very tiles that spell it."""
+
+    spelling: str
+    reading: str
+    tiles: str
+    open: bool = False
+
+
+class Declaration(Sparse, frozen=True):
+    """A whole hand in the player's words. Open words that it leaves out are added at the end."""
+
+    words: tuple[Verdict, ...]
+    themed: tuple[int, ...] = ()
+    """Which of the words are said to fit a theme."""
+    conversation: tuple[int, ...] = ()
+    connection: str = ""
+    """What links all the words, if that yaku is claimed."""
+
+
+class Line(Sparse, frozen=True):
+    """One question on a ballot, about some of a claim's words."""
+
+    kind: LineKind
+    words: tuple[int, ...] = ()
+
+
+class Claim(Sparse, frozen=True):
+    """A call or a declaration that has passed every check that a machine can make."""
+
+    seat: int
+    purpose: Purpose
+    tile: str
+    """The tile that is called, won on or waited for."""
+    words: tuple[Laid, ...]
+    lines: tuple[Line, ...] = ()
+    connection: str = ""
+    bonuses: tuple[str, ...] = ()
+    """Which of riichi, ippatsu, tsumo and last_tile apply."""
+
+
+class Tally(Sparse, frozen=True):
+    """How a line was decided. Nobody is named if there was no ballot."""
+
+    line: Line
+    passed: bool
+    agreed: tuple[int, ...] = ()
+    objected: tuple[int, ...] = ()
+
+
+class Score(Sparse, frozen=True):
+    yaku: tuple[tuple[str, int], ...] = ()
+    """Each yaku's key and points, in the order of the rules."""
+    points: int = 0
+
+
+class Plan(Record, frozen=True, array_like=True):
+    """What a CPU will claim if this tile is discarded."""
+
+    tile: str
+    purpose: Literal["call", "ron"]
+    words: tuple[Word, ...]
+
+
+class Orders(Sparse, frozen=True):
+    """A CPU's standing orders until its next turn.
+
+    They spare it a move on every discard, and nobody ever waits for it to claim.
+    """
+
+    plans: tuple[Plan, ...] = ()
+    layout: tuple[Word, ...] = ()
+
+
+class Seat(Sparse, frozen=True):
+    """What everyone knows about a player."""
+
+    human: bool
+    points: int
+    discards: str = ""
+    open_words: tuple[Laid, ...] = ()
+    riichi: bool = False
+    ippatsu: bool = False
+    shown: tuple[Laid, ...] = ()
+    """The hand as it was shown for a win that was voted down."""
+    lost_votes: int = 0
+    win_paused: bool = False
+    """From a lost vote on a win until after the next discard."""
+    call_paused: bool = False
+    """From a lost vote on a call until the next draw."""
+
+
+class Hand(Sparse, frozen=True):
+    """What only its player knows."""
+
+    tiles: str
+    """Sorted, with the drawn tile and without the open words."""
+    persona: int
+    """Decides which words a CPU in this seat knows."""
+    drawn: str = ""
+    layout: tuple[Word, ...] = ()
+    typed: str = ""
+    wanted_only: bool = False
+    registered: Declaration | None = None
+    """The winning hand named at riichi."""
+    backouts: int = 0
+    standing: Standing = "idle"
+    """The seat's part in the claim window; `call` and `ron` are reservations."""
+    claim: Claim | None = None
+    """A claim on the discard that has yet to be heard."""
+    plans: tuple[Plan, ...] | None = None
+    """A CPU's standing claims. Until it has given any, it is asked like a person."""
+
+
+class Ballot(Sparse, frozen=True):
+    claim: Claim
+    votes: tuple[tuple[int, ...] | None, ...] = (None,) * SEATS
+    """For each seat that has voted, the lines that it rejects."""
+
+
+class Revealed(Sparse, frozen=True):
+    """A hand as it stood at the end."""
+
+    tiles: str
+    layout: tuple[Word, ...] = ()
+    open_words: tuple[Laid, ...] = ()
+
+
+class Result(Sparse, frozen=True):
+    deal: Deal
+    claim: Claim | None
+    """The win or, after a draw, the dealer's proof of tenpai."""
+    tallies: tuple[Tally, ...]
+    score: Score
+    discarder: int | None
+    """Who dealt into a ron."""
+    payments: tuple[int, ...]
+    """What each seat gains or loses."""
+    points: tuple[int, ...]
+    hands: tuple[Revealed, ...]
+    sequel: Literal["repeat", "move", "end"]
+
+    @property
+    def winner(self) -> int | None:
+        return self.claim.seat if self.claim and self.claim.purpose != "tenpai" else None
+
+
+class State(Sparse, frozen=True):
+    rules: Rules
+    seed: bytes
+    deal: Deal
+    wall: str
+    seats: tuple[Seat, ...]
+    hands: tuple[Hand, ...]
+    phase: Phase
+    turn: int
+    """Who is to discard, or has just discarded."""
+    serial: int
+    """Counts public changes of phase. Prompt ids come from it, so they tell no secret."""
+    tile: str = ""
+    """The discard on offer or, in the turn after a call, the kana that may not be discarded."""
+    ballot: Ballot | None = None
+    result: Result | None = None
+    reading: tuple[int, ...] = ()
+    """Who is still reading the result."""
+    own_themes: tuple[str, ...] = ()
+    feats: tuple[Feat, ...] = ()

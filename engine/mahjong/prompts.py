@@ -1,0 +1,47 @@
+"""Who is asked what, for how long, and what silence means."""
+
+from engine.game import Prompt
+from engine.mahjong.actions import Action, Discard, Next, Pass, Vote
+from engine.mahjong.model import SEATS, STRIKES, State
+from engine.mahjong.view import question, view_of
+
+HOLD_SECONDS = 20
+TYPING_SECONDS = 60
+BALLOT_SECONDS = 30
+RESULT_SECONDS = 30
+
+
+def _default_discard(state: State, seat: int) -> Discard:
+    if drawn := state.hands[seat].drawn:
+        return Discard(drawn)
+    return Discard(view_of(state, seat).layout.held.replace(state.tile, "")[-1])
+
+
+def _prompt(state: State, seat: int) -> Prompt[Action] | None:
+    kind = question(state, seat)
+    if kind is None:
+        return None
+    # The odd id after each is for whoever reserves, and leaves the others' ids alone.
+    number = 2 * state.serial
+    rules, hand = state.rules, state.hands[seat]
+    if kind == "turn":
+        return Prompt(seat, number, kind, rules.turn_seconds, _default_discard(state, seat))
+    default: Action = Pass()
+    match kind:
+        case "claim":
+            seconds = HOLD_SECONDS if hand.standing == "held" else rules.claim_seconds
+        case "typing":
+            number += 1
+            seconds = HOLD_SECONDS if hand.backouts >= STRIKES else TYPING_SECONDS
+        case "tenpai":
+            seconds = max(TYPING_SECONDS, rules.turn_seconds)
+        case "vote":
+            seconds, default = BALLOT_SECONDS, Vote()
+        case "next":
+            seconds, default = RESULT_SECONDS, Next()
+    return Prompt(seat, number, kind, seconds, default, required=False)
+
+
+def prompts_of(state: State) -> tuple[Prompt[Action], ...]:
+    seats = (state.turn,) if state.phase == "turn" else range(SEATS)
+    return tuple([prompt for seat in seats if (prompt := _prompt(state, seat))])

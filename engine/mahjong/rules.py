@@ -1,0 +1,203 @@
+"""Applying one player's action."""
+
+from msgspec.structs import replace
+
+from engine.game import Refusal, Step, private, public, sealed
+from engine.mahjong import claims
+from engine.mahjong.actions import (
+    Action,
+    Arrange,
+    Call,
+    Discard,
+    Next,
+    Pass,
+    ProveTenpai,
+    Reserve,
+    Riichi,
+    SetWantedOnly,
+    Vote,
+    Win,
+)
+from engine.mahjong.checks import preview
+from engine.mahjong.facts import Arranged, BackedOut, Discarded, Fact
+from engine.mahjong.match import deal_when_read, end_in_draw
+from engine.mahjong.model import SEATS, STRIKES, Ballot, Orders, State, Word
+from engine.mahjong.table import Table
+from engine.mahjong.tiles import HAND_SIZE, is_spellable
+from engine.mahjong.view import question, view_of
+
+MAX_TYPED = 200
+
+
+def apply_action(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
+    if state.phase == "over":
+        return Refusal("match_over")
+    if not 0 <= seat < SEATS:
+        return Refusal("not_now")
+    table = Table(state)
+    return _act(table, seat, action) or table.step()
+
+
+def _act(table: Table, seat: int, action: Action) -> Refusal | None:
+    asked = question(table.state, seat)
+    in_window = asked in ("claim", "typing")
+    match action:
+        case Discard() if asked == "turn":
+            return _discard(table, seat, action)
+        case Pass() if in_window:
+            _pass(table, seat, action.orders)
+        case Pass() if asked == "tenpai":
+            end_in_draw(table)
+        case Reserve() if in_window:
+            return _reserve(table, seat, action)
+        case Win() | Call() | Riichi() | ProveTenpai():
+            return _declare(table, seat, action)
+        case Vote() if asked == "vote" and table.state.ballot:
+            return _vote(table, seat, table.state.ballot, action.rejected)
+        case Next() if asked == "next":
+            deal_when_read(table, seat)
+        case Arrange() if table.state.phase != "result":
+            return _arrange(table, seat, action)
+        case SetWantedOnly():
+            _set_wanted_only(table, seat, action.on)
+        case _:
+            return Refusal("not_now")
+    return None
+
+
+def _set_layout(table: Table, seat: int, layout: tuple[Word, ...]) -> None:
+    if layout != table.state.hands[seat].layout:
+        table.change_hand(seat, layout=layout, typed="")
+        table.tell(sealed(Arranged(seat, layout)))
+
+
+def _layout_fault(words: tuple[Word, ...]) -> Refusal | None:
+    if len(words) > HAND_SIZE:
+        return Refusal("too_many_words", {"limit": HAND_SIZE})
+    for word in words:
+        if len(word.reading) > HAND_SIZE or len(word.spelling) > MAX_TYPED:
+            shown = word.spelling[:MAX_TYPED]
+            return Refusal("word_rejected", {"word": shown, "reason": "too_long"})
+        if not is_spellable(word.reading):
+            return Refusal("word_rejected", {"word": word.spelling, "reason": "unreadable"})
+    return None
+
+
+def _arrange(table: Table, seat: int, action: Arrange) -> Refusal | None:
+    if len(action.typed) > MAX_TYPED:
+        return Refusal("text_too_long", {"limit": MAX_TYPED})
+    if fault := _layout_fault(action.words):
+        return fault
+    _set_layout(table, seat, action.words)
+    table.change_hand(seat, typed=action.typed)
+    return None
+
+
+def _take_orders(table: Table, seat: int, orders: Orders | None) -> None:
+    """Replace a CPU's standing claims. A move without orders, such as a default, leaves none."""
+    if table.state.seats[seat].human:
+        return
+    plans = orders.plans if orders else ()
+    if plans != table.state.hands[seat].plans:
+        table.change_hand(seat, plans=plans)
+    if orders and not _layout_fault(orders.layout):
+        _set_layout(table, seat, orders.layout)
+
+
+def _discard(table: Table, seat: int, action: Discard) -> Refusal | None:
+    state, tile = table.state, action.tile
+    hand = state.hands[seat]
+    if len(tile) != 1 or tile not in hand.tiles:
+        return Refusal("tile_not_held", {"tile": tile})
+    if state.seats[seat].riichi and tile != hand.drawn:
+        return Refusal("hand_locked", {"tile": hand.drawn})
+    if tile == state.tile:
+        return Refusal("called_kana", {"tile": tile})
+    _take_orders(table, seat, action.orders)
+    _put_down(table, seat, tile, riichi=False)
+    return None
+
+
+def _put_down(table: Table, seat: int, tile: str, *, riichi: bool) -> None:
+    state = table.state
+    discards = state.seats[seat].discards + tile
+    table.change_hand(seat, tiles=state.hands[seat].tiles.replace(tile, "", 1), drawn="")
+    table.change_seat(seat, discards=discards, ippatsu=riichi, win_paused=False)
+    table.tell(public(Discarded(seat, tile, len(state.wall), riichi)))
+    claims.open_window(table, tile)
+
+
+def _declare(table: Table, seat: int, action: Win | Call | Riichi | ProveTenpai) -> Refusal | None:
+    checked = preview(view_of(table.state, seat), action)
+    if isinstance(checked, Refusal):
+        return checked
+    claim = checked.claim
+    if isinstance(action, Riichi):
+        _take_orders(table, seat, action.orders)
+        _set_layout(table, seat, tuple(Word(word.spelling, word.reading) for word in claim.words))
+        table.change_hand(seat, registered=action.declaration)
+        table.change_seat(seat, riichi=True)
+        _put_down(table, seat, checked.discard, riichi=True)
+    elif table.state.phase == "window":
+        table.change_hand(seat, standing="answered", claim=claim)
+        claims.close_window_if_answered(table)
+    else:
+        claims.hear(table, claim)
+    return None
+
+
+def _reserve(table: Table, seat: int, action: Reserve) -> Refusal | None:
+    view = view_of(table.state, seat)
+    if bar := view.call_bar if action.purpose == "call" else view.win_bar:
+        return Refusal(bar)
+    table.change_hand(seat, standing=action.purpose)
+    return None
+
+
+def _pass(table: Table, seat: int, orders: Orders | None) -> None:
+    hand = table.state.hands[seat]
+    if hand.standing in ("call", "ron"):
+        table.change_hand(seat, backouts=hand.backouts + 1)
+        table.tell(private(seat, BackedOut(seat, hand.backouts + 1 >= STRIKES)))
+    _take_orders(table, seat, orders)
+    table.change_hand(seat, standing="answered")
+    claims.close_window_if_answered(table)
+
+
+def _set_wanted_only(table: Table, seat: int, on: bool) -> None:
+    table.change_hand(seat, wanted_only=on)
+    state = table.state
+    if (
+        on
+        and state.hands[seat].standing == "asked"
+        and claims.first_standing(state, seat) == "idle"
+    ):
+        _pass(table, seat, None)
+
+
+def _vote(table: Table, seat: int, ballot: Ballot, rejected: tuple[int, ...]) -> Refusal | None:
+    if not all(0 <= index < len(ballot.claim.lines) for index in rejected):
+        return Refusal("no_such_line")
+    votes = list(ballot.votes)
+    votes[seat] = tuple(sorted(set(rejected)))
+    claims.close_ballot_if_certain(table, replace(ballot, votes=tuple(votes)))
+    return None
+
+
+def hand_over(state: State, seat: int, *, human: bool) -> Step[State, Fact]:
+    if state.seats[seat].human == human:
+        return Step(state)
+    table = Table(state)
+    table.change_seat(seat, human=human)
+    table.change_hand(seat, plans=None)
+    if state.phase == "window" and seat != state.turn:
+        # Whoever now has the seat answers for it; a reservation left behind is no back-out.
+        standing = state.hands[seat].standing
+        if standing == "idle" or (standing != "answered" and not human):
+            table.change_hand(seat, standing=claims.first_standing(table.state, seat))
+        claims.close_window_if_answered(table)
+    elif state.ballot:
+        claims.close_ballot_if_certain(table, state.ballot)
+    elif state.phase == "result" and not human:
+        deal_when_read(table, seat)
+    return table.step()

@@ -1,0 +1,153 @@
+"""What one seat may see, and what follows from that alone."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from engine.mahjong.layout import Layout, concealed, lay_out, wanted_by
+from engine.mahjong.model import (
+    SEATS,
+    STRIKES,
+    Claim,
+    Deal,
+    Hand,
+    Phase,
+    Result,
+    Rules,
+    Seat,
+    Standing,
+    State,
+    Word,
+)
+from engine.mahjong.tiles import sort_tiles
+
+Question = Literal["turn", "claim", "typing", "vote", "tenpai", "next"]
+
+WINDOW_QUESTIONS: dict[Standing, Question] = {
+    "asked": "claim",
+    "held": "claim",
+    "call": "typing",
+    "ron": "typing",
+}
+_NO_HAND = Hand("", 0)
+
+
+class View(Struct, frozen=True):
+    seat: int | None
+    rules: Rules
+    deal: Deal
+    seats: tuple[Seat, ...]
+    wall: int
+    phase: Phase
+    turn: int
+    tile: str
+    """The discard on offer or, in the turn after a call, the kana that may not be discarded."""
+    hand: Hand
+    """Empty for a spectator."""
+    asked: Question | None
+    """The kind of this seat's prompt."""
+    ballot: Claim | None
+    waiting_for: tuple[int, ...]
+    """Who has yet to vote, or to finish reading a result. Never tells of a claim window."""
+    result: Result | None
+
+    @property
+    def me(self) -> Seat:
+        if self.seat is None:
+            raise ValueError("a spectator has no seat")
+        return self.seats[self.seat]
+
+    @property
+    def layout(self) -> Layout:
+        """The hand, grouped into the words that the player last arranged."""
+        return lay_out(concealed(self.hand.layout, self.me.open_words), self.hand.tiles)
+
+    @property
+    def wanted(self) -> str:
+        """The tiles that hold a claim window for this seat."""
+        wanted = wanted_by(concealed(self.hand.layout, self.me.open_words), self.hand.tiles)
+        if registered := self.hand.registered:
+            words = [Word(word.spelling, word.reading) for word in registered.words]
+            wanted += wanted_by(words, self.hand.tiles)
+        return sort_tiles("".join(set(wanted)))
+
+    @property
+    def legal_discards(self) -> str:
+        """The tiles that may be discarded now, duplicates included."""
+        if self.asked != "turn":
+            return ""
+        if self.me.riichi:
+            return self.hand.drawn
+        return self.hand.tiles.replace(self.tile, "") if self.tile else self.hand.tiles
+
+    @property
+    def call_bar(self) -> str | None:
+        """The refusal code that any call would meet, whatever the tiles."""
+        if self.me.riichi:
+            return "call_in_riichi"
+        if not self.wall:
+            return "call_on_last_discard"
+        if self.hand.backouts >= STRIKES:
+            return "calls_barred"
+        return "calls_paused" if self.me.call_paused else None
+
+    @property
+    def win_bar(self) -> str | None:
+        """The refusal code that any win would meet, whatever the tiles."""
+        if self.me.lost_votes >= STRIKES:
+            return "wins_barred"
+        if self.me.win_paused:
+            return "wins_paused"
+        return "win_after_call" if self.asked == "turn" and not self.hand.drawn else None
+
+    @property
+    def riichi_bar(self) -> str | None:
+        """The refusal code that any riichi would meet, whatever the tiles."""
+        if self.me.riichi:
+            return "already_riichi"
+        if self.me.open_words:
+            return "riichi_open_hand"
+        if self.me.lost_votes >= STRIKES:
+            return "wins_barred"
+        return "riichi_no_draw_left" if self.wall < SEATS else None
+
+
+def voters(seats: tuple[Seat, ...], claimant: int) -> tuple[int, ...]:
+    """Who votes on a seat's claim. CPUs abstain."""
+    return tuple(seat for seat in range(SEATS) if seat != claimant and seats[seat].human)
+
+
+def waiting_for(state: State) -> tuple[int, ...]:
+    if ballot := state.ballot:
+        everyone = voters(state.seats, ballot.claim.seat)
+        return tuple(seat for seat in everyone if ballot.votes[seat] is None)
+    return state.reading
+
+
+def question(state: State, seat: int) -> Question | None:
+    phase = state.phase
+    if phase == "turn" or phase == "tenpai":
+        return phase if seat == state.turn else None
+    if phase == "window":
+        return WINDOW_QUESTIONS.get(state.hands[seat].standing)
+    if seat not in waiting_for(state):
+        return None
+    return "vote" if phase == "ballot" else "next"
+
+
+def view_of(state: State, seat: int | None) -> View:
+    return View(
+        seat,
+        state.rules,
+        state.deal,
+        state.seats,
+        len(state.wall),
+        state.phase,
+        state.turn,
+        state.tile,
+        _NO_HAND if seat is None else state.hands[seat],
+        None if seat is None else question(state, seat),
+        state.ballot.claim if state.ballot else None,
+        waiting_for(state),
+        state.result,
+    )
