@@ -1,18 +1,75 @@
-"""The CPU players."""
+"""The CPU players. Each recalls only some of its words on a turn, so its play varies."""
 
 from engine.game import Level
 from engine.rng import Rng
-from engine.tanen import lexicon
+from engine.tanen import cards, inference, lexicon, strategy
 from engine.tanen.actions import Action, Allow, Keep, Next, Pass, Say, Vote
+from engine.tanen.lexicon import Entry
 from engine.tanen.view import View
+
+_EASY_DEPTH = 2500
+_EASY_LONGEST = 4
+_NORMAL_DEPTH = 5000
+_NORMAL_RECALL = 8
+_HARD_RECALL = 0.6
+"""The share of its words that the hard CPU thinks of."""
 
 
 def choose(view: View, level: Level, rng: Rng) -> Action:
-    if view.phase == "keep":
-        return Keep("".join(rng.sample(view.hand, view.keep_count)))
     if view.phase == "speak":
-        words = lexicon.playable(lexicon.starting_with(view.kana), view)
-        return Say(rng.choice(words).verdict) if words else Pass()
+        word = _SPEAKERS[level](view, rng)
+        return Pass() if word is None else Say(word.verdict)
+    if view.phase == "keep":
+        return Keep(_keep(view, level, rng))
+    # CPU seats are not asked the rest. These are the answers that silence gives.
     if view.phase == "object":
         return Allow()
     return Vote(yes=True) if view.phase == "vote" else Next()
+
+
+def _keep(view: View, level: Level, rng: Rng) -> str:
+    if level == "hard":
+        return strategy.best_keep(view)
+    if level == "normal":
+        return cards.without(view.hand, cards.lowest(view.hand, len(view.hand) - view.keep_count))
+    return "".join(rng.sample(view.hand, view.keep_count))
+
+
+def _any_word(view: View, rng: Rng) -> Entry | None:
+    words = lexicon.starting_with(view.kana)
+    # The first draw nearly always does, which saves sifting the whole list.
+    if words and lexicon.is_playable(word := rng.choice(words), view):
+        return word
+    left = lexicon.playable(words, view)
+    return rng.choice(left) if left else None
+
+
+def _short_word(view: View, rng: Rng) -> Entry | None:
+    words = lexicon.playable(lexicon.familiar(view.kana, _EASY_DEPTH), view)
+    words = [word for word in words if len(word.reading) <= _EASY_LONGEST] or words
+    return rng.choice(words) if words else None
+
+
+def _best_of_a_few(view: View, rng: Rng) -> Entry | None:
+    """Goes by the cards that it has seen, and forgets what was said."""
+    words = lexicon.playable(lexicon.familiar(view.kana, _NORMAL_DEPTH), view)
+    seen = cards.without(cards.DECK, inference.unseen(view))
+    return max(
+        rng.sample(words, _NORMAL_RECALL),
+        key=lambda word: cards.swing(cards.without(word.cards, seen)),
+        default=None,
+    )
+
+
+def _inferred_best(view: View, rng: Rng) -> Entry | None:
+    words = lexicon.playable(lexicon.starting_with(view.kana), view)
+    recalled = rng.sample(words, max(_NORMAL_RECALL, int(len(words) * _HARD_RECALL)))
+    return strategy.best_word(view, recalled, rng).word if recalled else None
+
+
+_SPEAKERS = {
+    "random": _any_word,
+    "easy": _short_word,
+    "normal": _best_of_a_few,
+    "hard": _inferred_best,
+}

@@ -1,5 +1,6 @@
 """The CPU vocabulary, arranged for play: only words that fit, by their first kana."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -11,6 +12,8 @@ from engine.tanen.shiritori import fault_in
 from engine.tanen.view import View
 from engine.words.verdict import Verdict
 from engine.words.vocabulary import vocabulary
+
+_FEWEST_CHOICES = 12
 
 
 class Entry(Struct, frozen=True):
@@ -40,17 +43,36 @@ def _by_start() -> dict[str, tuple[Entry, ...]]:
     return {start: tuple(group.values()) for start, group in groups.items()}
 
 
-def starts() -> list[str]:
-    """Every kana that starts a word, in syllabary order."""
-    return sorted(_by_start())
-
-
 def starting_with(start: str) -> tuple[Entry, ...]:
     """Most familiar first."""
     return _by_start().get(start, ())
 
 
+@cache
+def familiar(start: str, depth: int) -> tuple[Entry, ...]:
+    """Those among the first `depth` of the vocabulary, and more where that leaves few."""
+    entries = starting_with(start)
+    return entries[: max(_FEWEST_CHOICES, sum(entry.rank < depth for entry in entries))]
+
+
+def is_playable(entry: Entry, view: View) -> bool:
+    key = entry.key
+    return key not in view.used and key not in view.voted_down and key not in view.rules.banned
+
+
 def playable(entries: Iterable[Entry], view: View) -> list[Entry]:
-    """Those that have not been said, voted down or banned."""
-    barred = {*view.used, *view.voted_down, *view.rules.banned}
-    return [entry for entry in entries if entry.key not in barred]
+    return [entry for entry in entries if is_playable(entry, view)]
+
+
+@cache
+def naming_rates(start: str | None = None) -> dict[str, float]:
+    """How likely an opponent's word, with this first kana or any, is to name each card."""
+    entries = starting_with(start) if start else sum(_by_start().values(), ())
+    # Players reach for long words, so those count for more.
+    weights = [(entry, len(entry.cards) ** 3) for entry in entries]
+    named: Counter[str] = Counter()
+    for entry, weight in weights:
+        for card in entry.cards:
+            named[card] += weight
+    total = sum(weight for _, weight in weights) or 1
+    return {card: named[card] / total for card in cards.DECK}
