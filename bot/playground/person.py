@@ -1,0 +1,265 @@
+"""Someone at a Discord client, for a test or the demo page to drive."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.playground import limits, messages, payloads
+from bot.playground.interactions import Interaction, Interactions, Trigger
+from bot.playground.model import Attachment, Channel, Guild, Json, Kind, Message, User, modal_inputs
+from bot.playground.world import World
+
+
+class Upload(NamedTuple):
+    filename: str
+    data: bytes
+
+
+class NotPossibleError(Exception):
+    """Discord's client would not let a person do this."""
+
+
+def _insist(holds: object, problem: str) -> None:
+    if not holds:
+        raise NotPossibleError(problem)
+
+
+class _Resolver:
+    """Sends users, channels and files as ids, and collects their details as Discord does."""
+
+    def __init__(self, world: World, guild: Guild | None) -> None:
+        self._world = world
+        self._guild = guild
+        self.resolved: dict[str, Json] = {}
+        self.uploads: list[Attachment] = []
+
+    def __call__(self, value: object) -> object:
+        if isinstance(value, User):
+            if self._guild and self._guild in value.guilds:
+                self._add("members", payloads.member(value, self._guild), value.id)
+            return self._add("users", payloads.user(value), value.id)
+        if isinstance(value, Channel):
+            permissions = {"permissions": str(value.bot_permissions.value)}
+            return self._add("channels", payloads.channel(value) | permissions, value.id)
+        if isinstance(value, Upload):
+            _insist(len(value.data) <= limits.FILE_BYTES, "the file is too large")
+            file = self._world.new_file(*value)
+            self.uploads.append(file)
+            return self._add("attachments", payloads.attachment(file, self._world.url), file.id)
+        return value
+
+    def _add(self, group: str, details: Json, snowflake: int) -> str:
+        self.resolved.setdefault(group, {})[str(snowflake)] = details
+        return str(snowflake)
+
+
+class Person(User):
+    """Each action that awaits returns at the bot's first response, or raises NoAnswerError."""
+
+    def __init__(self, world: World, interactions: Interactions, user_id: int, name: str) -> None:
+        super().__init__(user_id, name)
+        self._world = world
+        self._interactions = interactions
+
+    @property
+    def dm(self) -> Channel:
+        return self._world.dms[self]
+
+    def join(self, guild: Guild, *, manager: bool = False) -> None:
+        self.guilds.add(guild)
+        if manager:
+            guild.managers.add(self)
+
+    def leave(self, guild: Guild) -> None:
+        """The bot hears nothing of it, having no members intent."""
+        self.guilds.discard(guild)
+        guild.managers.discard(self)
+
+    def sees(self, channel: Channel) -> list[Message]:
+        """Oldest first, with the person's own ephemeral messages."""
+        everything = (*channel.posts.values(), *channel.ephemerals.values())
+        return sorted((m for m in everything if m.is_visible_to(self)), key=lambda m: m.id)
+
+    def find(self, channel: Channel, text: str) -> Message | None:
+        """The latest message in sight that holds this in its text or on an enabled control."""
+        matching = (
+            m for m in self.sees(channel)[::-1] if text in m.text or _match(m.controls, text)
+        )
+        return next(matching, None)
+
+    def type(self, channel: Channel, text: str, *files: Upload) -> Message:
+        self._enter(channel)
+        _insist((text.strip() or files) and len(text) <= 2000, "a message is 1 to 2000 characters")
+        message = Message(self._world.new_id(), channel, self, text.strip())
+        message.attachments = [self._world.new_file(*file) for file in files]
+        message.pinged = messages.pinged_by(text, messages.PING_USERS)
+        self._world.publish(message)
+        return message
+
+    async def slash(self, channel: Channel, name: str, /, **options: object) -> Interaction:
+        """Give a Person, Channel or Upload for an option of that type."""
+        _insist(name in self._world.commands, f"the bot has not synced /{name}")
+        command = self._world.commands[name]
+        _insist(works_in(command, channel), f"/{name} is not offered here")
+        declared = {option["name"]: option for option in command.get("options", ())}
+        _insist(options.keys() <= declared.keys(), f"/{name} takes only {[*declared]}")
+        resolve = _Resolver(self._world, channel.guild)
+        given = []
+        for key, option in declared.items():
+            _insist(key in options or not option.get("required"), f"/{name} needs {key}")
+            if key in options:
+                choices = [choice["value"] for choice in option.get("choices", ())]
+                _insist(not choices or options[key] in choices, f"{key} is one of {choices}")
+                given.append({"name": key, "type": option["type"], "value": resolve(options[key])})
+        data = {"id": command["id"], "name": name, "type": 1, "options": given}
+        return await self._send(Trigger.COMMAND, channel, data, None, resolve)
+
+    async def press(self, message: Message, button: str | Json) -> Interaction:
+        """Name the button by its custom id, label, emoji or part of its label."""
+        return await self.click(message, _control(message, message.buttons, button)["custom_id"])
+
+    async def select(
+        self, message: Message, *values: object, menu: str | Json | None = None
+    ) -> Interaction:
+        """Pick by value or label. With no `menu`, use the first select that offers them."""
+        if menu is None:
+            offering = (s for s in message.selects if all(_offers(s, value) for value in values))
+            menu = next(offering, None)
+            _insist(menu, f"no select offers {values} on {message}")
+        control = _control(message, message.selects, menu or "")
+        picks = _picks(control, values, required=True)
+        return await self.click(message, control["custom_id"], picks, Kind(control["type"]))
+
+    async def click(
+        self,
+        message: Message,
+        custom_id: str,
+        values: Sequence[object] | None = None,
+        kind: Kind = Kind.STRING_SELECT,
+    ) -> Interaction:
+        """Send any custom id, unchecked: a control that has since gone, or an altered one."""
+        resolve = _Resolver(self._world, message.channel.guild)
+        data: Json = {"custom_id": custom_id, "component_type": Kind.BUTTON}
+        if values is not None:
+            data |= {"component_type": kind, "values": [resolve(value) for value in values]}
+        _insist(message.only_for in (None, self), "that message is someone else's")
+        return await self._send(Trigger.COMPONENT, message.channel, data, message, resolve)
+
+    async def submit(
+        self, opened: Interaction, answers: Mapping[str, object] | str | None = None
+    ) -> Interaction:
+        """Fill in the modal that `opened` got, by custom id or label; the rest keep defaults.
+
+        A bare string goes into the first text input.
+        """
+        modal = opened.modal
+        if modal is None or opened.user is not self:
+            raise NotPossibleError(f"no modal was opened for {self.name}: {opened}")
+        if isinstance(answers, str):
+            texts = [c["custom_id"] for _, c in modal_inputs(modal) if c["type"] == Kind.TEXT_INPUT]
+            _insist(texts, "the modal has no text input")
+            answers = {texts[0]: answers}
+        unused = dict(answers or {})
+        resolve = _Resolver(self._world, opened.channel.guild)
+        inputs = modal_inputs(modal)
+        parts: list[Json] = []
+        for part in modal["components"]:
+            filled: Json = {"type": part["type"], "id": part.get("id", len(parts) + 1)}
+            if part["type"] != Kind.TEXT_DISPLAY:
+                label, control = next(inputs)
+                answer = unused.pop(control["custom_id"], unused.pop(label, None))
+                entry = _fill_in(control, answer, resolve)
+                labelled = part["type"] == Kind.LABEL
+                filled |= {"component": entry} if labelled else {"components": [entry]}
+            parts.append(filled)
+        _insist(not unused, f"the modal has no input called {[*unused]}")
+        data = {"custom_id": modal["custom_id"], "components": parts}
+        return await self._send(Trigger.MODAL, opened.channel, data, opened.source, resolve)
+
+    def _enter(self, channel: Channel) -> None:
+        _insist(channel.is_open_to(self), f"{self.name} cannot see {channel.name}")
+        _insist(not channel.locked, f"{channel.name} is locked")
+        if channel.archived:
+            self._world.set_thread(channel, archived=False)
+
+    async def _send(
+        self,
+        trigger: Trigger,
+        channel: Channel,
+        data: Json,
+        source: Message | None,
+        resolver: _Resolver,
+    ) -> Interaction:
+        self._enter(channel)
+        if resolver.resolved:
+            data["resolved"] = resolver.resolved
+        return await self._interactions.run(
+            Interaction(self._world, trigger, self, channel, data, source, resolver.uploads)
+        )
+
+
+def works_in(command: Json, channel: Channel) -> bool:
+    if contexts := command.get("contexts"):
+        return (0 if channel.guild else 1) in contexts
+    return bool(channel.guild) or command.get("dm_permission") is not False
+
+
+def _match(controls: list[Json], name: str) -> Json | None:
+    def names(control: Json) -> list[str]:
+        emoji = (control.get("emoji") or {}).get("name", "")
+        return [control.get("label") or "", control.get("placeholder") or "", emoji]
+
+    enabled = [c for c in controls if "custom_id" in c and not c.get("disabled")]
+    exact = (c for c in enabled if name == c["custom_id"] or name in names(c))
+    partial = (c for c in enabled if any(name in text for text in names(c)))
+    return next(exact, None) or next(partial, None)
+
+
+def _control(message: Message, controls: list[Json], wanted: str | Json) -> Json:
+    control = _match(controls, wanted) if isinstance(wanted, str) else wanted
+    if control is None or control.get("disabled"):
+        raise NotPossibleError(f"no enabled control {wanted!r} on {message}")
+    return control
+
+
+def _option_value(control: Json, wanted: object) -> object:
+    for key in ("value", "label"):
+        for option in control["options"]:
+            if option[key] == wanted:
+                return option["value"]
+    return None
+
+
+def _offers(control: Json, value: object) -> bool:
+    if "options" in control:
+        return _option_value(control, value) is not None
+    kinds = {Kind.USER_SELECT: User, Kind.CHANNEL_SELECT: Channel, Kind.FILE_UPLOAD: Upload}
+    return isinstance(value, kinds[control["type"]])
+
+
+def _picks(control: Json, values: Sequence[object], *, required: bool) -> list[object]:
+    name = control["custom_id"]
+    least, most = limits.pick_range(control)
+    enough = len(values) >= least or not (values or required)
+    _insist(enough and len(values) <= most, f"{name} takes {least} to {most} values")
+    _insist(all(_offers(control, value) for value in values), f"{name} does not offer {values}")
+    return [_option_value(control, value) if "options" in control else value for value in values]
+
+
+def _fill_in(control: Json, answer: object, resolve: _Resolver) -> Json:
+    kind, name = control["type"], control["custom_id"]
+    entry = {"type": kind, "custom_id": name, "id": control.get("id", 0)}
+    required = control.get("required", True)
+    if kind == Kind.CHECKBOX:
+        return entry | {"value": bool(control.get("default") if answer is None else answer)}
+    if kind == Kind.TEXT_INPUT:
+        text = str(control.get("value") or "" if answer is None else answer)
+        least, most = control.get("min_length") or 1, control.get("max_length") or 4000
+        fits = least <= len(text) <= most or not (text or required)
+        _insist(fits, f"{name} takes {least} to {most} characters")
+        return entry | {"value": text}
+    if answer is None:
+        answer = [option["value"] for option in control.get("options", ()) if option.get("default")]
+    picks = _picks(control, answer if isinstance(answer, list) else [answer], required=required)
+    if kind == Kind.RADIO_GROUP:
+        return entry | {"value": picks[0] if picks else None}
+    return entry | {"values": [resolve(pick) for pick in picks]}

@@ -1,0 +1,148 @@
+"""The REST API's transport: tokens, bodies, injected faults and rate limits."""
+
+import asyncio
+import re
+from collections import defaultdict
+from functools import partial
+
+import msgspec
+from aiohttp import BodyPartReader, web
+
+from bot.playground.errors import ApiError, Code, refusal
+from bot.playground.faults import Bucket
+from bot.playground.model import Attachment
+from bot.playground.routes import Call, Handler, Routes
+from bot.playground.world import World
+
+_BASE = "/api/v10"
+_EXEMPT = re.compile(r"\w+ /(interactions|webhooks)/")
+_IN_PLAY = re.compile(r"\w+ /(interactions|webhooks|channels|users/@me/channels)")
+_CHANNEL_WRITE = re.compile(r"(POST|PATCH|DELETE) /channels/\{channel\}/messages(/\{message\})?$")
+_BRIEF_WAIT = 0.2
+# Without such headers, discord.py sends one request at a time on each route.
+_NO_LIMIT = {
+    "X-RateLimit-Limit": "1000",
+    "X-RateLimit-Remaining": "999",
+    "X-RateLimit-Reset-After": "1",
+}
+
+
+def json_response(data: object, status: int = 200) -> web.Response:
+    """With no charset in the content type, or discord.py would take it for text."""
+    body = msgspec.json.encode(data)
+    return web.Response(body=body, status=status, content_type="application/json")
+
+
+def _error_response(error: ApiError) -> web.Response:
+    if error.status == 429:
+        return _too_many(_BRIEF_WAIT, "shared")
+    return json_response({"code": error.code, "message": str(error)}, error.status)
+
+
+def _too_many(wait: float, scope: str) -> web.Response:
+    everywhere = scope == "global"
+    body = {"message": "You are being rate limited.", "retry_after": wait, "global": everywhere}
+    response = json_response(body, 429)
+    # Without Via, discord.py takes a 429 for a ban.
+    response.headers.update(
+        {"Via": "1.1 stand-in", "Retry-After": str(int(wait) + 1), "X-RateLimit-Scope": scope}
+    )
+    if everywhere:
+        response.headers["X-RateLimit-Global"] = "true"
+    return response
+
+
+class Rest:
+    def __init__(self, world: World, routes: Routes) -> None:
+        self._world = world
+        self._routes = routes
+        self._everywhere = Bucket(50, 1)
+        self._channels: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(5, 5))
+
+    def add_to(self, app: web.Application) -> None:
+        for route, handler in self._routes.table().items():
+            method, path = route.split()
+            app.router.add_route(method, _BASE + path, partial(self._serve, route, handler))
+        app.router.add_route("*", _BASE + "/{rest:.*}", partial(self._serve, "* unknown", _unknown))
+
+    async def _serve(self, route: str, handler: Handler, request: web.Request) -> web.Response:
+        world = self._world
+        try:
+            call = await self._read(request)
+        except (ValueError, ConnectionError):  # also when the bot dies halfway through an upload
+            return _error_response(refusal(Code.INVALID_FORM_BODY, "unreadable body"))
+        if delay := world.faults.one_way_delay():
+            await asyncio.sleep(delay)
+        if _EXEMPT.match(route):
+            world.traffic.exempt += 1
+            response = self._attempt(route, handler, request, call)
+        else:
+            world.traffic.counted += 1
+            response = self._within_limits(route, handler, request, call)
+        world.traffic.routes[route] += 1
+        world.traffic.statuses[response.status] += 1
+        if delay:
+            await asyncio.sleep(delay)
+        return response
+
+    async def _read(self, request: web.Request) -> Call:
+        raw = b""
+        uploads: dict[str, Attachment] = {}
+        if request.content_type != "multipart/form-data":
+            raw = await request.read()
+        else:
+            async for part in await request.multipart():
+                if not isinstance(part, BodyPartReader):
+                    raise ValueError("nested multipart")
+                data = bytes(await part.read())
+                if index := re.fullmatch(r"files\[(\d+)\]", part.name or ""):
+                    name, keep = part.filename or "file", self._world.keep_files
+                    uploads[index[1]] = self._world.new_file(name, data, keep=keep)
+                elif part.name == "payload_json":
+                    raw = data
+        return Call(request.match_info, request.query, msgspec.json.decode(raw or b"{}"), uploads)
+
+    def _within_limits(
+        self, route: str, handler: Handler, request: web.Request, call: Call
+    ) -> web.Response:
+        if request.headers.get("Authorization") != f"Bot {self._world.token}":
+            return _error_response(refusal(Code.UNAUTHORIZED))
+        enforced = self._world.faults.enforce_limits
+        if enforced and not self._everywhere.take():
+            return _too_many(self._everywhere.reset_after, "global")
+        bucket = None
+        if enforced and _CHANNEL_WRITE.match(route):
+            bucket = self._channels[call.path["channel"]]
+        if bucket and not bucket.take():
+            response = _too_many(bucket.reset_after, "user")
+        else:
+            response = self._attempt(route, handler, request, call)
+        response.headers.update(bucket.headers("channel-writes") if bucket else _NO_LIMIT)
+        return response
+
+    def _attempt(
+        self, route: str, handler: Handler, request: web.Request, call: Call
+    ) -> web.Response:
+        line = f"{request.method} {request.path.removeprefix(_BASE)}"
+        fault = self._world.faults.draw(line, at_random=bool(_IN_PLAY.match(route)))
+        if fault and not fault.after:
+            return _error_response(fault.error)
+        try:
+            result = _call(handler, call)
+            response = web.Response(status=204) if result is None else json_response(result)
+        except ApiError as error:
+            name = line if handler is _unknown else route
+            self._world.traffic.refusals.append((name, error.code, str(error)))
+            response = _error_response(error)
+        return _error_response(fault.error) if fault else response
+
+
+def _call(handler: Handler, call: Call) -> object:
+    try:
+        return handler(call)
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise refusal(Code.INVALID_FORM_BODY, f"malformed request ({error!r})") from error
+
+
+def _unknown(_: Call) -> None:
+    raise refusal(Code.NOT_FOUND, "the stand-in does not serve this route")
