@@ -4,7 +4,9 @@ import re
 
 from engine.majoris.board import EMPTY, START, TILES, Board
 
-MAX_SIDE = 200
+# Also keeps the points printable: each ×2 that touches an area adds a binary digit to them.
+MAX_SIDE = 100
+LEGEND = "M moth, F mushroom, O ore, C cat, X ×2, P +5, K skull, S start, . empty"
 
 _FULL_WIDTH = 0xFEE0
 _LETTERS = {
@@ -29,7 +31,7 @@ def _row(line: str, number: int) -> str:
         if typed not in _LETTERS:
             raise NotationError(
                 f"line {number}, column {found.start() + 1}: unknown letter {typed!r} "
-                "(use M moth, F mushroom, O ore, C cat, X ×2, P +5, K skull, S start, . empty)"
+                f"(use {LEGEND})"
             )
         if len(row) == MAX_SIDE:
             raise NotationError(f"line {number}: a board has at most {MAX_SIDE} columns")

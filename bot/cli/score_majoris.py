@@ -1,0 +1,84 @@
+"""`chabudai score majoris`: what each area of a board is worth."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from bot.cli.output import print_json
+from bot.errors import BadInputError
+from engine.decoding import decode_text
+from engine.majoris.areas import AREA_SIZE, find_areas
+from engine.majoris.board import NAMES, Area
+from engine.majoris.notation import LEGEND, MAX_SIDE, parse_board
+
+MAX_BYTES = 1_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help=f"the board, one row a line, or - for standard input: {LEGEND}. "
+        f"At most {MAX_SIDE} × {MAX_SIDE} cells and {MAX_BYTES:,} bytes",
+    )
+    parser.add_argument(
+        "--modifiers",
+        choices=("tile", "area"),
+        default="tile",
+        help="count a cat or +5 for each tile of an area (the default), or once for the area",
+    )
+
+
+def _read(file: str) -> bytes:
+    if file != "-":
+        with Path(file).open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    elif sys.stdin is None:
+        raise ValueError("it is closed")
+    else:
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"too large: a board file has at most {MAX_BYTES:,} bytes")
+    return data
+
+
+def _fields(area: Area) -> dict[str, object]:
+    column, row = area.cells[0]
+    return {
+        "material": NAMES[area.material],
+        "tiles": area.size,
+        "points": area.points,
+        "cats": area.cats,
+        "plus_tiles": area.plus_tiles,
+        "doublers": area.doublers,
+        "row": row + 1,
+        "column": column + 1,
+    }
+
+
+def _describe(area: Area) -> str:
+    column, row = area.cells[0]
+    touching = (("cat", area.cats), ("+5", area.plus_tiles), ("×2", area.doublers))
+    modifiers = ", ".join(f"{name}: {count}" for name, count in touching if count)
+    return (
+        f"{NAMES[area.material]:<8} {area.size:>3} tiles {area.points:>5} points"
+        f"  from row {row + 1}, column {column + 1}{f'  ({modifiers})' if modifiers else ''}"
+    )
+
+
+def execute(args: argparse.Namespace) -> None:
+    name = "standard input" if args.file == "-" else args.file
+    try:
+        board = parse_board(decode_text(_read(args.file)))
+    except OSError as error:
+        raise BadInputError(f"cannot read {name}: {error.strerror}") from error
+    except ValueError as error:
+        raise BadInputError(f"{name}: {error}") from error
+    areas = find_areas(board, modifiers=args.modifiers)
+    total = sum(area.points for area in areas)
+    if args.json:
+        print_json({"areas": [_fields(area) for area in areas]})
+    elif areas:
+        print(*map(_describe, areas), f"Total: {total} points", sep="\n")
+    else:
+        print(f"No areas: an area is {AREA_SIZE} or more connected tiles of one material.")
