@@ -4,7 +4,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from engine.words.vocabulary import Word, parse_word
+from engine.kana import to_hiragana
+from engine.words.vocabulary import Word
 
 
 class Theme(NamedTuple):
@@ -23,4 +24,9 @@ def themes() -> tuple[Theme, ...]:
 
 def _parse_theme(line: str) -> Theme:
     name, english, words = line.split("|")
-    return Theme(name, english, tuple(parse_word(entry) for entry in words.split()))
+    return Theme(name, english, tuple(_parse_word(entry) for entry in words.split()))
+
+
+def _parse_word(entry: str) -> Word:
+    spelling, _, reading = entry.partition("/")
+    return Word(spelling, reading or to_hiragana(spelling))

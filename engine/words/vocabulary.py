@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from engine.kana import sound_key, to_hiragana
+from engine.kana import sound_key
 
 
 class Word(NamedTuple):
@@ -13,17 +13,11 @@ class Word(NamedTuple):
     """In hiragana, with small kana and ー kept."""
 
 
-def parse_word(entry: str) -> Word:
-    """Read one entry of a word list: `犬/いぬ`, or a word in kana alone."""
-    spelling, _, reading = entry.partition("/")
-    return Word(spelling, reading or to_hiragana(spelling))
-
-
 @cache
 def vocabulary() -> tuple[Word, ...]:
     """Common nouns and well-known places, fit for children, the most familiar first."""
     text = files("engine.words").joinpath("data", "cpu_words.txt").read_text(encoding="utf-8")
-    return tuple(parse_word(line) for line in text.splitlines() if not line.startswith("#"))
+    return tuple(Word._make(line.split()) for line in text.splitlines() if line[0] != "#")
 
 
 def knows(reading: str) -> bool:
