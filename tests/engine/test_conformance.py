@@ -1,6 +1,5 @@
 """What the host relies on in every game, checked at every table size and preset."""
 
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 
@@ -20,16 +19,11 @@ from tests.engine.playouts import (
     support,
 )
 
-GAMES = []
-for _name in NAMES:
-    with suppress(ModuleNotFoundError):
-        GAMES.append(load_game(_name))
-
 pytestmark = pytest.mark.parametrize(
     ("game", "seats", "preset"),
     [
         pytest.param(game, seats, preset, id=f"{game.name}-{seats}-{preset}")
-        for game in GAMES
+        for game in map(load_game, NAMES)
         for seats in game.seat_counts
         for preset in ("quick", "full")
     ],
