@@ -56,7 +56,7 @@ def close_window_if_answered(table: Table) -> None:
         hand = state.hands[seat]
         if hand.standing != "idle":
             table.change_hand(seat, standing="idle")
-        elif hand.plans and (claim := _planned_claim(state, seat)):
+        if hand.plans and not hand.claim and (claim := _planned_claim(state, seat)):
             table.change_hand(seat, claim=claim)
     _hear_next(table)
 

@@ -1,0 +1,91 @@
+"""One seat's thinking about its hand, which a CPU acts on and a hint puts into words."""
+
+from typing import NamedTuple
+
+from engine.game import Refusal
+from engine.mahjong.checks import Preview, check_win, listed_declaration
+from engine.mahjong.cpu.levels import Skill
+from engine.mahjong.cpu.prospects import Outlook, outlooks, risk, win_value, worth
+from engine.mahjong.cpu.sketches import Sketch, Sketcher, least_points, live_tiles
+from engine.mahjong.model import Plan, Word
+from engine.mahjong.view import View
+
+
+class Advice(NamedTuple):
+    discard: str
+    """Empty out of turn."""
+    sketch: Sketch | None = None
+    words: tuple[Word, ...] = ()
+    """The sketch in words."""
+    wins: tuple[Plan, ...] = ()
+    calls: tuple[Plan, ...] = ()
+    outs: int = 0
+    """How many unseen tiles would win."""
+
+
+def best_win(view: View, sketcher: Sketcher) -> tuple[tuple[Word, ...], Preview] | None:
+    """The best winning words that the sketcher finds, if the rules let them stand."""
+    if view.seat is None or view.win_bar:
+        return None
+    for sketch in sorted(sketcher.nearest(0, 0), key=lambda sketch: -sketch.points):
+        words = sketcher.words(sketch)
+        checked = check_win(view, view.seat, listed_declaration(view, words))
+        if not isinstance(checked, Refusal):
+            return words, checked
+    return None
+
+
+def sketcher_for(view: View, skill: Skill, offered: str = "") -> Sketcher:
+    return Sketcher(view, skill, view.hand.tiles + offered, live_tiles(view))
+
+
+def _least_useful(view: View, sketcher: Sketcher) -> str:
+    uses = "".join(entry.tiles for entry in sketcher.near_words)
+    return min(view.legal_discards, key=lambda tile: uses.count(tile) / view.hand.tiles.count(tile))
+
+
+def _calls(view: View, sketcher: Sketcher, outlook: Outlook, skill: Skill) -> list[Plan]:
+    """The calls that leave a hand worth more than it is now."""
+    if view.me.riichi:
+        return []
+    now, is_open, calls = worth(outlook, sketcher.live), bool(view.me.open_words), []
+    for tile, (value, sketch) in outlook.items():
+        if sketch.gaps < 2 or sketch.is_chain or sketch.points < least_points(view, is_open=True):
+            continue
+        if not is_open:
+            value *= win_value(view, sketch.points / 2) / win_value(view, sketch.points)
+            value /= skill.reluctance
+        words = sketcher.words(sketch, tile)
+        for piece, word in zip(sketch.pieces, words, strict=True):
+            if value > now and len(piece.needs) == 1 and tile in piece.needs[0]:
+                calls.append(Plan(tile, "call", (word,)))
+                break
+    return calls
+
+
+def advise(view: View, sketcher: Sketcher, skill: Skill) -> Advice:
+    """What to discard, if it is this seat's turn, and what to claim afterwards."""
+    live, sketches = sketcher.live, sketcher.nearest(1, 1 if view.me.riichi else skill.most_gaps)
+    found = outlooks(view, sketches, live)
+    discard = ""
+    if view.asked == "turn":
+        values = {tile: worth(found.get(tile, {}), live) for tile in view.legal_discards}
+        if not any(values.values()):
+            return Advice(_least_useful(view, sketcher))
+        if skill.is_careful:
+            values = {tile: value - risk(view, tile) for tile, value in values.items()}
+        discard = max(values, key=values.__getitem__)
+    outlook = found.get(discard)
+    if not outlook:
+        return Advice(discard)
+
+    waits = {tile: step.sketch for tile, step in outlook.items() if step.sketch.gaps == 1}
+    tile = max(waits or outlook, key=lambda kind: live[kind] * outlook[kind].value)
+    return Advice(
+        discard,
+        outlook[tile].sketch,
+        sketcher.words(outlook[tile].sketch, tile),
+        tuple(Plan(kind, "ron", sketcher.words(sketch, kind)) for kind, sketch in waits.items()),
+        tuple(_calls(view, sketcher, outlook, skill)),
+        sum(live[kind] for kind in waits),
+    )

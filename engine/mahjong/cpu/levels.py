@@ -1,0 +1,88 @@
+"""How the levels differ, and which words one CPU knows."""
+
+from collections.abc import Sequence
+from functools import lru_cache, reduce
+from operator import or_
+from typing import NamedTuple
+
+from engine.mahjong.cpu.lexicon import LOTS, lexicon
+from engine.mahjong.view import View
+from engine.rng import Rng, derive_seed
+
+
+class Skill(NamedTuple):
+    """Vocabulary sets the pace. Shares are fractions of the words of each sort."""
+
+    depth: int
+    """How far down the vocabulary its everyday words go."""
+    share: float
+    short_share: float
+    """Of two-tile words, which fill any hole and so speed a hand most."""
+    theme_share: float
+    palindrome_share: float
+    chain_depth: int
+    """How far down it recalls words when it has a kana to start from, as in shiritori."""
+    steps: int
+    breadth: int
+    """How many ways to finish each part of a hand it keeps in mind."""
+    detours: int = 0
+    """How many more gaps than the fewest it considers."""
+    most_gaps: int = 4
+    reluctance: float = 1
+    """How many times better a call must leave the hand before it opens it."""
+    riichi_outs: int = 3
+    """How many unseen tiles must win before it locks the hand."""
+    is_careful: bool = False
+    """Whether it weighs the risk of dealing into another hand."""
+
+
+SKILLS = {
+    "easy": Skill(1000, 0.5, 0.1, 0.15, 0.25, 0, steps=600, breadth=2, reluctance=4, riichi_outs=1),
+    "normal": Skill(2000, 0.5, 0.1, 0.15, 0.5, 6000, steps=1500, breadth=6, reluctance=2),
+    "hard": Skill(
+        3000,
+        0.6,
+        0.15,
+        0.3,
+        0.75,
+        8000,
+        steps=5000,
+        breadth=12,
+        detours=1,
+        riichi_outs=5,
+        is_careful=True,
+    ),
+}
+
+
+class Knowledge(NamedTuple):
+    """Sets of the lexicon's words."""
+
+    words: int
+    for_chains: int
+    listed: int
+
+
+def _share(lots: Sequence[int], fraction: float) -> int:
+    return reduce(or_, lots[: round(fraction * LOTS)], 0)
+
+
+@lru_cache(maxsize=64)
+def _shuffled_lots(*labels: int) -> list[int]:
+    return Rng(derive_seed("lots", *labels)).shuffled(lexicon().lots)
+
+
+def knowledge(view: View, skill: Skill) -> Knowledge:
+    """A CPU keeps its everyday words for the match. Which scoring words occur to it changes."""
+    words = lexicon()
+    everyday = _shuffled_lots(view.hand.persona)
+    scoring = _shuffled_lots(view.hand.persona, view.deal.number)
+    listed = words.listed(view.deal.themes)
+    known = _share(everyday, skill.share) & ((1 << skill.depth) - 1)
+    known &= ~words.short | _share(everyday, skill.short_share)
+    known &= ~listed & ~words.palindromes
+    known |= listed & _share(scoring, skill.theme_share)
+    known |= words.palindromes & _share(scoring, skill.palindrome_share)
+    for_chains = known | (((1 << skill.chain_depth) - 1) & ~words.short & ~listed)
+    allowed = ~words.short if view.rules.one_short_word else words.everything
+    return Knowledge(known & allowed, for_chains & allowed if skill.chain_depth else 0, listed)
