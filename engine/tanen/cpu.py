@@ -7,7 +7,7 @@ from engine.tanen.actions import Action, Allow, Keep, Next, Pass, Say, Vote
 from engine.tanen.lexicon import Entry
 from engine.tanen.view import View
 
-_EASY_DEPTH = 2500
+_EASY_DEPTH = 1500
 _EASY_LONGEST = 4
 _NORMAL_DEPTH = 5000
 _NORMAL_RECALL = 8

@@ -95,7 +95,7 @@ def test_inference_never_rules_out_the_truth_and_imagines_only_what_is_possible(
 
 
 def test_hard_ends_a_match_that_it_wins_and_prolongs_one_that_it_would_lose():
-    for totals, ends in [((95, 50, 50, 50), True), ((60, 99, 99, 99), False)]:
+    for totals, ends in [((95, 50, 50, 50), True), ((60, 50, 50, 101), False)]:
         state = with_known_hand(totals)
         match = Match(state).play(0, move(state, "hard"))
         assert (match.outcome is not None) == ends
@@ -122,7 +122,7 @@ def test_a_hint_is_a_legal_word_with_the_cards_that_it_aims_at():
 
 def test_a_hint_says_when_its_word_ends_the_game_or_holds_back():
     assert hint(GAME.view(with_known_hand(preset="quick"), 0)).reason == "ends_game"
-    assert hint(GAME.view(with_known_hand((60, 99, 99, 99)), 0)).reason == "keeps_going"
+    assert hint(GAME.view(with_known_hand((60, 50, 50, 101)), 0)).reason == "keeps_going"
 
 
 def test_a_hint_for_the_opening_names_the_high_cards_that_it_gives_up():
