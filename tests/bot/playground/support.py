@@ -6,7 +6,7 @@ import contextlib
 import discord
 import pytest
 import yarl
-from discord import app_commands
+from discord import app_commands, ui
 
 
 class TinyBot(discord.AutoShardedClient):
@@ -63,8 +63,24 @@ async def running(standin, token=None, **options):
         await connection
 
 
+class Form(ui.Modal, title="Form"):
+    note = ui.TextDisplay("Read me")
+    word = ui.Label(text="Word", component=ui.TextInput(max_length=5))
+    level = ui.Label(
+        text="Level",
+        component=ui.RadioGroup(
+            options=[discord.RadioGroupOption(label=x, default=x == "b") for x in "ab"]
+        ),
+    )
+    rules = ui.Label(
+        text="Rules",
+        component=ui.CheckboxGroup(options=[discord.CheckboxGroupOption(label=x) for x in "xyz"]),
+    )
+    board = ui.Label(text="Board", component=ui.FileUpload())
+
+
 def view_of(*items):
-    view = discord.ui.View(timeout=None)
+    view = ui.View(timeout=None)
     for item in items:
         view.add_item(item)
     view.stop()
@@ -72,7 +88,7 @@ def view_of(*items):
 
 
 def button(label):
-    return discord.ui.Button(label=label, custom_id=label.lower())
+    return ui.Button(label=label, custom_id=label.lower())
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import pytest
 from discord import ui
 
 from bot.playground import NoAnswerError, NotPossibleError, StandIn, Upload
-from tests.bot.playground.support import button, refused, running, view_of
+from tests.bot.playground.support import Form, button, refused, running, view_of
 
 
 async def test_a_command_carries_options_of_every_type(standin, bot, guild, fox, owl):
@@ -94,22 +94,6 @@ async def test_selects_send_values_and_resolve_people(bot, guild, channel, fox, 
     assert str(owl.id) in got.data["resolved"]["users"]
     with pytest.raises(NotPossibleError):
         await fox.select(message, "い")
-
-
-class Form(ui.Modal, title="Form"):
-    note = ui.TextDisplay("Read me")
-    word = ui.Label(text="Word", component=ui.TextInput(max_length=5))
-    level = ui.Label(
-        text="Level",
-        component=ui.RadioGroup(
-            options=[discord.RadioGroupOption(label=x, default=x == "b") for x in "ab"]
-        ),
-    )
-    rules = ui.Label(
-        text="Rules",
-        component=ui.CheckboxGroup(options=[discord.CheckboxGroupOption(label=x) for x in "xyz"]),
-    )
-    board = ui.Label(text="Board", component=ui.FileUpload())
 
 
 async def test_a_modal_comes_back_as_discord_py_reads_it(bot, guild, channel, fox):
