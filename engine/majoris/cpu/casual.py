@@ -1,7 +1,7 @@
 """CPUs that do not plan."""
 
-from engine.majoris.board import ORE, SKULL
-from engine.majoris.grid import grid_of, nth_bit
+from engine.majoris.board import MATERIALS, ORE, SKULL
+from engine.majoris.grid import around, grid_of, nth_bit
 from engine.majoris.legal import legal_mask
 from engine.majoris.model import Move, Place, PlaySkull, Scrap, View, without
 from engine.rng import Rng
@@ -25,3 +25,14 @@ def random_move(view: View, rng: Rng) -> Move:
     if bit & grid.cats:
         return PlaySkull(grid.cell(bit))
     return PlaySkull(grid.cell(bit), grid.cell(any_bit(grid.open_cells(table.rules.frame), rng)))
+
+
+def easy_move(view: View, rng: Rng) -> Move:
+    """Plays like a child: likes to put a material beside its own kind, and plans nothing."""
+    move = random_move(view, rng)
+    if isinstance(move, Place) and move.tile in MATERIALS and rng.below(2):
+        grid = grid_of(view.table.board)
+        cells = legal_mask(view.table, view.hand, move.tile)
+        if beside := cells & around(grid.where(move.tile), grid.stride):
+            return Place(move.tile, grid.cell(any_bit(beside, rng)), move.discard)
+    return move
