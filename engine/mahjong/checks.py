@@ -51,12 +51,12 @@ def with_open_words(view: View, words: Sequence[Verdict]) -> tuple[Verdict, ...]
     return (*given, *laid.values())
 
 
-def _as_word(verdict: Verdict) -> Word:
+def as_word(verdict: Verdict) -> Word:
     return Word(verdict.spelling or verdict.reading, verdict.reading)
 
 
 def _word_fault(verdict: Verdict) -> Refusal | None:
-    word = _as_word(verdict).spelling
+    word = as_word(verdict).spelling
     if len(verdict.reading) == 1:
         return Refusal("single_tile", {"word": word})
     if verdict.decision == "reject":
@@ -68,13 +68,16 @@ def _word_fault(verdict: Verdict) -> Refusal | None:
     return None
 
 
-def _words_fault(view: View, words: Sequence[Verdict], beside: Sequence[Laid]) -> Refusal | None:
+def words_fault(
+    words: Sequence[Verdict], beside: Sequence[Laid] = (), *, one_short_word: bool = False
+) -> Refusal | None:
+    """What keeps these words from standing in one hand, whatever its tiles."""
     if fault := next(filter(None, map(_word_fault, words)), None):
         return fault
     readings = [word.reading for word in beside] + [word.reading for word in words]
     if repeated := repeated_word(readings):
         return Refusal("repeated_word", {"word": repeated})
-    if view.rules.one_short_word and sum(len(reading) == MIN_WORD for reading in readings) > 1:
+    if one_short_word and sum(len(reading) == MIN_WORD for reading in readings) > 1:
         return Refusal("too_many_short_words")
     return None
 
@@ -146,10 +149,10 @@ def _check_hand(
 ) -> Preview | Refusal:
     """Check a hand that is complete with `tile` or, given none, lacks exactly one."""
     words = with_open_words(view, declaration.words)
-    if fault := _words_fault(view, words, ()):
+    if fault := words_fault(words, one_short_word=view.rules.one_short_word):
         return fault
     open_words = view.me.open_words
-    hidden = concealed([_as_word(word) for word in words], open_words)
+    hidden = concealed([as_word(word) for word in words], open_words)
     layout = lay_out(hidden, tiles)
     if not tile:
         if len(layout.missing) != 1 or layout.leftover:
@@ -166,8 +169,7 @@ def _check_hand(
     if isinstance(lines, Refusal):
         return lines
 
-    spelt = [Laid(group.word.spelling, group.word.reading, group.tiles) for group in layout.groups]
-    by_key = {word_key(word.reading): word for word in (*spelt, *open_words)}
+    by_key = {word_key(word.reading): word for word in (*layout.laid, *open_words)}
     laid = tuple(by_key[word_key(word.reading)] for word in words)
     connection = declaration.connection.strip()
     claim = Claim(seat, purpose, tile, laid, lines, connection, _bonuses(view, purpose))
@@ -200,9 +202,9 @@ def _check_riichi(view: View, seat: int, action: Riichi) -> Preview | Refusal:
     tiles, discard = view.hand.tiles, action.tile
     if not discard:
         words = action.declaration.words
-        if fault := _words_fault(view, words, ()):
+        if fault := words_fault(words):
             return fault
-        layout = lay_out([_as_word(word) for word in words], tiles)
+        layout = lay_out([as_word(word) for word in words], tiles)
         if len(layout.missing) != 1 or len(layout.leftover) != 1:
             return Refusal("not_one_away", {"missing": layout.missing, "spare": layout.leftover})
         discard = layout.leftover
@@ -215,9 +217,11 @@ def _check_riichi(view: View, seat: int, action: Riichi) -> Preview | Refusal:
 def check_call(view: View, seat: int, verdict: Verdict) -> Preview | Refusal:
     if bar := view.call_bar:
         return Refusal(bar)
-    if fault := _words_fault(view, (verdict,), view.me.open_words):
+    if fault := words_fault(
+        (verdict,), view.me.open_words, one_short_word=view.rules.one_short_word
+    ):
         return fault
-    word, tile = _as_word(verdict), view.tile
+    word, tile = as_word(verdict), view.tile
     layout = lay_out((word,), view.hand.tiles + tile, using=tile)
     spelt = layout.groups[0].tiles
     if tile not in spelt:

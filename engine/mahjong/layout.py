@@ -27,6 +27,11 @@ class Layout(Struct, frozen=True):
     missing: str
 
     @property
+    def laid(self) -> tuple[Laid, ...]:
+        """The words as they are shown once nothing is missing."""
+        return tuple(Laid(g.word.spelling, g.word.reading, g.tiles) for g in self.groups)
+
+    @property
     def held(self) -> str:
         """The tiles in hand, in the order in which they are shown."""
         grouped = (

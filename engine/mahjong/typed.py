@@ -10,7 +10,7 @@ from engine.words.cleaning import clean
 from engine.words.referee import Referee
 from engine.words.verdict import Verdict
 
-_SEPARATORS = re.compile(r"[\s、，,／/・･]+")
+_SEPARATORS = re.compile(r"[\s、，,､／/]+")
 
 
 def split_words(text: str) -> list[str]:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from engine.game import Refusal
-from engine.mahjong.checks import Preview, check_win, listed_declaration
+from engine.mahjong.checks import check_win, listed_declaration
 from engine.mahjong.cpu.levels import Skill
 from engine.mahjong.cpu.prospects import Outlook, outlooks, risk, win_value, worth
-from engine.mahjong.cpu.sketches import Sketch, Sketcher, least_points, live_tiles
+from engine.mahjong.cpu.sketches import Sketcher, least_points
 from engine.mahjong.model import Plan, Word
 from engine.mahjong.view import View
 
@@ -14,29 +14,25 @@ from engine.mahjong.view import View
 class Advice(NamedTuple):
     discard: str
     """Empty out of turn."""
-    sketch: Sketch | None = None
     words: tuple[Word, ...] = ()
-    """The sketch in words."""
+    """The likeliest winning hand."""
     wins: tuple[Plan, ...] = ()
     calls: tuple[Plan, ...] = ()
+    """Each has the word to lay open, and then the rest of the hand that it serves."""
     outs: int = 0
     """How many unseen tiles would win."""
 
 
-def best_win(view: View, sketcher: Sketcher) -> tuple[tuple[Word, ...], Preview] | None:
-    """The best winning words that the sketcher finds, if the rules let them stand."""
+def best_win(view: View, sketcher: Sketcher) -> tuple[Word, ...]:
+    """The best winning words that the sketcher finds and the rules let stand, if any."""
     if view.seat is None or view.win_bar:
-        return None
+        return ()
     for sketch in sorted(sketcher.nearest(0, 0), key=lambda sketch: -sketch.points):
         words = sketcher.words(sketch)
         checked = check_win(view, view.seat, listed_declaration(view, words))
         if not isinstance(checked, Refusal):
-            return words, checked
-    return None
-
-
-def sketcher_for(view: View, skill: Skill, offered: str = "") -> Sketcher:
-    return Sketcher(view, skill, view.hand.tiles + offered, live_tiles(view))
+            return words
+    return ()
 
 
 def _least_useful(view: View, sketcher: Sketcher) -> str:
@@ -58,7 +54,7 @@ def _calls(view: View, sketcher: Sketcher, outlook: Outlook, skill: Skill) -> li
         words = sketcher.words(sketch, tile)
         for piece, word in zip(sketch.pieces, words, strict=True):
             if value > now and len(piece.needs) == 1 and tile in piece.needs[0]:
-                calls.append(Plan(tile, "call", (word,)))
+                calls.append(Plan(tile, "call", (word, *(w for w in words if w != word))))
                 break
     return calls
 
@@ -66,7 +62,7 @@ def _calls(view: View, sketcher: Sketcher, outlook: Outlook, skill: Skill) -> li
 def advise(view: View, sketcher: Sketcher, skill: Skill) -> Advice:
     """What to discard, if it is this seat's turn, and what to claim afterwards."""
     live, sketches = sketcher.live, sketcher.nearest(1, 1 if view.me.riichi else skill.most_gaps)
-    found = outlooks(view, sketches, live)
+    found = outlooks(view, sketches, live, skill.chain_liking)
     discard = ""
     if view.asked == "turn":
         values = {tile: worth(found.get(tile, {}), live) for tile in view.legal_discards}
@@ -83,7 +79,6 @@ def advise(view: View, sketcher: Sketcher, skill: Skill) -> Advice:
     tile = max(waits or outlook, key=lambda kind: live[kind] * outlook[kind].value)
     return Advice(
         discard,
-        outlook[tile].sketch,
         sketcher.words(outlook[tile].sketch, tile),
         tuple(Plan(kind, "ron", sketcher.words(sketch, kind)) for kind, sketch in waits.items()),
         tuple(_calls(view, sketcher, outlook, skill)),

@@ -30,6 +30,8 @@ class Skill(NamedTuple):
     most_gaps: int = 4
     reluctance: float = 1
     """How many times better a call must leave the hand before it opens it."""
+    chain_liking: float = 1
+    """How much more it values a shiritori hand than the odds warrant."""
     riichi_outs: int = 3
     """How many unseen tiles must win before it locks the hand."""
     is_careful: bool = False
@@ -37,20 +39,12 @@ class Skill(NamedTuple):
 
 
 SKILLS = {
-    "easy": Skill(1000, 0.5, 0.1, 0.15, 0.25, 0, steps=600, breadth=2, reluctance=4, riichi_outs=1),
-    "normal": Skill(2000, 0.5, 0.1, 0.15, 0.5, 6000, steps=1500, breadth=6, reluctance=2),
+    "easy": Skill(
+        600, 0.5, 0.08, 0.125, 0.15, 0, steps=400, breadth=2, reluctance=2, riichi_outs=1
+    ),
+    "normal": Skill(2000, 0.5, 0.1, 0.18, 0.35, 9000, steps=700, breadth=4, reluctance=1.3),
     "hard": Skill(
-        3000,
-        0.6,
-        0.15,
-        0.3,
-        0.75,
-        8000,
-        steps=5000,
-        breadth=12,
-        detours=1,
-        riichi_outs=5,
-        is_careful=True,
+        3500, 0.7, 0.15, 0.35, 0.7, 12000, 2000, 8, detours=1, riichi_outs=8, is_careful=True
     ),
 }
 

@@ -9,6 +9,7 @@ from engine.mahjong.tiles import COPIES, KINDS
 _ORDER = sorted(KINDS, key=lambda kind: -COPIES[kind])
 UNIT = {kind: 1 << 4 * place for place, kind in enumerate(_ORDER)}
 GUARDS = 8 * sum(UNIT.values())
+_TWO_OF_EACH = 2 * sum(UNIT.values())
 
 
 def pack(tiles: str) -> int:
@@ -25,6 +26,11 @@ def unpack(packed: int) -> str:
         tiles += (kind := top_kind(packed))
         packed -= UNIT[kind]
     return tiles
+
+
+def pairs(guarded: int) -> int:
+    """How many kinds have two or more left, after a subtraction from a guarded stock."""
+    return ((guarded - _TWO_OF_EACH) & guarded & GUARDS).bit_count()
 
 
 def shortfall(stock: int, packed: int) -> int:

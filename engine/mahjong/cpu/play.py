@@ -3,12 +3,12 @@
 from engine.game import Level, Refusal
 from engine.mahjong.actions import Action, Discard, Next, Pass, ProveTenpai, Riichi, Vote, Win
 from engine.mahjong.checks import listed_declaration, preview
-from engine.mahjong.cpu.advice import Advice, advise, best_win, sketcher_for
+from engine.mahjong.cpu.advice import Advice, advise, best_win
 from engine.mahjong.cpu.levels import SKILLS, Skill
 from engine.mahjong.cpu.sketches import Sketcher
 from engine.mahjong.layout import wanted_by
 from engine.mahjong.model import Orders, Plan, Word
-from engine.mahjong.tiles import COPIES, without
+from engine.mahjong.tiles import without
 from engine.mahjong.view import View
 from engine.rng import Rng
 
@@ -26,7 +26,7 @@ def choose(view: View, level: Level, rng: Rng) -> Action:
     if view.asked == "tenpai":
         return _prove_tenpai(view, skill)
     # The orders cover this discard too, so the answer looks the same whether or not it claims.
-    return Pass(_orders(view, advise(view, sketcher_for(view, skill), skill)))
+    return Pass(_orders(view, advise(view, Sketcher(view, skill), skill)))
 
 
 def _is_legal(view: View, action: Win | Riichi | ProveTenpai) -> bool:
@@ -45,17 +45,15 @@ def _orders(view: View, advice: Advice) -> Orders:
     registered, planned = _registered(view), {plan.tile for plan in advice.wins}
     waits = wanted_by(registered, without(view.hand.tiles, advice.discard)) if registered else ""
     kept = [Plan(tile, "ron", registered) for tile in waits if tile not in planned]
-    return Orders((*advice.wins, *kept, *advice.calls), registered or advice.words)
+    calls = [Plan(call.tile, "call", call.words[:1]) for call in advice.calls]
+    return Orders((*advice.wins, *kept, *calls), registered or advice.words)
 
 
 def _take_turn(view: View, skill: Skill) -> Action:
-    sketcher = sketcher_for(view, skill)
-    if found := best_win(view, sketcher):
-        return Win(listed_declaration(view, found[0]))
-    if (words := _registered(view)) and _is_legal(
-        view, win := Win(listed_declaration(view, words))
-    ):
-        return win
+    sketcher = Sketcher(view, skill)
+    for words in (best_win(view, sketcher), _registered(view)):
+        if words and _is_legal(view, win := Win(listed_declaration(view, words))):
+            return win
     advice = advise(view, sketcher, skill)
     if advice.outs >= skill.riichi_outs and not view.riichi_bar:
         declaration = listed_declaration(view, advice.words)
@@ -66,8 +64,7 @@ def _take_turn(view: View, skill: Skill) -> Action:
 
 
 def _prove_tenpai(view: View, skill: Skill) -> Action:
-    # The wall is empty, and a wait counts even if every copy of it has been discarded.
-    sketcher = Sketcher(view, skill, view.hand.tiles, COPIES)
+    sketcher = Sketcher(view, skill)
     for words in (*map(sketcher.words, sketcher.nearest(1, 1)), _registered(view)):
         if _is_legal(view, proof := ProveTenpai(listed_declaration(view, words))):
             return proof

@@ -37,7 +37,9 @@ def win_value(view: View, points: float) -> float:
     return 1 + (0.15 if view.rules.rounds else 0.01) * points
 
 
-def outlooks(view: View, sketches: Iterable[Sketch], live: Mapping[str, int]) -> dict[str, Outlook]:
+def outlooks(
+    view: View, sketches: Iterable[Sketch], live: Mapping[str, int], chain_liking: float
+) -> dict[str, Outlook]:
     """The outlook after each discard that some sketch can spare, and under "" with none."""
     chance = cache(lambda kinds: min(_SURE, _ARRIVAL * sum(live[kind] for kind in kinds)))
     found: defaultdict[str, Outlook] = defaultdict(dict)
@@ -45,6 +47,8 @@ def outlooks(view: View, sketches: Iterable[Sketch], live: Mapping[str, int]) ->
     for sketch in sketches:
         needs = [kinds for piece in sketch.pieces for kinds in piece.needs]
         value = win_value(view, share * sketch.points) * prod(map(chance, needs))
+        if sketch.is_chain:
+            value *= chain_liking
         for discard in sketch.spare if view.asked == "turn" else ("",):
             outlook = found[discard]
             for kinds in needs:

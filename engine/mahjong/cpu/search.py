@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.mahjong.cpu.lexicon import Entry
-from engine.mahjong.cpu.packing import GUARDS, UNIT, shortfall, top_kind, unpack
+from engine.mahjong.cpu.packing import GUARDS, UNIT, pairs, shortfall, top_kind, unpack
 
 
 class Piece(NamedTuple):
@@ -23,13 +23,8 @@ class Piece(NamedTuple):
 Pieces = tuple[Piece, ...]
 
 
-def _piece_of(entry: Entry, lacking: int) -> Piece:
-    needs = tuple(unpack(lacking))
-    return Piece(entry.packed - lacking, len(entry.tiles) - len(needs), needs, (entry,))
-
-
 class Search:
-    """Searches of one hand, which share their dead ends and a budget of steps."""
+    """Searches of one hand, which share their dead ends. Chains have a budget of their own."""
 
     def __init__(
         self,
@@ -39,9 +34,14 @@ class Search:
         *,
         steps: int,
         breadth: int,
+        longest: int = 5,
     ) -> None:
-        """`words` lack one tile at most, and `live` says how many of each kind may still come."""
-        self.steps = steps
+        """`words` lack one tile at most, and `live` says how many of each kind may still come.
+
+        A chain is given up when only words of more than `longest` tiles could finish it.
+        """
+        self._longest = longest
+        self._steps = self._chain_steps = steps
         self._live = live
         self._breadth = breadth
         self._found: dict[tuple[int, int, int], list[Pieces]] = {}
@@ -58,7 +58,10 @@ class Search:
             for kind in kinds:
                 if live.get(kind):
                     near[entry.packed - UNIT[kind]].setdefault(kind, entry)
+        self._in_no_word = stock
         for held, entry in whole.items():
+            for kind in entry.tiles:
+                self._in_no_word &= ~(15 * UNIT[kind])
             self._pieces[top_kind(held)].append(Piece(held, len(entry.tiles), (), (entry,)))
         for held, by_kind in near.items():
             entries = tuple(by_kind.values())
@@ -69,13 +72,15 @@ class Search:
         """Ways to use `size` tiles of the stock and leave `spare`, with exactly `gaps` gaps."""
         if size <= 0 or gaps > size:
             return [()] if size == gaps == 0 else []
+        if not gaps and (stock & self._in_no_word).bit_count() > spare:
+            return []
         found = self._found.get((stock, spare, gaps))
         if found is not None:
             return found
         found = self._found[stock, spare, gaps] = []
-        if self.steps <= 0:
+        if self._steps <= 0:
             return found
-        self.steps -= 1
+        self._steps -= 1
         kind, guarded = top_kind(stock), stock | GUARDS
         for piece in self._pieces[kind]:
             held, used, needs, _ = piece
@@ -92,9 +97,13 @@ class Search:
         return found
 
     def _fit(self, stock: int, entry: Entry, gaps: int) -> Piece | None:
-        piece = _piece_of(entry, shortfall(stock, entry.packed))
-        fits = len(piece.needs) <= gaps and all(map(self._live.get, piece.needs))
-        return piece if fits else None
+        lacking = shortfall(stock, entry.packed)
+        if lacking.bit_count() > gaps:
+            return None
+        needs = tuple(unpack(lacking))
+        if len(needs) > gaps or not all(map(self._live.get, needs)):
+            return None
+        return Piece(entry.packed - lacking, len(entry.tiles) - len(needs), needs, (entry,))
 
     def around(
         self,
@@ -111,8 +120,8 @@ class Search:
                 yield pieces, 0
         for index, (entry, points) in enumerate(anchors):
             piece = self._fit(stock, entry, gaps)
-            if piece and piece.size <= size and self.steps > 0:
-                self.steps -= 1
+            if piece and piece.size <= size and self._steps > 0:
+                self._steps -= 1
                 left = (stock - piece.held, size - piece.size, spare, gaps - len(piece.needs))
                 for pieces, more in self.around(anchors[index + 1 :], least - points, *left):
                     yield (piece, *pieces), points + more
@@ -131,14 +140,18 @@ class Search:
             left = places - len(entry.tiles)
             if left < 0 or left == 1:
                 continue
-            short_of = (~(guarded - entry.packed) & GUARDS).bit_count()
             # The next word needs the kana that this one ends in, a second time.
-            if left and short_of == gaps:
-                short_of = (~(guarded - entry.packed - UNIT[entry.next]) & GUARDS).bit_count()
-            if short_of > gaps or self.steps <= 0 or not (piece := self._fit(stock, entry, gaps)):
+            after = guarded - entry.packed - (UNIT[entry.next] if left else 0)
+            gaps_left = gaps - (~after & GUARDS).bit_count()
+            if gaps_left < 0 or self._chain_steps <= 0:
+                continue
+            # Every later link takes a pair or a gap too.
+            if (left - 1) // self._longest > gaps_left + pairs(after):
+                continue
+            if not (piece := self._fit(stock, entry, gaps)):
                 continue
             if left:
-                self.steps -= 1
+                self._chain_steps -= 1
                 rest = (stock - piece.held, left, gaps - len(piece.needs))
                 for pieces in self.chains(starting(entry.next), starting, *rest):
                     yield (piece, *pieces)

@@ -31,11 +31,14 @@ class Sketch(NamedTuple):
 
 
 def live_tiles(view: View) -> dict[str, int]:
-    """How many of each kind this seat has not seen."""
-    seen = Counter(
-        view.hand.tiles
-        + "".join(seat.discards + "".join(w.tiles for w in seat.open_words) for seat in view.seats)
-    )
+    """How many of each kind this seat could be waiting for."""
+    # For a proof of tenpai, a wait counts even if the others hold or have discarded every copy.
+    if view.asked == "tenpai":
+        gone = "".join(word.tiles for word in view.me.open_words)
+    else:
+        laid = (word.tiles for seat in view.seats for word in seat.open_words)
+        gone = "".join((*laid, *(seat.discards for seat in view.seats)))
+    seen = Counter(view.hand.tiles + gone)
     return {kind: copies - seen[kind] for kind, copies in COPIES.items()}
 
 
@@ -45,9 +48,10 @@ def least_points(view: View, *, is_open: bool) -> int:
 
 
 class Sketcher:
-    """Sketches hands from `tiles`, which are the seat's own with or without one more."""
+    """Sketches hands from a seat's tiles, with a discard added if one is `offered`."""
 
-    def __init__(self, view: View, skill: Skill, tiles: str, live: dict[str, int]) -> None:
+    def __init__(self, view: View, skill: Skill, offered: str = "") -> None:
+        tiles, live = view.hand.tiles + offered, live_tiles(view)
         self._tiles, self._stock, self.live = tiles, pack(tiles), live
         self._detours, self._cards = skill.detours, view.deal.themes
         open_words = view.me.open_words
