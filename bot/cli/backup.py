@@ -1,0 +1,36 @@
+"""`chabudai backup`"""
+
+import argparse
+from pathlib import Path
+
+from bot.cli.output import print_json
+from bot.config_file import add_config_argument, load_config
+from bot.errors import BadInputError
+from bot.store.sqlite import copy_file
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "destination", metavar="DEST", type=Path, help="the file to write, or a folder to put it in"
+    )
+    add_config_argument(parser)
+
+
+def execute(args: argparse.Namespace) -> None:
+    storage = load_config(args.config).storage
+    if storage.is_postgres:
+        raise BadInputError("backup copies SQLite databases only. For PostgreSQL, use pg_dump.")
+    source, destination = Path(storage.url).resolve(), args.destination.resolve()
+    if destination.is_dir():
+        destination /= source.name
+    if not source.is_file():
+        raise BadInputError(f"there is no database at {source} yet")
+    if not destination.parent.is_dir():
+        raise BadInputError(f"the folder {destination.parent} does not exist")
+    if str(destination) in (f"{source}{ending}" for ending in ("", "-wal", "-shm", ".lock")):
+        raise BadInputError(f"{destination} is the database itself. Name another file.")
+    copy_file(source, destination)
+    if args.json:
+        print_json({"backup": str(destination), "bytes": destination.stat().st_size})
+    else:
+        print(f"Copied {source} to {destination}")

@@ -1,0 +1,30 @@
+"""`chabudai run`"""
+
+import argparse
+import asyncio
+
+from bot.cli.output import print_json
+from bot.config_file import add_config_argument, load_config
+from bot.errors import BadInputError
+from bot.serving import TOKEN_STEPS, serve, start_logging
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_argument(parser)
+
+
+def execute(args: argparse.Namespace) -> None:
+    config = load_config(args.config)
+    if not config.discord.token:
+        raise BadInputError(
+            f"no token is configured. {TOKEN_STEPS} To play without one, run `chabudai demo`."
+        )
+
+    def announce(invite: str) -> None:
+        if args.json:
+            print_json({"invite": invite})
+        else:
+            print(f"Logged in. Add the bot to a server with this link:\n{invite}", flush=True)
+
+    start_logging()
+    asyncio.run(serve(config, announce))

@@ -1,0 +1,211 @@
+"""The discord.py client: it builds the shared parts, loads the cogs and routes interactions."""
+
+import logging
+import pkgutil
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.clock import Clock, Tasks
+from bot.config import Config
+from bot.refusals import RefusedError, explain
+from bot.services import Services
+from bot.sharding import Sharding
+from bot.store.database import Database, StorageError
+from bot.tables.controls import Controls
+from bot.tables.desk import Desk
+from bot.tables.floor import Floor
+from bot.tables.focus import Focuses
+from bot.tables.host import Host
+from bot.tables.opening import Opener
+from bot.tables.presenter import AnyPresenter
+from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
+from bot.tables.thinking import Thinkers
+from bot.tables.typed import Typed
+from bot.throttle import Throttle
+from bot.ui.commands import Translator
+from bot.ui.text import LANGUAGES, language_of
+from bot.wire import errors
+from bot.wire.api import Api
+from bot.wire.budget import Budget
+from bot.wire.call import Call
+from engine.words.referee import Referee
+
+log = logging.getLogger(__name__)
+
+Route = Callable[[Call, str], Awaitable[None]]
+"""Handles a control, given what follows the first colon of its custom id."""
+
+_COGS = "cogs"
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_PATIENCE_AT_SHUTDOWN_SECONDS = 2.0
+
+
+class Chabudai(commands.AutoShardedBot):
+    def __init__(
+        self, config: Config, database: Database, referee: Referee, clock: Clock | None = None
+    ) -> None:
+        sharding = Sharding.of(config.discord)
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(
+                guilds=True, messages=True, message_content=config.discord.message_content
+            ),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=sharding.count,
+            shard_ids=list(sharding.ids),
+        )
+        clock = clock or Clock()
+        self.services = services = Services(
+            config=config,
+            clock=clock,
+            tasks=Tasks(),
+            database=database,
+            referee=referee,
+            api=Api(self),
+            budget=Budget(sharding.share_of(config.discord.requests_per_second), clock),
+            host=Host(database, clock, sharding),
+            thinkers=Thinkers(config.play.cpu_workers),
+            focuses=Focuses(clock),
+        )
+        self.floor = Floor(services)
+        self.desk = Desk(services, self.floor)
+        self.opener = Opener(self.desk)
+        self.controls = Controls(self.desk, self.opener)
+        self.typed = Typed(self.desk)
+        self.throttle = Throttle(config.limits.clicks_per_second, clock)
+        self.routes: dict[str, Route] = {
+            GAME_CONTROL: self.controls.on_game_control,
+            TABLE_CONTROL: self.controls.on_table_control,
+        }
+        self.tree.error(self._on_command_error)
+
+    def add_game(self, presenter: AnyPresenter) -> None:
+        self.services.presenters[presenter.game.name] = presenter
+        self.services.host.games[presenter.game.name] = presenter.game
+
+    def presenter_named(self, name: str) -> AnyPresenter:
+        """The game that a command's option names, by its key or its title in either language."""
+        for key, presenter in self.services.presenters.items():
+            titles = [presenter.catalog[language]("game.title") for language in LANGUAGES]
+            if name.strip().casefold() in (key, *map(str.casefold, titles)):
+                return presenter
+        raise RefusedError("unknown_game", name=name)
+
+    def game_choices(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        """Autocomplete for a game option, so that a new game needs no change to any command."""
+        language = language_of(interaction.locale)
+        choices = [
+            app_commands.Choice(name=presenter.catalog[language]("game.title"), value=key)
+            for key, presenter in self.services.presenters.items()
+        ]
+        return [c for c in choices if typed.casefold() in (c.name + c.value).casefold()] or choices
+
+    async def load_cogs(self) -> None:
+        """Load every module of the `cogs` package. Found by name, as `bot` may not import it."""
+        for module in pkgutil.iter_modules(pkgutil.resolve_name(_COGS).__path__):
+            await self.load_extension(f"{_COGS}.{module.name}")
+
+    async def setup_hook(self) -> None:
+        services = self.services
+        await self.load_cogs()
+        await services.database.join(
+            services.host.sharding.ids, self.floor.hear, self._on_database_back
+        )
+        await self.floor.resume(wake=False)
+        await self.tree.set_translator(Translator())
+        if services.host.sharding.owns(0):
+            await services.budget.take()
+            try:
+                await self.tree.sync()
+            except errors.REQUEST_ERRORS as error:
+                log.warning("Could not sync the slash commands: %s", errors.describe(error))
+
+    def _on_database_back(self) -> None:
+        self.services.host.trouble_at = self.services.clock.now()
+        self.services.tasks.spawn(self.floor.resume(wake=True))
+
+    async def handle(
+        self, interaction: discord.Interaction, handler: Callable[[Call], Awaitable[object]]
+    ) -> None:
+        """Run a command's or control's handler, and see that the caller always gets an answer."""
+        services = self.services
+        call = Call(interaction, services.api, services.clock, services.tasks)
+        try:
+            if not self.throttle.admits(call.user_id):
+                raise RefusedError("too_fast")
+            await handler(call)
+        except RefusedError as error:
+            await call.tell(f"⚠️ {explain(error.refusal, call.text)}")
+        except StorageError as error:
+            log.warning("A request was refused: %s", error)
+            await call.tell(f"⚠️ {call.text('refusal.storage')}")
+        except Exception:
+            log.exception("An interaction failed")
+            await call.tell(f"⚠️ {call.text('refusal.failed')}")
+        await call.acknowledge()
+
+    async def _route(self, call: Call) -> None:
+        name, _, rest = call.control.partition(":")
+        if name not in self.routes:
+            raise RefusedError("unknown_control")
+        await self.routes[name](call, rest)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _CONTROLS:
+            await self.handle(interaction, self._route)
+
+    async def _on_command_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """Only a command that Discord knows in another form than ours can get here."""
+
+        async def refuse(call: Call) -> None:
+            raise RefusedError("unknown_control")
+
+        log.warning("A slash command could not be run: %s", error)
+        await self.handle(interaction, refuse)
+
+    async def on_message(self, message: discord.Message, /) -> None:
+        if message.author.bot:
+            return
+        if message.guild is not None:
+            for room in self.floor.in_channel(message.channel.id):
+                room.feed.note_chatter(message.channel.id)
+        is_heard = message.guild is None or self.services.config.discord.message_content
+        if is_heard and message.content and self.throttle.admits(message.author.id):
+            await (self.typed.in_channel if message.guild else self.typed.in_dm)(message)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.floor.shard_up(shard_id)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.floor.shard_up(shard_id)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.floor.shard_down(shard_id)
+
+    async def stop_tables(self) -> None:
+        """Stop all background work. Whatever is left undone is stored, and resumes next time."""
+        self.floor.close()
+        await self.services.tasks.stop(_PATIENCE_AT_SHUTDOWN_SECONDS)
+        self.services.thinkers.close()
+        self.services.api.easel.close()
+
+    async def close(self) -> None:
+        await self.stop_tables()
+        await super().close()
+
+
+class BotCog(commands.Cog):
+    """Base of this project's cogs."""
+
+    def __init__(self, bot: Chabudai) -> None:
+        self.bot = bot
+        self.services = bot.services

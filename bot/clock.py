@@ -1,0 +1,52 @@
+"""Time and background work, in objects that a test can replace or wait for."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any, Protocol
+
+log = logging.getLogger(__name__)
+
+
+class Alarm(Protocol):
+    def cancel(self) -> None: ...
+
+
+class Clock:
+    def now(self) -> float:
+        """Seconds since the epoch."""
+        return time.time()
+
+    def call_at(self, moment: float, callback: Callable[[], object]) -> Alarm:
+        return asyncio.get_running_loop().call_later(max(0.0, moment - self.now()), callback)
+
+
+class Tasks:
+    """Short-lived background tasks. Nothing idles in one: waiting is done by alarms."""
+
+    def __init__(self) -> None:
+        self.running: set[asyncio.Task[Any]] = set()
+        self._stopped = False
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        if self._stopped:
+            work.close()
+            return
+        task = asyncio.create_task(work)
+        self.running.add(task)
+        task.add_done_callback(self._finished)
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self.running.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A background task failed", exc_info=error)
+
+    async def stop(self, patience: float) -> None:
+        """Start nothing new, give what is running a moment to finish, and cancel the rest."""
+        self._stopped = True
+        if self.running:
+            await asyncio.wait(self.running, timeout=patience)
+        for task in self.running:
+            task.cancel()
+        await asyncio.gather(*self.running, return_exceptions=True)

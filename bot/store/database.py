@@ -1,0 +1,69 @@
+"""The interface to a database. Queries are plain SQL that both dialects take, with `$1` marks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager
+from typing import Any, Protocol
+
+from bot.errors import ExplainedError
+
+Row = Sequence[Any]
+
+
+class StorageError(ExplainedError):
+    """The database cannot be used just now. Nothing was half written."""
+
+
+class Reader(Protocol):
+    async def fetch(self, query: str, *args: object) -> Sequence[Row]: ...
+
+
+class Transaction(Reader, Protocol):
+    async def execute(self, query: str, *args: object) -> int:
+        """Run one statement, and return how many rows it changed."""
+
+    async def execute_many(self, query: str, rows: Iterable[Row]) -> None: ...
+
+    async def serialise(self, key: str) -> None:
+        """Wait until no other transaction that gave this key is running."""
+
+    async def announce(self, message: str) -> None:
+        """Tell the other processes on this database, if and when the transaction commits."""
+
+
+class Database(ABC):
+    """Every method raises StorageError when the database is full, locked or out of reach."""
+
+    @abstractmethod
+    async def fetch(self, query: str, *args: object) -> Sequence[Row]: ...
+
+    @abstractmethod
+    def transaction(self) -> AbstractAsyncContextManager[Transaction]:
+        """Commits when the block ends, and rolls back if it raises. Never nest two."""
+
+    @abstractmethod
+    async def table_names(self) -> list[str]: ...
+
+    @abstractmethod
+    async def keep_copy(self, label: str) -> str:
+        """Back everything up beside the original, and say where."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def execute(self, query: str, *args: object) -> int:
+        async with self.transaction() as transaction:
+            return await transaction.execute(query, *args)
+
+    async def join(
+        self,
+        shard_ids: Sequence[int],
+        on_message: Callable[[str], None],
+        on_reconnect: Callable[[], None],
+    ) -> None:
+        """Claim shards, and hear the other processes. Raises if another has one of them."""
+        return
+
+    async def is_served(self, shard_id: int) -> bool:
+        """Whether some process holds a shard just now."""
+        return True

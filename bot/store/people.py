@@ -1,0 +1,33 @@
+"""What is kept about a person across tables."""
+
+from collections.abc import Iterable
+
+from bot.store.database import Database, Reader
+
+
+async def dm_channel(reader: Reader, user_id: int) -> int:
+    rows = await reader.fetch("SELECT dm_channel_id FROM people WHERE user_id = $1", user_id)
+    return rows[0][0] if rows else 0
+
+
+async def save_dm_channel(database: Database, user_id: int, channel_id: int) -> None:
+    await database.execute(
+        """INSERT INTO people (user_id, dm_channel_id) VALUES ($1, $2)
+        ON CONFLICT (user_id) DO UPDATE SET dm_channel_id = $2""",
+        user_id,
+        channel_id,
+    )
+
+
+async def preferences(reader: Reader, user_id: int) -> tuple[str, ...]:
+    rows = await reader.fetch("SELECT preferences FROM people WHERE user_id = $1", user_id)
+    return tuple(rows[0][0].split()) if rows else ()
+
+
+async def save_preferences(database: Database, user_id: int, flags: Iterable[str]) -> None:
+    await database.execute(
+        """INSERT INTO people (user_id, preferences) VALUES ($1, $2)
+        ON CONFLICT (user_id) DO UPDATE SET preferences = $2""",
+        user_id,
+        " ".join(flags),
+    )

@@ -1,0 +1,40 @@
+"""A server's own settings."""
+
+from collections.abc import Callable
+
+import msgspec
+
+from bot.store.database import Database, Reader
+from bot.ui.text import Language
+from engine.game import Record
+from engine.options import Options
+
+
+class ServerSettings(Record, frozen=True, omit_defaults=True):
+    language: Language | None = None
+    """Of public screens. None follows the host's setting, and then Discord's."""
+    time_zone: str = "Asia/Tokyo"
+    channels: tuple[int, ...] = ()
+    """Where tables may open. Empty means anywhere."""
+    options: dict[str, Options] = msgspec.field(default_factory=dict)
+    """What a new lobby starts with, by game."""
+
+
+async def load_settings(reader: Reader, guild_id: int) -> ServerSettings:
+    rows = await reader.fetch("SELECT settings FROM servers WHERE guild_id = $1", guild_id)
+    return msgspec.json.decode(rows[0][0], type=ServerSettings) if rows else ServerSettings()
+
+
+async def change_settings(
+    database: Database, guild_id: int, change: Callable[[ServerSettings], ServerSettings]
+) -> ServerSettings:
+    async with database.transaction() as transaction:
+        await transaction.serialise(f"settings {guild_id}")
+        settings = change(await load_settings(transaction, guild_id))
+        await transaction.execute(
+            """INSERT INTO servers (guild_id, settings) VALUES ($1, $2)
+            ON CONFLICT (guild_id) DO UPDATE SET settings = $2""",
+            guild_id,
+            msgspec.json.encode(settings).decode(),
+        )
+    return settings

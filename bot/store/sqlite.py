@@ -1,0 +1,169 @@
+"""SQLite through aiosqlite: one file, one bot, no set-up."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager, closing, suppress
+from pathlib import Path
+
+import aiosqlite
+import filelock
+
+from bot.store.database import Database, Row, StorageError, Transaction
+
+_BUSY_SECONDS = 1.0
+# These mean a fault in our SQL rather than in the storage, and should be loud.
+_OUR_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError)
+
+
+def _marks(query: str) -> str:
+    return query.replace("$", "?")
+
+
+def _read_only_uri(path: Path) -> str:
+    return f"{path.as_uri()}?mode=ro"
+
+
+class _Transaction:
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+
+    async def fetch(self, query: str, *args: object) -> Sequence[Row]:
+        return list(await self._connection.execute_fetchall(_marks(query), args))
+
+    async def execute(self, query: str, *args: object) -> int:
+        return (await self._connection.execute(_marks(query), args)).rowcount
+
+    async def execute_many(self, query: str, rows: Iterable[Row]) -> None:
+        await self._connection.executemany(_marks(query), rows)
+
+    async def serialise(self, key: str) -> None:
+        """Transactions here already run one at a time."""
+
+    async def announce(self, message: str) -> None:
+        """No other process shares the file."""
+
+
+def check_file(path: Path) -> None:
+    """Raise unless SQLite finds the file sound. Opens it read-only."""
+    try:
+        with closing(sqlite3.connect(_read_only_uri(path), uri=True)) as connection:
+            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.OperationalError as error:
+        raise StorageError(f"cannot read the database {path}: {error}") from error
+    except sqlite3.DatabaseError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        raise StorageError(
+            f"the database {path} is damaged ({' '.join(verdict.split())}). It was left "
+            "untouched: restore a backup, or move the file away to start afresh."
+        )
+
+
+def copy_file(source: Path, destination: Path) -> None:
+    """Make a consistent copy in one file, which appears whole or not at all."""
+    partial = destination.with_name(f"{destination.name}.partial")
+    try:
+        partial.unlink(missing_ok=True)
+        with closing(sqlite3.connect(_read_only_uri(source), uri=True)) as connection:
+            connection.execute("VACUUM INTO ?", (str(partial),))
+        partial.replace(destination)
+    except (sqlite3.Error, OSError) as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise StorageError(f"cannot copy {source} to {destination}: {error}") from error
+
+
+class SqliteDatabase(Database):
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        """Unless it is `read_only`, this claims the file against any second bot."""
+        self.path = path.resolve()
+        self._reader: aiosqlite.Connection | None = None
+        self._writer: aiosqlite.Connection | None = None
+        self._connecting = asyncio.Lock()
+        self._writing = asyncio.Lock()
+        self._failure: StorageError | None = None
+        self._claim = filelock.FileLock(f"{self.path}.lock", thread_local=False)
+        if read_only:
+            return
+        try:
+            self._claim.acquire(blocking=False)
+        except filelock.Timeout:
+            raise StorageError(
+                f"another chabudai is already using {self.path}. Stop it first, or give this "
+                "one its own storage.url."
+            ) from None
+        except OSError as error:
+            raise StorageError(f"cannot write beside {self.path}: {error.strerror}") from error
+
+    def _explain(self, error: sqlite3.Error) -> StorageError:
+        return StorageError(f"cannot use the database {self.path}: {error}")
+
+    async def fetch(self, query: str, *args: object) -> Sequence[Row]:
+        try:
+            async with self._connecting:
+                if self._reader is None:
+                    uri = _read_only_uri(self.path)
+                    self._reader = await aiosqlite.connect(uri, uri=True, timeout=_BUSY_SECONDS)
+            return await _Transaction(self._reader).fetch(query, *args)
+        except _OUR_MISTAKES:
+            raise
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+
+    async def _open_writer(self) -> aiosqlite.Connection:
+        if self._writer is None:
+            self._writer = await aiosqlite.connect(
+                self.path, isolation_level=None, timeout=_BUSY_SECONDS
+            )
+            await self._writer.executescript(
+                "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+            )
+        return self._writer
+
+    async def _close_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer is not None:
+            await writer.close()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        known_failure = self._failure
+        async with self._writing:
+            if self._failure is not None and self._failure is not known_failure:
+                # Everyone in the queue would otherwise wait out the same lock, one by one.
+                raise StorageError(str(self._failure))
+            try:
+                writer = await self._open_writer()
+                try:
+                    await writer.execute("BEGIN IMMEDIATE")
+                    yield _Transaction(writer)
+                    await writer.commit()
+                except BaseException:
+                    await writer.rollback()
+                    raise
+            except _OUR_MISTAKES:
+                raise
+            except sqlite3.Error as error:
+                self._failure = self._explain(error)
+                # A connection that found the file read-only stays so after the fault clears.
+                await self._close_writer()
+                raise self._failure from error
+
+    async def table_names(self) -> list[str]:
+        if not self.path.exists():
+            return []
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        return [name for (name,) in await self.fetch(query)]
+
+    async def keep_copy(self, label: str) -> str:
+        destination = self.path.with_name(f"{self.path.name}.{label}")
+        await asyncio.to_thread(copy_file, self.path, destination)
+        return str(destination)
+
+    async def close(self) -> None:
+        if self._reader is not None:
+            await self._reader.close()
+            self._reader = None
+        await self._close_writer()
+        self._claim.release()

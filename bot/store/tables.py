@@ -1,0 +1,137 @@
+"""Queries on tables, their logs and where their messages are."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from bot.store.database import Database, Reader, Transaction
+from bot.tables.model import Entry, Table
+
+_decode_table = msgspec.json.Decoder(Table).decode
+_decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class Listing(NamedTuple):
+    """What is known of a table without decoding it, so that a damaged one can be listed."""
+
+    id: str
+    guild_id: int
+    channel_id: int
+    game: str
+
+
+async def save(transaction: Transaction, table: Table, entry: Entry, old: Table | None) -> bool:
+    """Store a change, unless the stored table is no longer `old`."""
+    if old is None:
+        saved = await transaction.execute(
+            "INSERT INTO tables VALUES ($1, $2, $3, $4, $5, $6, 1, $7, $8) ON CONFLICT DO NOTHING",
+            *(table.id, table.guild_id, table.channel_id, table.game, table.status),
+            *(table.seq, table.created_at, _json(table)),
+        )
+    else:
+        saved = await transaction.execute(
+            "UPDATE tables SET status = $1, seq = $2, snapshot = $3 WHERE id = $4 AND seq = $5",
+            *(table.status, table.seq, _json(table), table.id, old.seq),
+        )
+    if not saved:
+        return False
+    await transaction.execute(
+        "INSERT INTO log VALUES ($1, $2, $3, $4)", table.id, entry.seq, entry.cause, _json(entry)
+    )
+    seats = _seat_rows(table)
+    if old is None or seats != _seat_rows(old):
+        await transaction.execute("DELETE FROM seats WHERE table_id = $1", table.id)
+        await transaction.execute_many("INSERT INTO seats VALUES ($1, $2, $3)", seats)
+    return True
+
+
+def _seat_rows(table: Table) -> list[tuple[str, int, int]]:
+    return [
+        (table.id, player.user_id, int(table.is_open and player.absence != "left"))
+        for player in table.players
+        if player.user_id
+    ]
+
+
+async def load(reader: Reader, table_id: str) -> Table | None:
+    """Raises msgspec.DecodeError if the snapshot is damaged or from a newer release."""
+    rows = await reader.fetch("SELECT snapshot, status FROM tables WHERE id = $1", table_id)
+    if not rows:
+        return None
+    snapshot, status = rows[0]
+    return None if status == "shelved" else _decode_table(snapshot)
+
+
+async def entries(reader: Reader, table_id: str, first: int, last: int) -> list[Entry]:
+    rows = await reader.fetch(
+        "SELECT entry FROM log WHERE table_id = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq",
+        *(table_id, first, last),
+    )
+    return [_decode_entry(entry) for (entry,) in rows]
+
+
+async def _list(reader: Reader, condition: str, *args: object) -> list[Listing]:
+    query = f"SELECT id, guild_id, channel_id, game FROM tables WHERE {condition}"
+    return [Listing(*row) for row in await reader.fetch(query, *args)]
+
+
+async def live(reader: Reader) -> list[Listing]:
+    return await _list(reader, "live = 1")
+
+
+async def find(reader: Reader, table_id: str) -> Listing | None:
+    return next(iter(await _list(reader, "id = $1", table_id)), None)
+
+
+async def open_in_server(reader: Reader, guild_id: int) -> list[Listing]:
+    """Newest first."""
+    condition = "guild_id = $1 AND status IN ('lobby', 'playing') ORDER BY created_at DESC"
+    return await _list(reader, condition, guild_id)
+
+
+async def seating(reader: Reader, user_id: int) -> list[Listing]:
+    """The open tables at which a user sits, newest first."""
+    seated = "SELECT table_id FROM seats WHERE user_id = $1 AND seated = 1"
+    return await _list(reader, f"id IN ({seated}) ORDER BY created_at DESC", user_id)
+
+
+async def shelve(transaction: Transaction, table_id: str) -> None:
+    """End a table that will not load, keeping its snapshot and log for the host to examine."""
+    await transaction.execute(
+        "UPDATE tables SET status = 'shelved', seq = seq + 1 WHERE id = $1", table_id
+    )
+    await transaction.execute("UPDATE seats SET seated = 0 WHERE table_id = $1", table_id)
+    await retire(transaction, table_id)
+
+
+async def retire(transaction: Transaction, table_id: str) -> None:
+    """Note that an ended table has nothing left to deliver."""
+    await transaction.execute("UPDATE tables SET live = 0 WHERE id = $1", table_id)
+    await transaction.execute("DELETE FROM surfaces WHERE table_id = $1", table_id)
+
+
+async def places(reader: Reader, table_id: str) -> dict[int, str]:
+    query = "SELECT user_id, place FROM surfaces WHERE table_id = $1"
+    return {row[0]: row[1] for row in await reader.fetch(query, table_id)}
+
+
+async def save_place(database: Database, table_id: str, user_id: int, place: object) -> None:
+    await database.execute(
+        """INSERT INTO surfaces VALUES ($1, $2, $3)
+        ON CONFLICT (table_id, user_id) DO UPDATE SET place = $3""",
+        *(table_id, user_id, _json(place)),
+    )
+
+
+async def counts(reader: Reader) -> dict[str, int]:
+    (row,) = await reader.fetch(
+        """SELECT
+            (SELECT COUNT(*) FROM tables WHERE status IN ('lobby', 'playing')),
+            (SELECT COUNT(*) FROM log WHERE cause <> 'table'),
+            (SELECT COUNT(*) FROM tables WHERE status = 'finished')"""
+    )
+    return dict(zip(("tables", "moves", "matches"), row, strict=True))

@@ -1,0 +1,1 @@
+"""Tables: the write path, lobbies, clocks, CPUs and controls that every game shares."""

@@ -1,0 +1,1 @@
+"""Keeps the channel and each player's panel in step with the stored table."""

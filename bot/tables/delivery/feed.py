@@ -1,0 +1,254 @@
+"""A table in its channel: one message holding the latest moves, with the table beneath them.
+
+A move costs one edit. When a page of moves is full, its message keeps them and loses the table,
+and a new message takes over. Edits can be repeated freely, and each new message has a fixed
+nonce, so every move ends up in the channel once and in order, whenever the bot is killed.
+"""
+
+from functools import partial
+
+import discord
+from msgspec.structs import replace
+
+from bot.store import tables
+from bot.tables import play
+from bot.tables.delivery.record import Page, Position, RunningRecord
+from bot.tables.delivery.surface import Stage, Surface, unless_refused
+from bot.tables.match import Change, Match
+from bot.tables.screens import channel_screen, public_scene
+from bot.ui.screen import Card, Screen
+from bot.wire import errors
+from bot.wire.api import Grip
+from engine.game import Record
+
+CHANNEL = 0
+"""Stands for the channel where a user id is expected."""
+
+# Discord is said to allow five messages in five seconds in a channel.
+GAP_SECONDS = 1.05
+_MESSAGES_THAT_BURY = 8
+
+
+class Post(Record, frozen=True):
+    """The message that holds the current page. `message_id` is 0 until it is known to exist."""
+
+    channel_id: int
+    message_id: int = 0
+    number: int = 0
+    start: Position = (0, 0)
+    shown_to: Position = (0, 0)
+    previous_id: int = 0
+    thread_tried: bool = False
+
+
+class Feed(Surface):
+    def __init__(self, stage: Stage, post: Post | None, *, resumed: bool) -> None:
+        super().__init__(stage)
+        self.post = post or Post(stage.match.table.channel_id)
+        self._stored = post
+        self._record = RunningRecord(self.post.start)
+        self._grip: Grip | None = None
+        self._chatter = 0
+        self._written_at = float("-inf")
+        self._maybe_sent = resumed
+        self._must_move = False
+        self._is_blocked = False
+        self._is_lost = False
+
+    def hold(self, grip: Grip | None) -> None:
+        """Take an interaction's token, if it is for the table's message or made the first."""
+        if grip and not self.post.message_id and not self.post.number:
+            self.post = replace(self.post, message_id=grip.message_id)
+        if grip and grip.message_id == self.post.message_id:
+            self._grip = grip
+        self.poke()
+
+    def doubt_first_post(self) -> None:
+        """The answer that was to be the lobby may or may not have arrived."""
+        self._maybe_sent = True
+
+    def note_chatter(self, channel_id: int) -> None:
+        if channel_id == self.post.channel_id:
+            self._chatter += 1
+            if self._chatter == _MESSAGES_THAT_BURY:
+                self._must_move = True
+                self.poke()
+
+    def note_deleted(self, message_ids: set[int]) -> None:
+        if self.post.message_id in message_ids:
+            self.forget()
+            self.poke()
+
+    async def sync(self) -> None:
+        table = self.stage.match.table
+        if self._is_lost or (table.unlisted and table.has_started):
+            return
+        try:
+            await self._store()
+            if table.thread_id and not self.post.thread_tried:
+                await self._move_to_thread()
+            await self._draw()
+        except discord.HTTPException as error:
+            await self._recover(error)
+
+    async def _store(self) -> None:
+        post = self.post
+        if post != self._stored:
+            await tables.save_place(self.services.database, self.table_id, CHANNEL, post)
+            self._stored = post
+
+    async def _compose(self) -> tuple[Match, Page, Screen]:
+        stage, match = self.stage, self.stage.match
+        await self._record.catch_up(self.services.database, stage.presenter, match)
+        page = self._record.page()
+        if self._is_blocked:
+            hidden = public_scene(stage.presenter, match.table).text("table.blocked")
+            page = Page(hidden, None, page.end, is_full=True)
+        if self._must_move:
+            page = Page(page.content, page.card, page.end, is_full=True)
+        if self.post.message_id and page.is_full:
+            cards = (page.card,) if page.card else ()
+            return match, page, Screen(content=page.content, cards=cards)
+        return match, page, replace(channel_screen(stage.presenter, match), content=page.content)
+
+    async def _draw(self) -> None:
+        match, page, screen = await self._compose()
+        if not self.post.message_id:
+            await self._send()
+        elif self.shows(screen) or (_has_body(screen) and await self._edit_freely(screen)):
+            await self._drawn(match, page)
+        elif (free_at := self._written_at + GAP_SECONDS) > self.services.clock.now():
+            self.poke_at(free_at)
+        else:
+            await self._edit()
+
+    async def _edit_freely(self, screen: Screen) -> bool:
+        if await self.edit_through(self._grip, screen):
+            return True
+        self._grip = None
+        return False
+
+    async def _edit(self) -> None:
+        await self.services.budget.take()
+        match, page, screen = await self._compose()
+        api, post = self.services.api, self.post
+        self._written_at = self.services.clock.now()
+        with self.writing() as write:
+            if _has_body(screen):
+                await api.edit(post.channel_id, post.message_id, screen)
+            else:
+                await api.delete(post.channel_id, post.message_id)
+            write.screen = screen
+        await self._drawn(match, page)
+
+    async def _drawn(self, match: Match, page: Page) -> None:
+        if page.is_full:
+            self._turn_page(page.end)
+        else:
+            self.stage.delivered(match, None)
+            self.post = replace(self.post, shown_to=page.end)
+            await self._store()
+
+    def _turn_page(self, start: Position, channel_id: int = 0) -> None:
+        old = self.post
+        self.post = replace(
+            old,
+            channel_id=channel_id or old.channel_id,
+            message_id=0,
+            number=old.number + 1,
+            start=start,
+            shown_to=start,
+            previous_id=old.message_id or old.previous_id,
+        )
+        self._record.turn_to(start)
+        self._grip, self._chatter = None, 0
+        self._must_move = self._is_blocked = self._maybe_sent = False
+        self.forget()
+        self.poke()
+
+    async def _send(self) -> None:
+        services, post = self.services, self.post
+        in_doubt, self._maybe_sent = self._maybe_sent, True
+        message_id = 0
+        if in_doubt:
+            # A nonce is remembered for minutes only, and the bot may have been down for longer.
+            await services.budget.take()
+            with unless_refused():
+                find = services.api.find_own_message
+                message_id = await find(post.channel_id, self.table_id, post.previous_id)
+        if not message_id:
+            await services.budget.take()
+            _, _, screen = await self._compose()
+            self._written_at = services.clock.now()
+            with self.writing() as write:
+                nonce = f"{self.table_id}-{post.number}"
+                message_id = await services.api.send(post.channel_id, screen, nonce)
+                # A repeated nonce returns the earlier message, as it was then.
+                write.screen = None if in_doubt else screen
+        self.post = replace(post, message_id=message_id)
+        self.poke()
+
+    async def _move_to_thread(self) -> None:
+        services, post, table = self.services, self.post, self.stage.match.table
+        scene = public_scene(self.stage.presenter, table)
+        names = ", ".join(player.name for player in table.people)
+        title = scene.text("game.title")
+        await services.budget.take()
+        try:
+            await services.api.open_thread(table.channel_id, table.thread_id, f"{title}: {names}")
+        except discord.HTTPException as error:
+            if errors.is_passing(error):
+                raise
+            if error.code != errors.THREAD_EXISTS:
+                self.post = replace(post, thread_tried=True)
+                return
+        where = scene.text("table.in_thread", thread=f"<#{table.thread_id}>")
+        signpost = Screen(cards=(Card(title=title, text=where),))
+        with unless_refused():
+            if not await self._edit_freely(signpost):
+                await services.budget.take()
+                await services.api.edit(post.channel_id, post.message_id, signpost)
+        # A mention is what adds each player to the thread.
+        users = tuple(player.user_id for player in table.people)
+        invitation = Screen(content=" ".join(f"<@{user}>" for user in users), pings=users)
+        await services.budget.take()
+        try:
+            await services.api.send(table.thread_id, invitation, f"{self.table_id}-thread")
+            channel_id = table.thread_id
+        except discord.HTTPException as error:
+            if errors.is_passing(error):
+                raise
+            channel_id = table.channel_id
+        self.post = replace(post, thread_tried=True)
+        self._turn_page(post.start, channel_id)
+        await self._store()
+
+    async def _recover(self, error: discord.HTTPException) -> None:
+        table = self.stage.match.table
+        _, _, screen = await self._compose()
+        has_picture = any(card.picture for card in screen.cards)
+        if error.code == errors.UNKNOWN_MESSAGE:
+            self._turn_page(self.post.start)
+        elif error.code in errors.CANNOT_EDIT and self.post.message_id:
+            self._turn_page(self.post.shown_to)
+        elif error.code in errors.BLOCKED_BY_AUTOMOD:
+            # If even the notice was blocked, the table itself is the cause: wait for a move.
+            if not self._is_blocked:
+                self._is_blocked = True
+                self.poke()
+        elif error.code == errors.MISSING_PERMISSIONS and has_picture and table.can_attach:
+            await self.services.host.change(self.table_id, _without_pictures)
+            self._record = RunningRecord(self.post.start)
+        elif error.code in errors.PLACE_LOST or error.status == 403:
+            await self.services.host.change(self.table_id, partial(play.close, reason="lost"))
+            self._is_lost = True
+        else:
+            raise error
+
+
+def _has_body(screen: Screen) -> bool:
+    return bool(screen.content or screen.cards)
+
+
+def _without_pictures(match: Match) -> Change:
+    return Change(replace(match.table, can_attach=False))

@@ -1,0 +1,269 @@
+"""A player's panel: in their DM, and privately in the channel for as long as a token lives."""
+
+import discord
+from msgspec.structs import replace
+
+from bot.store import people, tables
+from bot.tables.delivery.surface import Stage, Surface, unless_refused
+from bot.tables.focus import Focus
+from bot.tables.match import Match
+from bot.tables.model import Timer
+from bot.tables.screens import panel_screen, private_scene, public_scene
+from bot.ui.screen import Screen
+from bot.wire import errors
+from bot.wire.budget import Urgency
+from engine.game import Record
+
+# With no token an edit is counted, so moves that do not ask the player anything are bunched.
+BUNCH_SECONDS = 1.5
+BUNCH_SECONDS_WHILE_IN_CHANNEL = 5.0
+# Someone who acted this recently is still looking, and needs no notification.
+_LOOKING_SECONDS = 25.0
+_DM_REFUSALS = frozenset({50007, 50278, 10013})
+
+
+class Panel(Surface):
+    in_dm: bool
+
+    def __init__(self, stage: Stage, user_id: int, seat: int) -> None:
+        super().__init__(stage)
+        self.user_id = user_id
+        self.seat = seat
+
+    @property
+    def focus(self) -> Focus:
+        return self.services.focuses.get(self.table_id, self.user_id)
+
+    def render(self) -> tuple[Match, Screen]:
+        match = self.stage.match
+        return match, panel_screen(
+            self.stage.presenter, match, self.seat, self.focus, in_dm=self.in_dm
+        )
+
+
+class ChannelPanel(Panel):
+    in_dm = False
+
+    async def sync(self) -> None:
+        focus = self.focus
+        if (grip := focus.in_channel) is None:
+            return
+        match, screen = self.render()
+        if self.shows(screen) or await self.edit_through(grip, screen):
+            self.stage.delivered(match, self.seat)
+        elif focus.in_channel is grip:
+            focus.in_channel = None
+
+
+class Inbox(Record, frozen=True):
+    """Where a player's DM panel is, and the reminder that may stand below it."""
+
+    channel_id: int = 0
+    message_id: int = 0
+    sent_at: float = 0.0
+    sends: int = 0
+    closed: bool = False
+    told_closed: bool = False
+    reminded_of: int = 0
+    reminder: tuple[int, int] | None = None
+    """Its channel and message."""
+
+
+class DmPanel(Panel):
+    in_dm = True
+
+    def __init__(
+        self, stage: Stage, user_id: int, seat: int, inbox: Inbox | None, *, resumed: bool
+    ) -> None:
+        super().__init__(stage, user_id, seat)
+        self.inbox = self._stored = inbox or Inbox()
+        self._maybe_sent = resumed
+        self._written_at = float("-inf")
+        self._shown_timer: Timer | None = None
+        self._outdated_id = 0
+        self._reminder_token = ""
+
+    async def sync(self) -> None:
+        self._follow_the_player()
+        if not self.inbox.closed:
+            try:
+                await self._draw()
+            except discord.HTTPException as error:
+                await self._recover(error)
+        await self._store()
+        await self._tell_of_closed_dms()
+        await self._remind()
+        await self._store()
+        if self._outdated_id:
+            await self._delete(self.inbox.channel_id, self._outdated_id)
+            self._outdated_id = 0
+
+    async def _store(self) -> None:
+        inbox = self.inbox
+        if inbox != self._stored and not self.is_retired:
+            await tables.save_place(self.services.database, self.table_id, self.user_id, inbox)
+            self._stored = inbox
+
+    def _follow_the_player(self) -> None:
+        """The message that the player last used becomes the panel."""
+        inbox, focus = self.inbox, self.focus
+        grip = focus.in_dm
+        if grip and grip.at >= inbox.sent_at and grip.message_id != inbox.message_id:
+            self._replace_message(grip.channel_id, grip.message_id, grip.at)
+        if inbox.closed and focus.typed_at > inbox.sent_at:
+            self.inbox = replace(self.inbox, closed=False)
+
+    def _replace_message(self, channel_id: int, message_id: int, at: float) -> None:
+        self._outdated_id = self.inbox.message_id
+        self.inbox = replace(
+            self.inbox, channel_id=channel_id, message_id=message_id, sent_at=at, closed=False
+        )
+
+    def _urgency(self) -> Urgency:
+        timer = self.stage.match.table.timer_of(self.seat)
+        is_asked = timer is not None and timer != self._shown_timer
+        return Urgency.PROMPT if is_asked or self._needs_sending else Urgency.REFRESH
+
+    @property
+    def _needs_sending(self) -> bool:
+        return not self.inbox.message_id or self.focus.typed_at > self.inbox.sent_at
+
+    async def _draw(self) -> None:
+        match, screen = self.render()
+        if self._needs_sending:
+            await self._send()
+        elif self.shows(screen) or await self._edit_freely(screen):
+            self._drawn(match)
+        else:
+            bunch = BUNCH_SECONDS_WHILE_IN_CHANNEL if self.focus.in_channel else BUNCH_SECONDS
+            due = self._written_at + bunch
+            if self._urgency() is Urgency.REFRESH and due > self.services.clock.now():
+                self.poke_at(due)
+            else:
+                await self._edit()
+
+    def _drawn(self, match: Match) -> None:
+        self._shown_timer = match.table.timer_of(self.seat)
+        self.stage.delivered(match, self.seat)
+
+    async def _edit_freely(self, screen: Screen) -> bool:
+        focus = self.focus
+        grip = focus.in_dm
+        if grip is None or grip.message_id != self.inbox.message_id:
+            return False
+        edited = await self.edit_through(grip, screen)
+        if not edited and focus.in_dm is grip:
+            focus.in_dm = None
+        return edited
+
+    async def _edit(self) -> None:
+        await self.services.budget.take(self._urgency)
+        match, screen = self.render()
+        self._written_at = self.services.clock.now()
+        with self.writing() as write:
+            await self.services.api.edit(self.inbox.channel_id, self.inbox.message_id, screen)
+            write.screen = screen
+        self._drawn(match)
+
+    async def _send(self) -> None:
+        services = self.services
+        channel_id = self.inbox.channel_id or await self._open_dm()
+        await services.budget.take(self._urgency)
+        match, screen = self.render()
+        at = max(services.clock.now(), self.focus.typed_at)
+        in_doubt, self._maybe_sent = self._maybe_sent, True
+        with self.writing() as write:
+            nonce = f"{self.table_id}-{self.seat}d{self.inbox.sends}"
+            message_id = await services.api.send(channel_id, screen, nonce)
+            # A repeated nonce returns the earlier message, as it was then.
+            write.screen = None if in_doubt else screen
+        self._maybe_sent = False
+        self.focus.in_dm = None
+        self._replace_message(channel_id, message_id, at)
+        self.inbox = replace(self.inbox, sends=self.inbox.sends + 1)
+        self._drawn(match)
+        if in_doubt:
+            self.poke()
+
+    async def _open_dm(self) -> int:
+        services = self.services
+        channel_id = await people.dm_channel(services.database, self.user_id)
+        if not channel_id:
+            await services.budget.take(self._urgency)
+            channel_id = await services.api.open_dm(self.user_id)
+            await people.save_dm_channel(services.database, self.user_id, channel_id)
+        return channel_id
+
+    async def _recover(self, error: discord.HTTPException) -> None:
+        if error.code == errors.UNKNOWN_MESSAGE or error.code in errors.CANNOT_EDIT:
+            self.inbox = replace(self.inbox, message_id=0)
+            self.poke()
+        elif error.status in (403, 404) or error.code in _DM_REFUSALS:
+            # Refused DMs count towards a ban, so none is tried again until the player writes.
+            self.inbox = replace(self.inbox, closed=True, sent_at=self.services.clock.now())
+            if error.code == errors.UNKNOWN_CHANNEL:
+                await people.save_dm_channel(self.services.database, self.user_id, 0)
+        else:
+            raise error
+
+    async def _ping_in_channel(self, key: str, nonce: str) -> tuple[int, int] | None:
+        table, channel_id = self.stage.match.table, self.stage.channel_id
+        text = public_scene(self.stage.presenter, table).text
+        line = text(key, user=f"<@{self.user_id}>", game=text("game.title"))
+        await self.services.budget.take(lambda: Urgency.PROMPT)
+        with unless_refused():
+            screen = Screen(content=line, pings=(self.user_id,))
+            return channel_id, await self.services.api.send(channel_id, screen, nonce)
+        return None
+
+    async def _tell_of_closed_dms(self) -> None:
+        table = self.stage.match.table
+        if self.inbox.closed and not self.inbox.told_closed and table.is_open:
+            if not table.unlisted:
+                await self._ping_in_channel("dm.closed", f"{self.table_id}-{self.seat}c")
+            self.inbox = replace(self.inbox, told_closed=True)
+
+    async def _remind(self) -> None:
+        """Edits notify nobody, so a turn that follows a wait gets one message of its own."""
+        table = self.stage.match.table
+        timer = table.timer_of(self.seat) if table.players[self.seat].is_present else None
+        prompt_id = timer.prompt_id if timer and timer.required else 0
+        if self.inbox.reminder and prompt_id != self.inbox.reminded_of:
+            await self._delete(*self.inbox.reminder, token=self._reminder_token)
+            self.inbox = replace(self.inbox, reminder=None)
+        if timer is None or prompt_id in (0, self.inbox.reminded_of):
+            return
+        if timer.started - max(self.focus.at, self.inbox.sent_at) > _LOOKING_SECONDS:
+            reminder = await self._send_reminder(f"{self.table_id}-{self.seat}r{prompt_id}")
+            self.inbox = replace(self.inbox, reminded_of=prompt_id, reminder=reminder)
+
+    async def _send_reminder(self, nonce: str) -> tuple[int, int] | None:
+        services, match, focus = self.services, self.stage.match, self.focus
+        self._reminder_token = ""
+        if self.inbox.closed:
+            return None if match.table.unlisted else await self._ping_in_channel("dm.ping", nonce)
+        text = private_scene(self.stage.presenter, match, self.seat, focus).text
+        screen = Screen(content=text("dm.your_turn", game=text("game.title")))
+        channel_id = self.inbox.channel_id
+        if (grip := focus.in_dm) and grip.holds(services.clock.now()):
+            with unless_refused():
+                message_id = await services.api.follow_up(grip.token, screen)
+                self._reminder_token = grip.token
+                return channel_id, message_id
+        await services.budget.take(lambda: Urgency.PROMPT)
+        try:
+            return channel_id, await services.api.send(channel_id, screen, nonce)
+        except discord.HTTPException as error:
+            await self._recover(error)
+            self.poke()
+        return None
+
+    async def _delete(self, channel_id: int, message_id: int, token: str = "") -> None:
+        api = self.services.api
+        if token:
+            with unless_refused():
+                await api.delete_follow_up(token, message_id)
+                return
+        await self.services.budget.take(lambda: Urgency.REFRESH)
+        with unless_refused():
+            await api.delete(channel_id, message_id)

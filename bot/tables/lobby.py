@@ -1,0 +1,105 @@
+"""Changes to a table before play. Each returns a Change, or raises RefusedError."""
+
+from msgspec.structs import replace
+
+from bot.refusals import RefusedError
+from bot.tables.match import Change, Match
+from bot.tables.model import Note, Player, Table
+from bot.ui.text import Language
+from engine.game import AnyGame, Level
+from engine.options import Options, Preset
+
+CPU_LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
+HINTS_RULE = "hints"
+
+
+def _in_lobby(match: Match) -> Table:
+    if match.table.status != "lobby":
+        raise RefusedError("already_started" if match.table.is_open else "table_over")
+    return match.table
+
+
+def _as_member(match: Match, user_id: int) -> Table:
+    """Anyone seated may arrange the table, so that it never waits on one absent host."""
+    table = _in_lobby(match)
+    if table.seat_of(user_id) is None:
+        raise RefusedError("join_first")
+    return table
+
+
+def join(match: Match, player: Player) -> Change:
+    table = _in_lobby(match)
+    if table.seat_of(player.user_id) is not None:
+        raise RefusedError("already_seated")
+    cpus = tuple(other for other in table.players if other.level)
+    if len(table.players) == match.game.seat_counts[-1]:
+        if not cpus:
+            raise RefusedError("table_full")
+        cpus = cpus[:-1]
+    table = replace(table, players=(*table.people, player, *cpus))
+    if table.awaited and all(table.seat_of(user) is not None for user in table.awaited):
+        return deal(match.game, table)
+    return Change(table)
+
+
+def leave(match: Match, user_id: int) -> Change:
+    table = _as_member(match, user_id)
+    table = replace(table, players=tuple(p for p in table.players if p.user_id != user_id))
+    if not table.people:
+        table = replace(table, status="closed", close_reason="empty")
+    return Change(table)
+
+
+def add_cpu(match: Match, user_id: int) -> Change:
+    table = _as_member(match, user_id)
+    if len(table.players) == match.game.seat_counts[-1]:
+        raise RefusedError("table_full")
+    return Change(replace(table, players=(*table.players, Player(level="normal"))))
+
+
+def set_cpu(match: Match, user_id: int, index: int, level: Level | None) -> Change:
+    """Change the level of the table's `index`th CPU, or remove it."""
+    table = _as_member(match, user_id)
+    cpus = [player for player in table.players if player.level]
+    if index not in range(len(cpus)):
+        raise RefusedError("stale")
+    cpus[index : index + 1] = [Player(level=level)] if level else []
+    return Change(replace(table, players=(*table.people, *cpus)))
+
+
+def set_preset(match: Match, user_id: int, preset: Preset) -> Change:
+    table = _as_member(match, user_id)
+    return Change(replace(table, options=replace(table.options, preset=preset)))
+
+
+def with_rule(game: AnyGame, options: Options, choice: str) -> Options:
+    """Set a house rule from a menu's `key=value`."""
+    for rule in game.house_rules:
+        for value in rule.choices:
+            if choice == f"{rule.key}={value}":
+                return replace(options, rules=options.rules | {rule.key: value})
+    raise RefusedError("unknown_control")
+
+
+def set_rule(match: Match, user_id: int, choice: str) -> Change:
+    table = _as_member(match, user_id)
+    if choice in (f"{HINTS_RULE}={True}", f"{HINTS_RULE}={False}"):
+        return Change(replace(table, hints_allowed=choice.endswith(str(True))))
+    return Change(replace(table, options=with_rule(match.game, table.options, choice)))
+
+
+def set_language(match: Match, user_id: int, language: Language) -> Change:
+    return Change(replace(_as_member(match, user_id), language=language))
+
+
+def start(match: Match, user_id: int, thread_id: int = 0) -> Change:
+    return deal(match.game, replace(_as_member(match, user_id), thread_id=thread_id))
+
+
+def deal(game: AnyGame, table: Table) -> Change:
+    """Begin play, with a CPU in each seat that the game needs and nobody took."""
+    missing = game.seat_counts[0] - len(table.players)
+    players = (*table.players, *[Player(level="normal")] * missing)
+    step = game.setup(table.options, [player.is_present for player in players], table.seed)
+    table = replace(table, status="playing", players=players, awaited=())
+    return Change(table, step, notes=(Note("started"),))

@@ -1,0 +1,85 @@
+"""A loaded table: its snapshot, the decoded game state and its latest log entries."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from bot.tables.model import NOTHING, Cause, Entry, Note, StoredEvent, Table
+from bot.tables.timers import retime
+from engine import saves
+from engine.game import AnyGame, Outcome, Prompt, Step
+
+RECENT_ENTRIES = 24
+
+
+class Change(Struct, frozen=True):
+    """What one write makes of a table."""
+
+    table: Table
+    step: Step[Any, Any] | None = None
+    cause: Cause = "table"
+    seat: int | None = None
+    action: object = None
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Match:
+    table: Table
+    game: AnyGame
+    state: Any = None
+    recent: tuple[Entry, ...] = ()
+
+    @cached_property
+    def prompts(self) -> dict[int, Prompt[Any]]:
+        if self.table.status != "playing":
+            return {}
+        return {prompt.seat: prompt for prompt in self.game.prompts(self.state)}
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        return self.game.outcome(self.state) if self.table.has_started else None
+
+    def prompt_id(self, seat: int | None) -> int:
+        prompt = None if seat is None else self.prompts.get(seat)
+        return prompt.id if prompt else 0
+
+    def view(self, seat: int | None) -> Any:
+        return self.game.view(self.state, seat)
+
+    def heard(self, entry: Entry, seat: int | None) -> Iterator[Any]:
+        """The notes and facts of an entry that a seat, or a spectator, may know."""
+        yield from entry.notes
+        for event in entry.events:
+            if event.audience is None or seat in event.audience:
+                yield saves.decode_fact(self.game, event.fact, entry.version)
+
+    def after(self, change: Change, now: float) -> "Match":
+        """The match as it will be once the change is stored. Its last entry logs the change."""
+        game, step = self.game, change.step
+        table = replace(change.table, seq=self.table.seq + 1, changed_at=now)
+        state = self.state if step is None else step.state
+        if step is not None:
+            table = replace(table, state=Raw(saves.encode(state)), state_version=game.version)
+        if table.status == "playing" and game.outcome(state) is not None:
+            table = replace(table, status="finished")
+        prompts = game.prompts(state) if table.status == "playing" else ()
+        table = replace(table, timers=retime(table, prompts, now) if prompts else ())
+        entry = Entry(
+            seq=table.seq,
+            at=now,
+            cause=change.cause,
+            seat=change.seat,
+            action=NOTHING if change.action is None else Raw(saves.encode(change.action)),
+            version=game.version,
+            notes=change.notes,
+            events=tuple(
+                StoredEvent(event.audience, Raw(saves.encode(event.fact)))
+                for event in (step.events if step else ())
+            ),
+        )
+        return Match(table, game, state, (*self.recent[1 - RECENT_ENTRIES :], entry))

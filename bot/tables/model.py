@@ -1,0 +1,127 @@
+"""A table and its log, as they are stored. Fields added later need a default."""
+
+from typing import Literal
+
+from msgspec import Raw
+
+from bot.ui.text import Language
+from engine.game import Level, Record
+from engine.options import Options
+
+Status = Literal["lobby", "playing", "finished", "closed"]
+Cause = Literal["player", "cpu", "timeout", "table"]
+CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost"]
+
+NOTHING = Raw(b"null")
+
+
+class Player(Record, frozen=True, omit_defaults=True):
+    user_id: int = 0
+    """0 for a CPU, and for a person who asked to be forgotten."""
+    name: str = ""
+    language: Language = "ja"
+    level: Level | None = None
+    """Set for a seat that has been a CPU's from the start."""
+    absence: Literal["silent", "left"] | None = None
+    """Why a CPU is standing in for this person."""
+    misses: int = 0
+    preferences: tuple[str, ...] = ()
+
+    @property
+    def is_present(self) -> bool:
+        """Whether a person is playing this seat now."""
+        return self.level is None and self.absence is None
+
+
+class Timer(Record, frozen=True):
+    """The clock of one prompt."""
+
+    seat: int
+    prompt_id: int
+    kind: str
+    required: bool
+    allowed: float
+    started: float
+    deadline: float
+    left: float | None = None
+    """The seconds that remain, while the prompt is set aside and its clock is stopped."""
+
+
+class Table(Record, frozen=True, kw_only=True):
+    id: str
+    game: str
+    guild_id: int
+    channel_id: int
+    language: Language
+    created_at: float
+    seed: bytes
+    format: int = 1
+    seq: int = 0
+    changed_at: float = 0.0
+    status: Status = "lobby"
+    close_reason: CloseReason | None = None
+    options: Options = Options()
+    players: tuple[Player, ...] = ()
+    awaited: tuple[int, ...] = ()
+    """The people of a rematch. It starts by itself once all of them have joined."""
+    thread_id: int = 0
+    can_attach: bool = True
+    can_thread: bool = False
+    unlisted: bool = False
+    """Played by one person on their panel, with nothing posted to a channel."""
+    guided: bool = False
+    tag: str = ""
+    """Marks a table that a cog opened for a purpose of its own, such as a day's puzzle."""
+    hints_allowed: bool = True
+    hinted: bool = False
+    state: Raw = NOTHING
+    state_version: int = 0
+    timers: tuple[Timer, ...] = ()
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("lobby", "playing")
+
+    @property
+    def has_started(self) -> bool:
+        return self.state_version > 0
+
+    @property
+    def is_deserted(self) -> bool:
+        return not any(player.is_present for player in self.players)
+
+    @property
+    def people(self) -> tuple[Player, ...]:
+        return tuple(player for player in self.players if player.user_id)
+
+    def seat_of(self, user_id: int) -> int | None:
+        seats = (seat for seat, player in enumerate(self.players) if player.user_id == user_id)
+        return next(seats, None) if user_id else None
+
+    def timer_of(self, seat: int | None) -> Timer | None:
+        return next((t for t in self.timers if t.seat == seat and t.left is None), None)
+
+
+class Note(Record, frozen=True, omit_defaults=True):
+    """Something public that the table did, outside the game's rules."""
+
+    kind: Literal["started", "timeout", "silent", "left", "returned", "hint"]
+    seat: int | None = None
+
+
+class StoredEvent(Record, frozen=True, array_like=True):
+    audience: tuple[int, ...] | None
+    fact: Raw
+
+
+class Entry(Record, frozen=True, omit_defaults=True):
+    """One change of a table. Its notes are told before its events."""
+
+    seq: int
+    at: float
+    cause: Cause
+    seat: int | None = None
+    action: Raw = NOTHING
+    version: int = 0
+    notes: tuple[Note, ...] = ()
+    events: tuple[StoredEvent, ...] = ()

@@ -1,0 +1,73 @@
+"""What a game's screens may know of the table, besides the view that they are drawing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.tables.model import Player, Table
+from bot.ui.markup import clip, countdown, escape
+from bot.ui.text import Text
+
+GAME_CONTROL = "g"
+TABLE_CONTROL = "t"
+
+
+def player_label(players: Sequence[Player], seat: int, text: Text) -> str:
+    """A seat's name as plain text, for a button, a menu or alt text."""
+    player = players[seat]
+    if player.level:
+        return text("player.cpu", number=sum(bool(other.level) for other in players[: seat + 1]))
+    return clip(player.name, 32) or text("player.nameless")
+
+
+def table_control(table_id: str, verb: str, argument: object = "", prompt_id: int = 0) -> str:
+    """The custom id of a control that works alike in every game."""
+    return f"{TABLE_CONTROL}:{table_id}:{prompt_id}:{verb}:{argument}"
+
+
+@dataclass(frozen=True)
+class Scene:
+    _table: Table
+    text: Text
+    seat: int | None = None
+    """Whose panel this is. None in the channel."""
+    pictures: bool = True
+    """False where the bot may not attach files, so that text must stand in."""
+    step: str = ""
+    """Where this player is in a flow of several taps, as `Show` left it."""
+
+    @property
+    def seats(self) -> range:
+        return range(len(self._table.players))
+
+    @property
+    def hints_allowed(self) -> bool:
+        return self._table.hints_allowed
+
+    def label(self, seat: int) -> str:
+        """A seat's name as plain text, for a button, a menu or alt text."""
+        return player_label(self._table.players, seat, self.text)
+
+    def name(self, seat: int) -> str:
+        """A seat's name, safe to put in a message."""
+        return escape(self.label(seat))
+
+    def is_cpu(self, seat: int) -> bool:
+        return not self._table.players[seat].is_present
+
+    def prefers(self, flag: str) -> bool:
+        return self.seat is not None and flag in self._table.players[self.seat].preferences
+
+    def prompt_id(self, seat: int | None) -> int:
+        timer = self._table.timer_of(seat)
+        return timer.prompt_id if timer else 0
+
+    def deadline(self, seat: int | None) -> str:
+        """When a person's clock runs out, as a live timestamp. Empty if none is running."""
+        timer = self._table.timer_of(seat)
+        return "" if timer is None or self.is_cpu(timer.seat) else countdown(timer.deadline)
+
+    def control(self, verb: str, argument: object = "", *, prompt_id: int | None = None) -> str:
+        """A custom id that goes stale with a prompt: by default this seat's, with 0 none."""
+        if prompt_id is None:
+            prompt_id = self.prompt_id(self.seat)
+        return f"{GAME_CONTROL}:{self._table.id}:{prompt_id}:{verb}:{argument}"

@@ -1,0 +1,19 @@
+"""Japanese names and descriptions for slash commands."""
+
+import discord
+from discord import app_commands
+
+
+def both(english: str, japanese: str) -> app_commands.locale_str:
+    """A command's, option's or choice's name or description in both languages."""
+    return app_commands.locale_str(english, ja=japanese)
+
+
+class Translator(app_commands.Translator):
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        return string.extras.get("ja") if locale is discord.Locale.japanese else None

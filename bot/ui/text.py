@@ -1,0 +1,70 @@
+"""What players read. A `text.toml` gives each key a pair: `key = ["Japanese", "English"]`."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+Language = Literal["ja", "en"]
+LANGUAGES: tuple[Language, ...] = ("ja", "en")
+
+
+def language_of(locale: object) -> Language:
+    return "ja" if str(locale).startswith("ja") else "en"
+
+
+class _Count(int):
+    """Lets English choose a noun's number: `{cards} {cards:card|cards}`."""
+
+    def __format__(self, spec: str) -> str:
+        one, bar, many = spec.partition("|")
+        if not bar:
+            return format(int(self), spec)
+        return one if self == 1 else many
+
+
+class Text:
+    """The templates of one language. Values go in as they are, so escape what players wrote."""
+
+    def __init__(self, language: Language, templates: dict[str, str]) -> None:
+        self.language = language
+        self.templates = templates
+
+    def __call__(self, key: str, /, **values: object) -> str:
+        return self.templates[key].format_map(
+            {name: _Count(v) if type(v) is int else v for name, v in values.items()}
+        )
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.templates
+
+
+def _pairs(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
+    for key, value in section.items():
+        if isinstance(value, dict):
+            yield from _pairs(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+class Catalog:
+    """Text in both languages, read from files. A later file overrides an earlier one."""
+
+    def __init__(self, *paths: Path) -> None:
+        self._texts = {language: Text(language, {}) for language in LANGUAGES}
+        for path in paths:
+            for key, pair in _pairs(tomllib.loads(path.read_text(encoding="utf-8"))):
+                for language, template in zip(LANGUAGES, pair, strict=True):
+                    self._texts[language].templates[key] = template
+
+    def __getitem__(self, language: Language) -> Text:
+        return self._texts[language]
+
+
+_SHARED_FILE = Path(__file__).with_name("text.toml")
+SHARED = Catalog(_SHARED_FILE)
+
+
+def catalog_beside(module_file: str) -> Catalog:
+    """The shared text, plus every TOML file in a module's folder."""
+    return Catalog(_SHARED_FILE, *sorted(Path(module_file).parent.glob("*.toml")))

@@ -1,0 +1,1 @@
+"""Requests to Discord: payloads, the request budget and answers to interactions."""

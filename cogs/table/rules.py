@@ -1,0 +1,109 @@
+"""`/rules`: each game's pages, its house rules, and the way into a guided first game."""
+
+from itertools import count, takewhile
+
+import discord
+from discord import app_commands
+
+from bot.client import BotCog
+from bot.refusals import RefusedError
+from bot.tables.lobby_screen import PRESETS, rule_value
+from bot.tables.presenter import AnyPresenter, whole_number
+from bot.ui.commands import both
+from bot.ui.screen import Button, Card, Field, Screen, button_rows
+from bot.ui.text import Text, catalog_beside
+from bot.wire.call import Call
+
+TEXT = catalog_beside(__file__)
+
+
+def _pages(presenter: AnyPresenter, text: Text, own: Text) -> list[Card]:
+    numbers = takewhile(lambda number: f"rules.{number}.title" in text, count(1))
+    pages = [Card(title=text(f"rules.{n}.title"), text=text(f"rules.{n}.text")) for n in numbers]
+    house_rules = tuple(
+        Field(
+            text(f"rule.{rule.key}"),
+            (text(f"rule_help.{rule.key}") + "\n" if f"rule_help.{rule.key}" in text else "")
+            + " / ".join(rule_value(rule.key, value, text) for value in rule.choices),
+        )
+        for rule in presenter.game.house_rules
+    )
+    presets = "\n".join(f"- {text(f'preset.{preset}')}" for preset in PRESETS)
+    return [*pages, Card(title=own("rules.house"), text=presets, fields=house_rules)]
+
+
+class Rules(BotCog):
+    async def cog_load(self) -> None:
+        self.bot.routes |= {"rules": self._on_page, "guided": self._on_guided}
+
+    @app_commands.command(
+        name=both("rules", "ルール"),
+        description=both(
+            "Read a game's rules, or learn it in a guided game",
+            "ルールを読んだり、練習したりできます",
+        ),
+    )
+    @app_commands.rename(game=both("game", "ゲーム"))
+    @app_commands.describe(game=both("Which game", "どのゲームか"))
+    async def rules(self, interaction: discord.Interaction, game: str | None = None) -> None:
+        await self.bot.handle(interaction, lambda call: call.private(self._screen(call, game, 1)))
+
+    @rules.autocomplete("game")
+    async def _games(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return self.bot.game_choices(interaction, typed)
+
+    async def _on_page(self, call: Call, rest: str) -> None:
+        game, _, page = rest.partition(":")
+        screen = self._screen(call, game, whole_number(page.rstrip("!")))
+        # A page's own buttons end in "!". Any other button is on a table, which must stay.
+        await (call.update if page.endswith("!") and call.on_private_message else call.private)(
+            screen
+        )
+
+    async def _on_guided(self, call: Call, game: str) -> None:
+        await self.bot.opener.open_guided(call, self.bot.presenter_named(game).game.name)
+
+    def _menu(self, call: Call) -> Screen:
+        own = TEXT[call.language]
+        texts = {name: p.catalog[call.language] for name, p in self.services.presenters.items()}
+        card = Card(
+            title=own("rules.title"),
+            text=own("rules.intro"),
+            fields=tuple(
+                Field(f"{text('game.title')}　/{name}", text("game.blurb"))
+                for name, text in texts.items()
+            ),
+        )
+        games = [
+            Button(text("game.title"), f"rules:{name}:1!", "primary")
+            for name, text in texts.items()
+        ]
+        privacy = Button(own("rules.privacy"), "privacy:")
+        return Screen(cards=(card,), rows=(*button_rows(games), (privacy,)))
+
+    def _screen(self, call: Call, game: str | None, number: int) -> Screen:
+        if not game:
+            return self._menu(call)
+        presenter, own = self.bot.presenter_named(game), TEXT[call.language]
+        game, text = presenter.game.name, presenter.catalog[call.language]
+        pages = _pages(presenter, text, own)
+        if number not in range(1, len(pages) + 1):
+            raise RefusedError("unknown_control")
+        page = pages[number - 1]
+        card = Card(
+            title=own("rules.page", game=text("game.title"), title=page.title),
+            text=page.text,
+            fields=page.fields,
+            colour=presenter.colour,
+        )
+        tabs = [
+            Button(other.title, f"rules:{game}:{index}!", disabled=index == number)
+            for index, other in enumerate(pages, 1)
+        ]
+        more = (
+            Button(own("rules.guided"), f"guided:{game}", "success", "🔰"),
+            Button(own("rules.others"), "rules::1!"),
+        )
+        return Screen(cards=(card,), rows=(*button_rows(tabs), more))

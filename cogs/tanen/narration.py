@@ -1,0 +1,96 @@
+"""Mad Tanen's facts in words."""
+
+from bot.tables.scene import Scene
+from bot.ui.markup import escape
+from bot.ui.screen import Card
+from engine.tanen import facts
+from engine.tanen.cards import VALUE
+
+COLOUR = 0xC8553D
+
+
+def word(spelling: str, reading: str, scene: Scene) -> str:
+    """A word with its reading, unless it is already spelt as it is read."""
+    if spelling == reading:
+        return f"**{escape(spelling)}**"
+    return scene.text("word", spelling=escape(spelling), reading=escape(reading))
+
+
+def kana_cards(cards: str) -> str:
+    return "".join(f"［{card}］" for card in cards)
+
+
+def valued_cards(cards: str) -> str:
+    return " ".join(f"［**{card}**］{VALUE[card]}" for card in cards) or "—"
+
+
+def _word_played(fact: facts.WordPlayed, scene: Scene) -> str:
+    text = scene.text
+    said = text(
+        "told.word",
+        name=scene.name(fact.seat),
+        word=word(fact.spelling, fact.reading, scene),
+        kana=fact.next_kana,
+    )
+    losses = [
+        text("told.loss", name=scene.name(seat), cards=kana_cards(cards))
+        for seat, cards in enumerate(fact.taken)
+        if cards
+    ]
+    if not losses:
+        return said + text("told.no_cards")
+    return f"{said}\n{text('told.took', losses=text('comma').join(losses), pile=fact.pile)}"
+
+
+def score_card(fact: facts.GameScored, scene: Scene) -> Card:
+    text = scene.text
+    by_total = sorted(enumerate(fact.lines), key=lambda item: -item[1].total)
+    lines = [
+        text(
+            "score.line",
+            name=scene.name(seat),
+            points=line.points,
+            total=line.total,
+            pile=line.pile,
+            pile_points=line.pile_points,
+            hand=kana_cards(line.hand),
+            hand_points=line.hand_points,
+        )
+        for seat, line in by_total
+    ]
+    return Card(
+        title=text("score.title", game=fact.game),
+        text="\n".join([text(f"score.{fact.reason}"), *lines]),
+        colour=COLOUR,
+    )
+
+
+def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
+    text = scene.text
+    match fact:
+        case facts.GameStarted():
+            key = "told.tie_break" if fact.tie_break else "told.game"
+            return text(key, game=fact.game, name=scene.name(fact.dealer))
+        case facts.CardTurned():
+            return text("told.turned", kana=fact.kana, name=scene.name(fact.dealer))
+        case facts.VoteOpened():
+            return text(
+                "told.vote" if fact.objector is None else "told.objection",
+                name=scene.name(fact.seat),
+                objector=scene.name(fact.objector or 0),
+                word=word(fact.spelling, fact.reading, scene),
+            )
+        case facts.VoteClosed():
+            key = "told.passed" if fact.passed else "told.voted_down"
+            return text(key, word=escape(fact.spelling), yes=fact.yes, no=fact.no)
+        case facts.WordPlayed():
+            return _word_played(fact, scene)
+        case facts.TurnSkipped():
+            return text(f"told.{fact.reason}", name=scene.name(fact.seat), kana=fact.kana)
+        case facts.LapBonus():
+            return text("told.lap", name=scene.name(fact.dealer))
+        case facts.GameScored():
+            return score_card(fact, scene)
+        case facts.StopAgreed():
+            return text("told.stop")
+    return None

@@ -1,0 +1,134 @@
+"""Joins Mad Tanen's screens to its rules."""
+
+from collections.abc import Callable, Sequence
+
+from bot.refusals import RefusedError
+from bot.tables.presenter import Intent, Play, Presenter, Press, Show, Words
+from bot.tables.scene import Scene
+from bot.ui.markup import escape
+from bot.ui.screen import Card, Field, Form, Screen, TextBox
+from bot.ui.text import catalog_beside
+from cogs.tanen import narration, screens
+from engine.tanen import actions, hints
+from engine.tanen.actions import Action
+from engine.tanen.facts import Fact, VoteClosed
+from engine.tanen.game import GAME
+from engine.tanen.replay import Frame, frames
+from engine.tanen.view import View
+
+_PLAIN_ANSWERS: dict[str, Action] = {
+    "pass": actions.Pass(),
+    "allow": actions.Allow(),
+    "object": actions.Object(),
+    "yes": actions.Vote(yes=True),
+    "no": actions.Vote(yes=False),
+    "next_game": actions.Next(),
+    "stop": actions.Next(stop=True),
+}
+
+
+class TanenPresenter(Presenter[View, Action, Fact]):
+    game = GAME
+    catalog = catalog_beside(__file__)
+    colour = narration.COLOUR
+    uses_words = True
+    hears_channel = True
+
+    def table(self, view: View, scene: Scene) -> Screen:
+        return screens.table(view, scene)
+
+    def panel(self, view: View, scene: Scene) -> Screen:
+        return screens.panel(view, scene)
+
+    def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
+        return narration.narrate(fact, scene)
+
+    def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
+        if press.verb in _PLAIN_ANSWERS:
+            return Play(_PLAIN_ANSWERS[press.verb])
+        if press.verb == "keep":
+            return Play(actions.Keep("".join(press.values) or press.argument))
+        if press.verb == "say":
+            if not self.listens(view):
+                raise RefusedError("not_your_turn")
+            text = scene.text
+            box = TextBox("word", text("form.label", kana=view.kana), placeholder=text("form.help"))
+            return Form(scene.control("word"), text("game.title"), (box,))
+        if press.verb == "word":
+            reading, _, spelling = press.argument.partition(":")
+            return self._say(view, scene, spelling or press.input("word"), words, reading or None)
+        raise RefusedError("unknown_control")
+
+    def listens(self, view: View) -> bool:
+        return view.phase == "speak" and view.seat == view.turn
+
+    def typed(self, view: View, scene: Scene, line: str, words: Words) -> Intent:
+        return self._say(view, scene, line, words, None)
+
+    def _say(
+        self, view: View, scene: Scene, line: str, words: Words, reading: str | None
+    ) -> Intent:
+        verdict = words.referee.judge(
+            line, after=view.kana or None, server_words=words.rulings, reading=reading
+        )
+        if reading is None and verdict.other_readings and self.listens(view):
+            step = (screens.READINGS_STEP, verdict.spelling, verdict.reading)
+            question = scene.text("form.which_reading", word=escape(verdict.spelling))
+            return Show("\t".join((*step, *verdict.other_readings)), question)
+        return Play(actions.Say(verdict))
+
+    def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:
+        is_choosing = view.seat in view.waiting and view.phase in ("keep", "speak")
+        return hints.hint if is_choosing else None
+
+    def hint(self, advice: hints.Hint, view: View, scene: Scene) -> Show:
+        text, cards = scene.text, narration.kana_cards
+        if isinstance(advice, hints.PassHint):
+            return Show(notice=text("hint.pass", kana=advice.kana))
+        if isinstance(advice, hints.KeepHint):
+            values = {"cards": cards(advice.cards), "risky": cards(advice.too_risky)}
+            return Show(notice=text(f"hint.{advice.reason}", points=advice.points, **values))
+        word = narration.word(advice.spelling, advice.reading, scene)
+        return Show(notice=text(f"hint.{advice.reason}", word=word, cards=cards(advice.targets)))
+
+    def guide(self, view: View, scene: Scene) -> str:
+        if view.phase == "keep":
+            return scene.text("guide.keep", count=view.keep_count)
+        if view.phase != "speak":
+            return ""
+        if not self.listens(view):
+            return scene.text("guide.wait")
+        is_first_lap = len(view.history) < len(view.humans)
+        return scene.text("guide.speak" if is_first_lap else "guide.later", kana=view.kana)
+
+    def cpu_pause(self, prompt_kind: str) -> float:
+        return 2.2 if prompt_kind == "speak" else 0.5
+
+    def voted_words(self, fact: Fact) -> Sequence[tuple[str, str]]:
+        if isinstance(fact, VoteClosed) and fact.passed:
+            return [(fact.spelling, fact.reading)]
+        return []
+
+    def replay(self, facts: Sequence[Fact], scene: Scene) -> Sequence[Card]:
+        return [self._frame(frame, scene) for frame in frames(facts)]
+
+    def _frame(self, frame: Frame, scene: Scene) -> Card:
+        told = filter(None, (self.narrate(fact, scene) for fact in frame.facts))
+        hands = tuple(
+            Field(
+                scene.text(
+                    "replay.seat",
+                    name=scene.name(seat),
+                    pile=screens.pile_gauge(frame.piles[seat]),
+                    total=frame.totals[seat],
+                ),
+                narration.valued_cards(frame.hands[seat]),
+            )
+            for seat in scene.seats
+        )
+        return Card(
+            title=scene.text("replay.game", game=frame.game),
+            text="\n".join(item if isinstance(item, str) else item.text for item in told),
+            fields=hands,
+            colour=self.colour,
+        )

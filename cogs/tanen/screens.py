@@ -1,0 +1,137 @@
+"""Mad Tanen's table and a player's panel."""
+
+from bot.tables.scene import Scene
+from bot.ui.screen import Button, Card, Field, Option, Row, Screen, Select, Style, button_rows
+from cogs.tanen.narration import COLOUR, score_card, valued_cards, word
+from engine.tanen import cards
+from engine.tanen.model import ONE_GAME
+from engine.tanen.view import View
+
+READINGS_STEP = "readings"
+"""Followed by a spelling and its readings, all separated by tabs."""
+
+_ANSWERS: dict[str, tuple[tuple[str, Style, str], ...]] = {
+    "speak": (("say", "success", "💬"),),
+    "object": (("allow", "success", ""), ("object", "secondary", "✋")),
+    "vote": (("yes", "secondary", "⭕"), ("no", "secondary", "❌")),
+    "next": (("next_game", "success", ""), ("stop", "danger", "")),
+}
+
+
+def pile_gauge(pile: int) -> str:
+    return "■" * pile + "□" * (cards.FULL_PILE - pile)
+
+
+def _title(view: View, scene: Scene) -> str:
+    key = "table.one_game" if view.rules.target == ONE_GAME else "table.title"
+    return scene.text(key, game=view.game, target=view.rules.target)
+
+
+def _seats(view: View, scene: Scene) -> str:
+    text = scene.text
+    return "\n".join(
+        text(
+            "table.seat",
+            mark="👉" if seat in view.waiting else "▫️",
+            name=scene.name(seat),
+            dealer=text("table.dealer") if seat == view.dealer else "",
+            hand=view.hand_sizes[seat],
+            pile=pile_gauge(view.piles[seat]),
+            total=view.totals[seat],
+        )
+        for seat in scene.seats
+    )
+
+
+def _deadline(view: View, scene: Scene) -> str:
+    seats = [view.seat] if view.seat in view.waiting else view.waiting
+    moment = next(filter(None, map(scene.deadline, seats)), "")
+    return moment and f"\n⏳ {moment}"
+
+
+def _situation(view: View, scene: Scene) -> str:
+    text, is_asked = scene.text, view.seat in view.waiting
+    if view.doubt is not None:
+        return text(
+            f"now.{view.phase}",
+            name=scene.name(view.turn),
+            word=word(view.doubt.spelling, view.doubt.reading, scene),
+            why=text(f"doubt.{view.doubt.reason or 'rare'}"),
+            yes=view.answers.count(True),
+            no=view.answers.count(False),
+        )
+    if view.phase == "speak":
+        key = "now.your_word" if is_asked else "now.speak"
+        return text(key, kana=view.kana, name=scene.name(view.turn))
+    if view.phase == "keep":
+        return text("now.your_keep", count=view.keep_count) if is_asked else text("now.keep")
+    stopping = [scene.name(seat) for seat in scene.seats if view.answers[seat]]
+    if stopping:
+        return text("now.stopping", names=text("comma").join(stopping))
+    return text("now.next")
+
+
+def _shared_buttons(view: View, scene: Scene, prompt_id: int) -> tuple[Button, ...]:
+    """The answers that give nothing away, and so work in the channel too."""
+    return tuple(
+        Button(scene.text(f"button.{verb}"), scene.control(verb, prompt_id=prompt_id), style, emoji)
+        for verb, style, emoji in _ANSWERS.get(view.phase, ())
+    )
+
+
+def table(view: View, scene: Scene) -> Screen:
+    asked = [seat for seat in view.waiting if not scene.is_cpu(seat)]
+    card = Card(
+        title=_title(view, scene),
+        text=f"{_situation(view, scene)}{_deadline(view, scene)}\n\n{_seats(view, scene)}",
+        colour=COLOUR,
+    )
+    buttons = _shared_buttons(view, scene, scene.prompt_id(asked[0])) if asked else ()
+    return Screen(cards=(card,), rows=(buttons,) if buttons else ())
+
+
+def _keep_rows(view: View, scene: Scene) -> tuple[Row, ...]:
+    text, count = scene.text, view.keep_count
+    by_value = sorted(view.hand, key=cards.VALUE.__getitem__, reverse=True)
+    options = tuple(
+        Option(text("keep.option", kana=card, value=cards.VALUE[card]), card) for card in by_value
+    )
+    shortcuts = tuple(
+        Button(text(f"keep.{name}", cards="".join(kept)), scene.control("keep", "".join(kept)))
+        for name, kept in (("high", by_value[:count]), ("low", by_value[-count:]))
+    )
+    menu = Select(scene.control("keep"), text("keep.menu", count=count), options, count, count)
+    return (menu, shortcuts)
+
+
+def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
+    if view.seat not in view.waiting:
+        return ()
+    if view.phase == "keep":
+        return _keep_rows(view, scene)
+    buttons = _shared_buttons(view, scene, scene.prompt_id(view.seat))
+    if view.phase != "speak":
+        return (buttons,)
+    speaking = (*buttons, Button(scene.text("button.pass"), scene.control("pass")))
+    if not scene.step.startswith(READINGS_STEP):
+        return (speaking,)
+    _, spelling, *readings = scene.step.split("\t")
+    choices = [
+        Button(reading, scene.control("word", f"{reading}:{spelling}"), "primary")
+        for reading in readings[:5]
+    ]
+    return (*button_rows(choices), speaking)
+
+
+def panel(view: View, scene: Scene) -> Screen:
+    text = scene.text
+    if view.result is not None:
+        card = score_card(view.result, scene)
+    else:
+        hand = Field(text("table.hand", points=cards.points(view.hand)), valued_cards(view.hand))
+        seats = _seats(view, scene)
+        card = Card(title=_title(view, scene), text=seats, fields=(hand,), colour=COLOUR)
+    if view.phase == "over":
+        return Screen(cards=(card,))
+    prompt = Card(text=_situation(view, scene) + _deadline(view, scene), colour=COLOUR)
+    return Screen(cards=(card, prompt), rows=_rows(view, scene))

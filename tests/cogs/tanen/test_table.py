@@ -1,0 +1,117 @@
+import pytest
+
+from tests.cogs.tanen.support import a_word, say, until_a_person_speaks
+from tests.harness.club import Club, control, controls
+
+NONSENSE = "ぬへもら"
+
+
+@pytest.fixture
+async def turn(club):
+    """Three people at a table, with the first word to come."""
+    people = club.people[:3]
+    table_id = await club.table("tanen", people)
+    speaker = await until_a_person_speaks(club, table_id, people)
+    return table_id, speaker, [person for person in people if person is not speaker]
+
+
+async def test_a_refused_word_is_explained_privately_and_changes_nothing(club, turn):
+    table_id, speaker, _ = turn
+    before, public = await club.match(table_id), club.public_text()
+    await say(club, speaker, before.state.kana + "ーめん")
+    assert "ends in ん" in club.panel(speaker).text
+    assert (await club.match(table_id)).table == before.table
+    assert club.public_text() == public
+
+
+async def test_a_word_out_of_turn_is_refused_in_each_way_of_giving_it(club, turn):
+    table_id, _, (other, _) = turn
+    before = await club.match(table_id)
+    word = a_word(before, before.state.turn)
+    post = club.channel.messages[-1]
+    for answer in (
+        await club.slash(other, "say", word=word),
+        await club.press(other, post, control(post, "say")),
+    ):
+        assert answer.message.ephemeral
+        assert "not your turn" in answer.message.text
+    await club.type(other, word)
+    assert "not your turn" in club.panel(other).text
+    await club.type(other, word, club.channel)
+    assert (await club.match(table_id)).table == before.table
+
+
+async def test_a_word_typed_in_the_channel_is_played(club, turn):
+    table_id, speaker, _ = turn
+    match = await club.match(table_id)
+    word = a_word(match, match.state.turn)
+    await club.type(speaker, word, club.channel)
+    await club.wait(5)
+    assert (await club.match(table_id)).state.history[0].reading == word
+
+
+async def test_the_channel_is_only_chat_without_the_intent(tmp_path):
+    async with Club(tmp_path, discord={"message_content": False}) as club:
+        table_id = await club.table("tanen", club.people[:3])
+        speaker = await until_a_person_speaks(club, table_id, club.people[:3])
+        before = await club.match(table_id)
+        await club.type(speaker, a_word(before, before.state.turn), club.channel)
+        assert (await club.match(table_id)).table == before.table
+
+
+async def test_a_lost_vote_gives_the_speaker_back_the_time_that_was_left(club, turn):
+    table_id, speaker, voters = turn
+    kana = (await club.match(table_id)).state.kana
+    await club.wait(20)
+    await say(club, speaker, kana + NONSENSE)
+    await club.wait(12)
+    for voter in voters:
+        post = club.panel(voter, club.channel)
+        await club.press(voter, post, control(post, "no"))
+    assert "voted down, 1 to 2" in club.public_text()
+    await club.wait(9)
+    assert controls(club.panel(speaker), "say")
+    await club.wait(2)
+    assert f"{speaker.name} ran out of time" in club.public_text()
+
+
+async def test_silence_passes_a_vote_and_is_no_missed_turn(club, turn):
+    table_id, speaker, _ = turn
+    word = (await club.match(table_id)).state.kana + NONSENSE
+    await say(club, speaker, word)
+    await club.wait(16)
+    match = await club.match(table_id)
+    assert match.state.history[0].reading == word
+    assert [player.misses for player in match.table.players] == [0, 0, 0]
+    assert any(word in button["label"] for button in club.channel.messages[-1].buttons)
+
+
+async def test_a_hint_is_private_and_unrates_the_match(club, turn):
+    table_id, speaker, _ = turn
+    panel = club.panel(speaker)
+    await club.press(speaker, panel, control(panel, "hint"))
+    hinted = panel.embeds[-1]["description"].split("**")[1]
+    assert hinted not in club.public_text()
+    assert "this match is unrated" in club.public_text()
+    assert (await club.match(table_id)).table.hinted
+
+
+async def test_private_screens_follow_the_player_and_public_ones_the_server(club):
+    club.owl.locale = "ja"
+    await club.table("tanen", [club.owl, club.fox])
+    assert "あなたの手札" in club.panel(club.owl).text
+    assert "Your hand" in club.panel(club.fox).text
+    assert "Everyone is choosing" in club.public_text()
+
+
+async def test_a_guided_game_explains_each_step_and_stays_out_of_the_channel(club):
+    rules = (await club.slash(club.fox, "rules", game="tanen")).message
+    await club.press(club.fox, rules, "guided:tanen")
+    panel = club.panel(club.fox)
+    assert "if in doubt, tap Safe" in panel.text
+    table_id = control(panel, "keep").split(":")[1]
+    await until_a_person_speaks(club, table_id, [club.fox])
+    assert "Say a noun that starts with" in club.panel(club.fox).text
+    match = await club.match(table_id)
+    assert [player.level for player in match.table.players] == [None, "easy", "easy"]
+    assert not club.channel.messages

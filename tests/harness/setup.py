@@ -1,0 +1,47 @@
+"""What both ways of running the bot in a test have in common."""
+
+import asyncio
+import itertools
+from contextlib import ExitStack
+from types import SimpleNamespace
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+from bot.config import Config, DiscordConfig, LimitsConfig, PlayConfig, StorageConfig
+from engine.rng import derive_seed
+
+_HANDLER_TASKS = ("discord.py: on_", "CommandTree-invoker")
+
+
+def config_for_tests(folder, **sections):
+    """Limits are out of the way, since a manual clock lets no second pass by itself."""
+    config = Config(
+        discord=DiscordConfig(requests_per_second=20_000, message_content=True),
+        storage=StorageConfig(url=str(folder / "chabudai.db")),
+        play=PlayConfig(cpu_workers=0),
+        limits=LimitsConfig(clicks_per_second=20_000),
+    )
+    changed = {name: replace(getattr(config, name), **fields) for name, fields in sections.items()}
+    return replace(config, **changed)
+
+
+def repeatable(seed, *, paced=False):
+    """Seeded deals. Unless `paced`, screens also skip the waits that spare Discord's limits."""
+    numbers = itertools.count()
+    entropy = SimpleNamespace(token_bytes=lambda size=32: derive_seed(seed, next(numbers)))
+    stack = ExitStack()
+    stack.enter_context(patch("bot.tables.opening.secrets", entropy))
+    if not paced:
+        for name in (
+            "feed.GAP_SECONDS",
+            "panels.BUNCH_SECONDS",
+            "panels.BUNCH_SECONDS_WHILE_IN_CHANNEL",
+        ):
+            stack.enter_context(patch(f"bot.tables.delivery.{name}", 0))
+    return stack
+
+
+def unfinished_work(bot):
+    handlers = {task for task in asyncio.all_tasks() if task.get_name().startswith(_HANDLER_TASKS)}
+    return handlers | bot.services.tasks.running
