@@ -1,0 +1,95 @@
+"""`chabudai demo`: the real bot against a stand-in for Discord, with a page to play in."""
+
+import argparse
+import asyncio
+import contextlib
+import errno
+import logging
+import os
+import sys
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+from bot.cli.output import print_json
+from bot.config import Config, DiscordConfig, StorageConfig
+from bot.errors import ExplainedError
+from bot.playground import StandIn
+from bot.playground.page import Page
+from bot.serving import serve, start_logging
+from bot.words import load_referee
+
+USUAL_PORT = 8642
+# Longer than Discord's 3, since the browser competes with the bot for this machine.
+_ANSWER_SECONDS = 15
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 5 and int(text) <= 65535):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port number from 0 to 65535")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port",
+        type=_port,
+        metavar="N",
+        help=f"serve on this port (default: {USUAL_PORT}, or any free one if that is taken)",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+
+
+def execute(args: argparse.Namespace) -> None:
+    start_logging(logging.WARNING)
+    asyncio.run(_run(args))
+
+
+async def _run(args: argparse.Namespace) -> None:
+    async with contextlib.AsyncExitStack() as stack:
+        try:
+            standin = await _listen(stack, USUAL_PORT if args.port is None else args.port)
+        except ExplainedError:
+            if args.port is not None:
+                raise
+            standin = await _listen(stack, 0)
+        _announce(f"{standin.url}/", args)
+        # Off the event loop, so that the page can say why a first start is slow.
+        await asyncio.to_thread(load_referee)
+        folder = tempfile.TemporaryDirectory(prefix="chabudai-demo-", ignore_cleanup_errors=True)
+        storage = StorageConfig(url=str(Path(stack.enter_context(folder), "demo.db")))
+        discord = DiscordConfig(
+            token=standin.token,
+            api_url=standin.api_url,
+            gateway_url=standin.gateway_url,
+            message_content=True,
+        )
+        await serve(Config(discord=discord, storage=storage))
+
+
+def _announce(url: str, args: argparse.Namespace) -> None:
+    if args.json:
+        print_json({"url": url})
+    else:
+        print(f"Play the demo at {url}")
+        print("It needs no token and keeps nothing. Ctrl-C stops it.", flush=True)
+    if not args.no_browser and _has_desktop():
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+async def _listen(stack: contextlib.AsyncExitStack, port: int) -> StandIn:
+    standin = StandIn(port=port, history=200, answer_seconds=_ANSWER_SECONDS)
+    Page(standin)
+    try:
+        return await stack.enter_async_context(standin)
+    except OSError as error:
+        taken = error.errno == errno.EADDRINUSE
+        problem = "is already in use" if taken else f"cannot be opened ({error.strerror})"
+        raise ExplainedError(f"port {port} {problem}. Choose another with --port.") from None
+
+
+def _has_desktop() -> bool:
+    """Without one, Python would start a text browser in this terminal."""
+    wanted = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, wanted))
