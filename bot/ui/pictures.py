@@ -1,0 +1,93 @@
+"""What every picture shares: the bundled font, a margin and a quick PNG encoder."""
+
+import math
+import struct
+import zlib
+from functools import cache
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+Colour = int | str | tuple[int, ...]
+
+FONT_FILE = Path(__file__).with_name("fonts") / "chabudai-sans-bold.otf"
+CHARACTERS = frozenset(
+    [
+        chr(code)
+        for first, last in (" ~", "ぁゖ", "ァヾ")
+        for code in range(ord(first), ord(last) + 1)
+    ]
+    + list("゛゜ゝゞ　、。「」『』（）！？：／＋〜～…‥·–—‘’“”×−±÷←↑→↓●○◎■□▲△▼▽◆◇★☆✓")
+)
+"""All that the font can draw. Names and kanji belong in a message's text."""
+
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_PALETTE_COLOUR_TYPE = 3
+_LEAST_ASPECT = 1.08
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    # The basic layout is in every build of Pillow, so pictures are the same on every machine.
+    return ImageFont.truetype(FONT_FILE, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def write(
+    draw: ImageDraw.ImageDraw,
+    at: tuple[float, float],
+    text: str,
+    size: int,
+    colour: Colour,
+    *,
+    anchor: str = "mm",
+    outline: Colour | None = None,
+) -> None:
+    """Draw a line of text, centred by default. Raises ValueError rather than draw an empty box."""
+    if missing := set(text) - CHARACTERS:
+        raise ValueError(f"the picture font lacks {''.join(sorted(missing))!r}")
+    stroke = 0 if outline is None else max(1, size // 10)
+    draw.text(at, text, colour, font(size), anchor, stroke_width=stroke, stroke_fill=outline)
+
+
+def margins(width: int, height: int, least: int) -> tuple[int, int]:
+    """The side and top margins that keep a picture off square, as Android crops square ones."""
+    full_width, full_height = width + 2 * least, height + 2 * least
+    if full_height > full_width * _LEAST_ASPECT:
+        return least, least
+    return max(least, math.ceil((full_height * _LEAST_ASPECT - width) / 2)), least
+
+
+def with_margin(image: Image.Image, colour: Colour, least: int = 16) -> Image.Image:
+    side, top = margins(image.width, image.height, least)
+    framed = image.resize(
+        (image.width + 2 * side, image.height + 2 * top), Image.Resampling.NEAREST
+    )
+    framed.paste(colour, (0, 0, *framed.size))
+    framed.paste(image, (side, top))
+    return framed
+
+
+def encode(image: Image.Image) -> bytes:
+    """An opaque PNG of at most 256 colours. An image already on a palette ("P") is quickest.
+
+    Pillow's own encoder holds the interpreter lock while it compresses into memory, which stalls
+    the event loop; zlib releases it.
+    """
+    if image.mode != "P":
+        image = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    # Each PNG row starts with a filter byte: cropping past the left edge adds it as a zero.
+    rows = image.crop((-1, 0, image.width, image.height)).tobytes()
+    header = struct.pack(">IIBBBBB", *image.size, 8, _PALETTE_COLOUR_TYPE, 0, 0, 0)
+    return b"".join(
+        (
+            _PNG_SIGNATURE,
+            _chunk(b"IHDR", header),
+            _chunk(b"PLTE", bytes(image.getpalette() or ())),
+            _chunk(b"IDAT", zlib.compress(rows, 2)),
+            _chunk(b"IEND", b""),
+        )
+    )
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
