@@ -9,6 +9,10 @@ from engine.mahjong.cpu.prospects import Outlook, outlooks, risk, win_value, wor
 from engine.mahjong.cpu.sketches import Sketcher, least_points
 from engine.mahjong.model import Plan, Word
 from engine.mahjong.view import View
+from engine.mahjong.yaku import repeated_word
+
+_MOST_GAPS = 4
+_EVERY_WAY = 200
 
 
 class Advice(NamedTuple):
@@ -42,8 +46,6 @@ def _least_useful(view: View, sketcher: Sketcher) -> str:
 
 def _calls(view: View, sketcher: Sketcher, outlook: Outlook, skill: Skill) -> list[Plan]:
     """The calls that leave a hand worth more than it is now."""
-    if view.me.riichi:
-        return []
     now, is_open, calls = worth(outlook, sketcher.live), bool(view.me.open_words), []
     for tile, (value, sketch) in outlook.items():
         if sketch.gaps < 2 or sketch.is_chain or sketch.points < least_points(view, is_open=True):
@@ -59,28 +61,45 @@ def _calls(view: View, sketcher: Sketcher, outlook: Outlook, skill: Skill) -> li
     return calls
 
 
+def _waits(view: View, skill: Skill, discard: str) -> list[Plan]:
+    """A win for each tile that completes the hand, the likeliest first.
+
+    This search is not kept narrow, so that no win in the CPU's words goes by.
+    """
+    sketcher = Sketcher(view, skill._replace(breadth=_EVERY_WAY), discarded=discard)
+    best: dict[str, tuple[Word, ...]] = {}
+    for sketch in sorted(sketcher.nearest(1, 1), key=lambda sketch: -sketch.points):
+        for tile in next(piece.needs[0] for piece in sketch.pieces if piece.needs):
+            if tile not in best:
+                words = sketcher.words(sketch, tile)
+                if not repeated_word([word.reading for word in words]):
+                    best[tile] = words
+    likeliest = sorted(best, key=lambda tile: -sketcher.live[tile])
+    return [Plan(tile, "ron", best[tile]) for tile in likeliest]
+
+
+def _best_discard(view: View, sketcher: Sketcher, found: dict[str, Outlook], skill: Skill) -> str:
+    values = {tile: worth(found.get(tile, {}), sketcher.live) for tile in view.legal_discards}
+    if not any(values.values()):
+        return _least_useful(view, sketcher)
+    if skill.is_careful:
+        values = {tile: value - risk(view, tile) for tile, value in values.items()}
+    return max(values, key=values.__getitem__)
+
+
 def advise(view: View, sketcher: Sketcher, skill: Skill) -> Advice:
     """What to discard, if it is this seat's turn, and what to claim afterwards."""
-    live, sketches = sketcher.live, sketcher.nearest(1, 1 if view.me.riichi else skill.most_gaps)
+    live = sketcher.live
+    sketches = [] if view.me.riichi else sketcher.nearest(1, _MOST_GAPS)
     found = outlooks(view, sketches, live, skill.chain_liking)
-    discard = ""
-    if view.asked == "turn":
-        values = {tile: worth(found.get(tile, {}), live) for tile in view.legal_discards}
-        if not any(values.values()):
-            return Advice(_least_useful(view, sketcher))
-        if skill.is_careful:
-            values = {tile: value - risk(view, tile) for tile, value in values.items()}
-        discard = max(values, key=values.__getitem__)
-    outlook = found.get(discard)
+    discard = _best_discard(view, sketcher, found, skill) if view.asked == "turn" else ""
+    outlook = found.get(discard, {})
+    may_be_ready = view.me.riichi or (sketches and sketches[0].gaps == 1)
+    if may_be_ready and (wins := _waits(view, skill, discard)):
+        outs = sum(live[plan.tile] for plan in wins)
+        return Advice(discard, wins[0].words, tuple(wins), outs=outs)
     if not outlook:
         return Advice(discard)
-
-    waits = {tile: step.sketch for tile, step in outlook.items() if step.sketch.gaps == 1}
-    tile = max(waits or outlook, key=lambda kind: live[kind] * outlook[kind].value)
-    return Advice(
-        discard,
-        sketcher.words(outlook[tile].sketch, tile),
-        tuple(Plan(kind, "ron", sketcher.words(sketch, kind)) for kind, sketch in waits.items()),
-        tuple(_calls(view, sketcher, outlook, skill)),
-        sum(live[kind] for kind in waits),
-    )
+    tile = max(outlook, key=lambda kind: live[kind] * outlook[kind].value)
+    words = sketcher.words(outlook[tile].sketch, tile)
+    return Advice(discard, words, calls=tuple(_calls(view, sketcher, outlook, skill)))

@@ -27,7 +27,6 @@ class Skill(NamedTuple):
     """How many ways to finish each part of a hand it keeps in mind."""
     detours: int = 0
     """How many more gaps than the fewest it considers."""
-    most_gaps: int = 4
     reluctance: float = 1
     """How many times better a call must leave the hand before it opens it."""
     chain_liking: float = 1
@@ -40,11 +39,41 @@ class Skill(NamedTuple):
 
 SKILLS = {
     "easy": Skill(
-        600, 0.5, 0.08, 0.125, 0.15, 0, steps=400, breadth=2, reluctance=2, riichi_outs=1
+        depth=600,
+        share=0.5,
+        short_share=0.08,
+        theme_share=0.125,
+        palindrome_share=0.15,
+        chain_depth=0,
+        steps=400,
+        breadth=2,
+        reluctance=2,
+        riichi_outs=1,
     ),
-    "normal": Skill(2000, 0.5, 0.1, 0.18, 0.35, 9000, steps=700, breadth=4, reluctance=1.3),
+    "normal": Skill(
+        depth=2000,
+        share=0.5,
+        short_share=0.1,
+        theme_share=0.18,
+        palindrome_share=0.3,
+        chain_depth=12_000,
+        steps=700,
+        breadth=4,
+        reluctance=1.3,
+        chain_liking=6,
+    ),
     "hard": Skill(
-        3500, 0.7, 0.15, 0.35, 0.7, 12000, 2000, 8, detours=1, riichi_outs=8, is_careful=True
+        depth=3500,
+        share=0.7,
+        short_share=0.15,
+        theme_share=0.35,
+        palindrome_share=0.7,
+        chain_depth=12_000,
+        steps=2000,
+        breadth=8,
+        detours=1,
+        riichi_outs=8,
+        is_careful=True,
     ),
 }
 

@@ -69,8 +69,8 @@ class Lexicon:
             theme.name: _as_set(i for word in theme.words for i in places[word_key(word.reading)])
             for theme in themes()
         }
-        self._spelt_for_theme = {
-            theme.name: {word_key(word.reading): word.spelling for word in theme.words}
+        self._theme_words = {
+            theme.name: {word_key(word.reading): Word(*word) for word in theme.words}
             for theme in themes()
         }
 
@@ -96,8 +96,8 @@ class Lexicon:
     def as_listed(self, word: Word, cards: Sequence[Card]) -> Word:
         """The word in the spelling that fits a theme: 橋 or 箸, as the card may be."""
         key = word_key(word.reading)
-        spellings = (self._spelt_for_theme.get(card.name, {}).get(key) for card in cards)
-        return Word(next(filter(None, spellings), word.spelling), word.reading)
+        listed = (self._theme_words.get(card.name, {}).get(key) for card in cards)
+        return next(filter(None, listed), word)
 
     def by_gaps(self, tiles: str) -> tuple[int, int, int]:
         """The words that the tiles spell, those that lack one tile, and those that lack two."""

@@ -64,8 +64,8 @@ def _take_turn(view: View, skill: Skill) -> Action:
 
 
 def _prove_tenpai(view: View, skill: Skill) -> Action:
-    sketcher = Sketcher(view, skill)
-    for words in (*map(sketcher.words, sketcher.nearest(1, 1)), _registered(view)):
+    wins = advise(view, Sketcher(view, skill), skill).wins
+    for words in (*(plan.words for plan in wins), _registered(view)):
         if _is_legal(view, proof := ProveTenpai(listed_declaration(view, words))):
             return proof
     return Pass()

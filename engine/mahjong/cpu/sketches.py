@@ -12,7 +12,7 @@ from engine.mahjong.cpu.lexicon import Entry, lexicon
 from engine.mahjong.cpu.packing import pack, unpack
 from engine.mahjong.cpu.search import Pieces, Search
 from engine.mahjong.model import Laid, Word
-from engine.mahjong.tiles import COPIES, HAND_SIZE
+from engine.mahjong.tiles import COPIES, HAND_SIZE, without
 from engine.mahjong.view import View
 from engine.mahjong.yaku import MINIMUM, POINTS, is_palindrome
 
@@ -38,7 +38,8 @@ def live_tiles(view: View) -> dict[str, int]:
     else:
         laid = (word.tiles for seat in view.seats for word in seat.open_words)
         gone = "".join((*laid, *(seat.discards for seat in view.seats)))
-    seen = Counter(view.hand.tiles + gone)
+    on_offer = view.tile if view.phase == "window" else ""
+    seen = Counter(view.hand.tiles + without(gone, on_offer))
     return {kind: copies - seen[kind] for kind, copies in COPIES.items()}
 
 
@@ -48,10 +49,10 @@ def least_points(view: View, *, is_open: bool) -> int:
 
 
 class Sketcher:
-    """Sketches hands from a seat's tiles, with a discard added if one is `offered`."""
+    """Sketches hands from a seat's tiles, with one more `offered` or one `discarded`."""
 
-    def __init__(self, view: View, skill: Skill, offered: str = "") -> None:
-        tiles, live = view.hand.tiles + offered, live_tiles(view)
+    def __init__(self, view: View, skill: Skill, offered: str = "", discarded: str = "") -> None:
+        tiles, live = without(view.hand.tiles, discarded) + offered, live_tiles(view)
         self._tiles, self._stock, self.live = tiles, pack(tiles), live
         self._detours, self._cards = skill.detours, view.deal.themes
         open_words = view.me.open_words
@@ -132,4 +133,5 @@ class Sketcher:
 
 
 def _repeats_no_word(sketch: Sketch) -> bool:
-    return len({piece.words[0].word for piece in sketch.pieces}) == len(sketch.pieces)
+    settled = [piece.words[0].word for piece in sketch.pieces if len(piece.words) == 1]
+    return len(set(settled)) == len(settled)
