@@ -8,9 +8,10 @@ from engine.majoris import rules
 from engine.majoris.cpu import choose_move
 from engine.majoris.deal import deal
 from engine.majoris.facts import Fact, Standing
-from engine.majoris.legal import default_move, legal_moves
+from engine.majoris.legal import legal_moves
 from engine.majoris.model import Action, Ready, Rules, Scrap, State, View, view_of
 from engine.majoris.scoring import outcome_of
+from engine.majoris.timeout import default_move
 from engine.options import HouseRule, Options
 from engine.rng import Rng, derive_seed
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.game import Refusal
 from engine.majoris.board import CAT, MATERIALS, Area, Cell, Material
@@ -15,7 +16,7 @@ from engine.majoris.preview import Preview, preview
 from engine.rng import Rng, derive_seed
 
 HINTS = 3
-HINT_TURNS = 600
+HINT_TURNS = 1000
 """The search's budget, in simulated turns."""
 
 Reason = Literal[
@@ -90,8 +91,9 @@ def _effect_on_areas(
                     return "grows_area", area
                 return "takes_area" if owners else "claims_area", area
         swing = sum(a.points for a in change.after) - sum(a.points for a in change.before)
-        if swing and change.after:
-            swings.append((swing, max(change.after, key=lambda area: area.points)))
+        if swing:
+            gone = (replace(area, cells=(), points=0) for area in change.before)
+            swings.append((swing, max(change.after or gone, key=lambda area: area.points)))
     if not swings:
         return None
     swing, area = max(swings, key=lambda entry: abs(entry[0]))

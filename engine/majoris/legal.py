@@ -8,8 +8,6 @@ from engine.majoris.board import (
     DOUBLE,
     EMPTY,
     MATERIALS,
-    MOTH,
-    MUSHROOM,
     ORE,
     PLUS,
     SKULL,
@@ -20,11 +18,6 @@ from engine.majoris.grid import ANY_MATERIAL, FRAME, around, barred_to_cats, gri
 from engine.majoris.model import Hand, Move, Place, PlaySkull, Scrap, Table, View, without
 
 NEVER_ALONE: tuple[Tile, ...] = (ORE, CAT, DOUBLE, PLUS)
-
-# Specials come late, as they are the player's best tiles and move the most points.
-_MAIN_DEFAULTS: tuple[Tile, ...] = (CAT, MOTH, MUSHROOM, ORE, PLUS, DOUBLE, SKULL)
-# In the end phase, the tiles that could be stranded go first.
-_END_DEFAULTS: tuple[Tile, ...] = (CAT, PLUS, DOUBLE, ORE, MOTH, MUSHROOM, SKULL)
 
 
 def legal_mask(table: Table, hand: Hand, tile: Tile) -> int:
@@ -86,43 +79,6 @@ def legal_moves(view: View) -> Iterator[Move]:
                 yield from (Place(ORE, cell, discard) for discard in discard_choices(view))
             else:
                 yield Place(tile, cell)
-
-
-def default_move(table: Table, hand: Hand) -> Move:
-    """A move for a player who ran out of time. If it can, it touches no material."""
-    grid = grid_of(table.board)
-    quiet = ~around(grid.where(ANY_MATERIAL), grid.stride)
-    order = _END_DEFAULTS if table.phase == "end" else _MAIN_DEFAULTS
-    found: tuple[Tile, int] | None = None
-    for tile in order:
-        if tile in hand and tile != SKULL and (cells := legal_mask(table, hand, tile)):
-            if cells & quiet:
-                found = tile, cells & quiet
-                break
-            found = found or (tile, cells)
-    if found:
-        tile, cells = found
-        cells = cells & grid.box() or cells
-        discard = min(without(hand, ORE), key=order.index) if tile == ORE else None
-        return Place(tile, grid.cell(cells & -cells), discard)
-    if SKULL in hand and (targets := legal_mask(table, hand, SKULL)):
-        return _default_skull(table, targets, quiet)
-    return Scrap(min(hand, key=order.index))
-
-
-def _default_skull(table: Table, targets: int, quiet: int) -> PlaySkull:
-    grid = grid_of(table.board)
-    loners = 0
-    for material in MATERIALS:
-        cells = grid.where(material)
-        loners |= cells & ~around(cells, grid.stride)
-    targets = targets & (grid.cats & quiet | loners) or targets
-    target = targets & -targets
-    if target & grid.cats:
-        return PlaySkull(grid.cell(target))
-    cells = grid.open_cells(table.rules.frame)
-    cells = cells & quiet or cells
-    return PlaySkull(grid.cell(target), grid.cell(cells & -cells))
 
 
 def broken_rule(table: Table, hand: Hand, move: Move) -> Refusal | None:

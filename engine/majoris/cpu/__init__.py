@@ -5,8 +5,8 @@ from engine.majoris.cpu import search, solo
 from engine.majoris.cpu.casual import easy_move, random_move
 from engine.majoris.cpu.judgement import Judge
 from engine.majoris.cpu.world import Guesser
-from engine.majoris.legal import default_move
 from engine.majoris.model import Move, View
+from engine.majoris.timeout import default_move
 from engine.rng import Rng
 
 HARD_TURNS = 2500

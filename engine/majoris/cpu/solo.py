@@ -8,7 +8,7 @@ One shape allows that: a 5 × 5 ring of two materials and the two specials, roun
     F . O O M
     F F X M M
 
-The CPU tries each such layout that the board still allows, and free play too.
+The CPU tries the layouts that fit the board best, and free play too.
 """
 
 from collections.abc import Iterator
@@ -19,15 +19,14 @@ from engine.majoris.cpu.forest import Forest
 from engine.majoris.cpu.judgement import Judge
 from engine.majoris.cpu.search import SOLOIST, race, shortlist
 from engine.majoris.cpu.world import Guesser, Play, World
-from engine.majoris.grid import ANY_MATERIAL, Grid, around, bits, nth_bit
+from engine.majoris.grid import Grid, around, bits, nth_bit
 from engine.majoris.model import without
 from engine.rng import Rng
 
 MARGIN = 6
 FREE_CANDIDATES = 8
 LAST_TURNS = 5
-MAX_STRAYS = 2
-"""A layout is given up once more of its tiles than this lie elsewhere."""
+MAX_FLAWS = 3
 
 Layout = dict[Tile, int]
 """The cells meant for each kind of tile. Empty for free play."""
@@ -44,8 +43,7 @@ _GAPS: tuple[tuple[int, Cell], ...] = ((2, (0, 2)), (3, (2, 2)))
 
 
 def layouts(grid: Grid) -> Iterator[Layout]:
-    """Each ring, round a start tile at (0, 0), on whose cells no wrong tile lies."""
-    placed = {tile: grid.where(tile) for tile in (*MATERIALS, PLUS, DOUBLE)}
+    """The rings that fit round a start tile at (0, 0)."""
     for gap, spare in _GAPS:
         ring = _RING[gap:] + _RING[:gap]
         inside = [cell for cell in _INSIDE if cell != spare]
@@ -53,9 +51,15 @@ def layouts(grid: Grid) -> Iterator[Layout]:
         for materials in permutations(MATERIALS):
             for specials in ((PLUS, DOUBLE), (DOUBLE, PLUS)):
                 tiles: tuple[Tile, ...] = (*materials, *specials)
-                layout = dict(zip(tiles, parts, strict=True))
-                if not any(cells & grid.tiles & ~placed[tile] for tile, cells in layout.items()):
-                    yield layout
+                yield dict(zip(tiles, parts, strict=True))
+
+
+def _flaws(grid: Grid, layout: Layout) -> int:
+    """How many tiles on the board are off their own cells, or on those of another."""
+    wrong = 0
+    for tile, cells in layout.items():
+        wrong |= cells & grid.tiles ^ grid.where(tile)
+    return wrong.bit_count()
 
 
 def _fitting(world: World, layout: Layout) -> list[Play]:
@@ -116,16 +120,16 @@ def ranked_plays(guesser: Guesser, rng: Rng, turns: int) -> list[Play]:
     free = shortlist(world, SOLOIST, FREE_CANDIDATES)
     if not free:
         return []
-    useful = grid.where(ANY_MATERIAL) | grid.where(PLUS) | grid.where(DOUBLE)
-    strays = [((useful & ~sum(layout.values())).bit_count(), layout) for layout in layouts(grid)]
+    flawed = [(_flaws(grid, layout), layout) for layout in layouts(grid)]
+    fewest = min(flaws for flaws, _ in flawed)
     entries = [
         (play, layout)
-        for count, layout in strays
-        if count <= MAX_STRAYS
+        for flaws, layout in flawed
+        if flaws == fewest <= MAX_FLAWS
         for play in _fitting(world, layout) or [follow(world, layout, rng), *free[:4]]
     ]
     # Free play is slow to simulate, and cannot beat a flawless ring that has time to close.
-    if turns_left <= LAST_TURNS or all(count for count, _ in strays):
+    if turns_left <= LAST_TURNS or fewest:
         turns //= 2
     else:
         free = []
