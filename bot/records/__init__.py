@@ -1,0 +1,1 @@
+"""What a server keeps of finished matches: results, boards, statistics and replays."""

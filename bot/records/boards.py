@@ -1,0 +1,118 @@
+"""Reads a leaderboard. No query here touches the raw results."""
+
+import math
+from typing import NamedTuple
+
+from bot.records.ledger import EVERY, PLAYED
+from bot.store.database import Reader
+
+PAGE_SIZE = 10
+
+_ON_BOARD = "guild_id = $1 AND game = $2 AND measure = $3 AND month = $4"
+_COLUMNS = "user_id, name, value, matches, merit"
+
+
+class Board(NamedTuple):
+    guild_id: int
+    game: str
+    measure: str
+    month: str = EVERY
+
+
+class Line(NamedTuple):
+    place: int
+    user_id: int
+    name: str
+    value: int
+    matches: int
+    merit: int
+
+
+class Page(NamedTuple):
+    lines: tuple[Line, ...]
+    own: Line | None
+    number: int
+    """From 1."""
+    players: int
+
+    @property
+    def last(self) -> int:
+        return max(1, math.ceil(self.players / PAGE_SIZE))
+
+
+async def _count(reader: Reader, board: Board, condition: str = "", *args: object) -> int:
+    query = f"SELECT COUNT(*) FROM standings WHERE {_ON_BOARD} {condition}"
+    count: int = (await reader.fetch(query, *board, *args))[0][0]
+    return count
+
+
+async def _place(reader: Reader, board: Board, merit: int) -> int:
+    return 1 + await _count(reader, board, "AND merit > $5", merit)
+
+
+async def own_line(reader: Reader, board: Board, user_id: int) -> Line | None:
+    rows = await reader.fetch(
+        f"""SELECT {_COLUMNS} FROM standings JOIN members USING (user_id, guild_id)
+        WHERE {_ON_BOARD} AND user_id = $5""",
+        *(*board, user_id),
+    )
+    if not rows:
+        return None
+    return Line(await _place(reader, board, rows[0][-1]) if board.guild_id else 1, *rows[0])
+
+
+async def read_page(reader: Reader, board: Board, user_id: int, number: int | None) -> Page:
+    """The nearest page that exists. A `number` of None asks for the user's own."""
+    own = await own_line(reader, board, user_id)
+    if not board.guild_id:
+        # Everyone's DM matches are stored under server 0, and nobody may see another's.
+        return Page((own,) if own else (), own, 1, int(bool(own)))
+    if number is None and own:
+        tied = await _count(reader, board, "AND merit = $5 AND user_id < $6", own.merit, user_id)
+        number = math.ceil((own.place + tied) / PAGE_SIZE)
+    page = Page((), own, 1, await _count(reader, board))
+    number = min(max(number or 1, 1), page.last)
+    skipped = (number - 1) * PAGE_SIZE
+    # The inner query skips along the index alone.
+    rows = await reader.fetch(
+        f"""SELECT {_COLUMNS} FROM standings JOIN members USING (user_id, guild_id)
+        WHERE {_ON_BOARD} AND user_id IN (
+            SELECT user_id FROM standings WHERE {_ON_BOARD}
+            ORDER BY merit DESC, user_id LIMIT {PAGE_SIZE} OFFSET $5
+        )""",
+        *(*board, skipped),
+    )
+    lines: list[Line] = []
+    for position, row in enumerate(sorted(rows, key=lambda row: (-row[-1], row[0])), skipped + 1):
+        if lines:
+            place = lines[-1].place if row[-1] == lines[-1].merit else position
+        else:
+            place = await _place(reader, board, row[-1]) if skipped else 1
+        lines.append(Line(place, *row))
+    return page._replace(lines=tuple(lines), number=number)
+
+
+async def boards_with(reader: Reader, guild_id: int, user_id: int, month: str) -> set[Board]:
+    """The boards of one month, or of all time, that a user is on."""
+    rows = await reader.fetch(
+        "SELECT game, measure FROM standings WHERE user_id = $1 AND guild_id = $2 AND month = $3",
+        *(user_id, guild_id, month),
+    )
+    return {Board(guild_id, game, measure, month) for game, measure in rows}
+
+
+async def has_players(reader: Reader, board: Board) -> bool:
+    query = f"SELECT 1 FROM standings WHERE {_ON_BOARD} LIMIT 1"
+    return bool(board.guild_id and await reader.fetch(query, *board))
+
+
+async def first_month(reader: Reader, guild_id: int, user_id: int) -> str | None:
+    """When the server's records begin or, in a DM, the user's own."""
+    rows = await reader.fetch(
+        f"""SELECT MIN(month) FROM standings
+        WHERE guild_id = $1 AND game = $2 AND measure = $3 AND month > $2
+        {"" if guild_id else "AND user_id = $4"}""",
+        *(guild_id, EVERY, PLAYED, *([] if guild_id else [user_id])),
+    )
+    month: str | None = rows[0][0]
+    return month

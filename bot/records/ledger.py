@@ -1,0 +1,121 @@
+"""How a result changes the records. One match and a whole rebuild both go through `Ledger.add`."""
+
+from dataclasses import dataclass, field
+from itertools import permutations, product
+from typing import NamedTuple
+
+from openskill.models import BradleyTerryFull
+
+from bot.records.results import Result, SeatResult
+from engine.game import LEVELS, Feat
+
+EVERY = ""
+"""Stands for all games, or all months."""
+
+RATING, WINS, BEST, SOLO, PLAYED = "rating", "wins", "best", "solo", "played"
+CPU_WINS = {level: f"cpu_{level}" for level in LEVELS}
+
+PROVISIONAL_MATCHES = 10
+FIRST_RATING = 1500
+_POINTS_PER_MU = 20
+_ESTABLISHED = 1_000_000
+_MODEL = BradleyTerryFull()
+
+
+class Standing(NamedTuple):
+    value: int = 0
+    matches: int = 0
+    merit: int = 0
+    """What the board is sorted by: the value, except that provisional ratings come last."""
+    mu: float = 0.0
+    sigma: float = 0.0
+
+
+class Rivalry(NamedTuple):
+    matches: int = 0
+    ahead: int = 0
+    behind: int = 0
+
+
+class Tally(NamedTuple):
+    times: int
+    best: int
+    detail: str
+
+
+_UNRATED = Standing(mu=_MODEL.mu, sigma=_MODEL.sigma)
+
+
+@dataclass
+class Ledger:
+    """Records of one server. Every key starts with a user's id and a game."""
+
+    standings: dict[tuple[int, str, str, str], Standing] = field(default_factory=dict)
+    """Then by month and measure."""
+    rating_steps: dict[tuple[int, str, int], tuple[int]] = field(default_factory=dict)
+    rivals: dict[tuple[int, str, int], Rivalry] = field(default_factory=dict)
+    feats: dict[tuple[int, str, str], Tally] = field(default_factory=dict)
+
+    def add(self, result: Result) -> None:
+        # A forgotten person still counts in others' ratings, but has no records of their own.
+        known = [seat for seat in result.people if seat.user_id > 0]
+        for game, month in product((result.game, EVERY), (result.month, EVERY)):
+            if result.rated and len(result.people) > 1:
+                self._rate(result.people, game, month)
+            for seat in known:
+                self._count(result, seat, game, month)
+        for seat in known:
+            self._note_feats(result, seat)
+        for (seat, rival), game in product(permutations(known, 2), (result.game, EVERY)):
+            key = (seat.user_id, game, rival.user_id)
+            old = self.rivals.get(key, Rivalry())
+            self.rivals[key] = Rivalry(
+                old.matches + 1,
+                old.ahead + (seat.place < rival.place),
+                old.behind + (seat.place > rival.place),
+            )
+
+    def _rate(self, people: list[SeatResult], game: str, month: str) -> None:
+        keys = [(seat.user_id, game, month, RATING) for seat in people]
+        before = [self.standings.get(key, _UNRATED) for key in keys]
+        teams = [[_MODEL.rating(old.mu, old.sigma)] for old in before]
+        after = _MODEL.rate(teams, ranks=[seat.place for seat in people])
+        for key, old, (new,) in zip(keys, before, after, strict=True):
+            value = round(FIRST_RATING + (new.mu - _MODEL.mu) * _POINTS_PER_MU)
+            matches = old.matches + 1
+            merit = value + _ESTABLISHED * (matches >= PROVISIONAL_MATCHES)
+            self.standings[key] = Standing(value, matches, merit, new.mu, new.sigma)
+            if month == EVERY:
+                self.rating_steps[key[0], game, matches] = (value,)
+
+    def _count(self, result: Result, seat: SeatResult, game: str, month: str) -> None:
+        def note(measure: str, amount: int) -> None:
+            key = (seat.user_id, game, month, measure)
+            value, matches = amount, 1
+            if old := self.standings.get(key):
+                value = max(old.value, amount) if measure in (BEST, SOLO) else old.value + amount
+                matches += old.matches
+            self.standings[key] = Standing(value, matches, value)
+
+        is_solo = len(result.seats) == 1
+        won = int(seat.place == 1 and not seat.walked_out)
+        note(PLAYED, 1)
+        if not is_solo:
+            note(WINS, won)
+        if not result.rated:
+            return
+        for level, measure in CPU_WINS.items():
+            if any(other.cpu_level == level for other in result.seats):
+                note(measure, won)
+        # Scores of different games cannot be compared.
+        if game != EVERY and not seat.walked_out:
+            best_games = (feat.value for feat in seat.feats if feat.kind == "solo_score")
+            note(SOLO if is_solo else BEST, max(best_games, default=seat.score))
+
+    def _note_feats(self, result: Result, seat: SeatResult) -> None:
+        places = [Feat(0, f"place:{seat.place}")] if len(result.seats) > 1 else []
+        for feat in (*seat.feats, *places):
+            key = (seat.user_id, result.game, feat.kind)
+            old = self.feats.get(key) or Tally(0, feat.value, feat.detail)
+            best = (feat.value, feat.detail) if feat.value > old.best else (old.best, old.detail)
+            self.feats[key] = Tally(old.times + 1, *best)

@@ -1,0 +1,208 @@
+"""`/leaderboard`."""
+
+import re
+
+import discord
+from discord import app_commands
+
+from bot.client import BotCog
+from bot.records import boards
+from bot.records.boards import Board, Line, Page
+from bot.records.ledger import (
+    BEST,
+    CPU_WINS,
+    EVERY,
+    PLAYED,
+    PROVISIONAL_MATCHES,
+    RATING,
+    SOLO,
+    WINS,
+)
+from bot.records.results import month_of
+from bot.refusals import RefusedError
+from bot.store.servers import load_settings
+from bot.tables.lobby import CPU_LEVELS
+from bot.tables.presenter import whole_number
+from bot.ui.commands import both
+from bot.ui.screen import NEUTRAL, Button, Card, Field, Option, Row, Screen, Select
+from bot.ui.text import Text
+from bot.wire.call import Call
+from cogs.records.shared import ALL, TEXT, game_menu, game_title, picked, show, shown_name
+
+_MEASURES = (RATING, WINS, BEST, *(CPU_WINS[level] for level in CPU_LEVELS), SOLO, PLAYED)
+_OPENING_MEASURES = (RATING, WINS, SOLO, PLAYED)
+_MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])")
+_MOST_MONTHS = 24
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_OWN_PAGE = "own"
+
+
+def _control(board: Board, change: object) -> str:
+    """`change` is a page, or the part of the board that a menu's pick replaces."""
+    return f"board:{board.game}:{board.measure}:{board.month}:{change}"
+
+
+def _months(first: str, last: str) -> list[str]:
+    """Latest first."""
+    start, end = (int(month[:4]) * 12 + int(month[5:]) - 1 for month in (min(first, last), last))
+    return [f"{n // 12}-{n % 12 + 1:02}" for n in range(end, start - 1, -1)][:_MOST_MONTHS]
+
+
+def _month_label(month: str, text: Text) -> str:
+    if month == EVERY:
+        return text("board.all_time")
+    return text(
+        "board.month", year=month[:4], month=text("board.months").split()[int(month[5:]) - 1]
+    )
+
+
+def _line(line: Line, measure: str, text: Text) -> str:
+    kind = WINS if measure in CPU_WINS.values() else measure
+    if measure == RATING and line.matches < PROVISIONAL_MATCHES:
+        kind = "provisional"
+    medal = _MEDALS.get(line.place) if line.value > 0 else None
+    return text(
+        "board.line",
+        place=medal or text("board.place", place=line.place),
+        name=shown_name(line.name, text),
+        figure=text(f"figure.{kind}", value=line.value, matches=line.matches),
+    )
+
+
+def _paging(board: Board, page: Page, text: Text) -> Row:
+    if page.last == 1:
+        return ()
+    number = page.number
+    return (
+        Button(text("button.previous"), _control(board, number - 1), disabled=number == 1),
+        Button(text("button.next"), _control(board, number + 1), disabled=number == page.last),
+        Button(text("board.own_page"), _control(board, _OWN_PAGE), disabled=page.own is None),
+    )
+
+
+class Leaderboard(BotCog):
+    async def cog_load(self) -> None:
+        self.bot.routes["board"] = self._on_control
+
+    @app_commands.command(
+        name=both("leaderboard", "ランキング"),
+        description=both("See this server's rankings", "このサーバーのランキングを表示します"),
+    )
+    @app_commands.rename(game=both("game", "ゲーム"))
+    @app_commands.describe(game=both("One game only", "ゲームごとに見る"))
+    async def leaderboard(self, interaction: discord.Interaction, game: str | None = None) -> None:
+        async def answer(call: Call) -> None:
+            name = self.bot.presenter_named(game).game.name if game else EVERY
+            board = await self._likeliest(call, name, _OPENING_MEASURES, EVERY)
+            await call.public(await self._screen(call, board, 1))
+
+        await self.bot.handle(interaction, answer)
+
+    @leaderboard.autocomplete("game")
+    async def _games(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return self.bot.game_choices(interaction, typed)
+
+    def _games_for(self, measure: str) -> list[str]:
+        """The games that have a board by this measure."""
+        games = self.services.host.games
+        if measure == SOLO:
+            return [name for name, game in games.items() if 1 in game.seat_counts]
+        return [*games] if measure == BEST else [EVERY, *games]
+
+    async def _likeliest(
+        self, call: Call, game: str, measures: tuple[str, ...], month: str
+    ) -> Board:
+        """The first of these boards with the caller on it or, failing that, with anyone."""
+        database = self.services.database
+        candidates = []
+        for measure in measures:
+            games = self._games_for(measure)
+            fitting = [game] if game in games else games if game == EVERY else []
+            candidates += [Board(call.guild_id, name, measure, month) for name in fitting]
+        if not candidates:
+            raise RefusedError("unknown_control")
+        own = await boards.boards_with(database, call.guild_id, call.user_id, month)
+        if found := next((board for board in candidates if board in own), None):
+            return found
+        for board in candidates:
+            if await boards.has_players(database, board):
+                return board
+        return candidates[0]
+
+    async def _on_control(self, call: Call, rest: str) -> None:
+        if rest.count(":") != 3:
+            raise RefusedError("unknown_control")
+        game, measure, month, change = rest.split(":")
+        board, number = Board(call.guild_id, game, measure, month), None
+        if change in ("game", "measure", "month"):
+            parts = {"game": game, "measure": measure, "month": month, change: picked(call)}
+            board, number = Board(call.guild_id, **parts), 1
+        elif change != _OWN_PAGE:
+            number = whole_number(change)
+        is_month = board.month == EVERY or _MONTH.fullmatch(board.month)
+        if not is_month or board.measure not in _MEASURES:
+            raise RefusedError("unknown_control")
+        if board.game not in self._games_for(board.measure):
+            measures = _OPENING_MEASURES if change == "game" else (board.measure,)
+            board = await self._likeliest(call, board.game, measures, board.month)
+        await show(call, await self._screen(call, board, number))
+
+    async def _screen(self, call: Call, board: Board, number: int | None) -> Screen:
+        text, database = TEXT[call.language], self.services.database
+        first_month = await boards.first_month(database, call.guild_id, call.user_id)
+        if first_month is None:
+            return Screen(cards=(Card(title=text("board.name"), text=text("board.no_matches")),))
+        page = await boards.read_page(database, board, call.user_id, number)
+        settings = await load_settings(database, call.guild_id)
+        months = _months(first_month, month_of(call.at, settings.time_zone))
+        rows = (
+            _paging(board, page, text),
+            game_menu(self.services, _control(board, "game"), board.game, text),
+            self._measure_menu(board, text),
+            Select(
+                _control(board, "month"),
+                text("board.which_month"),
+                tuple(
+                    Option(_month_label(month, text), month or ALL, chosen=month == board.month)
+                    for month in (EVERY, *months)
+                ),
+            ),
+        )
+        return Screen(cards=(self._card(call, board, page),), rows=tuple(filter(None, rows)))
+
+    def _measure_menu(self, board: Board, text: Text) -> Select:
+        options = tuple(
+            Option(text(f"measure.{measure}"), measure, chosen=measure == board.measure)
+            for measure in _MEASURES
+            if board.game in (EVERY, *self._games_for(measure))
+        )
+        return Select(_control(board, "measure"), text("board.which_measure"), options)
+
+    def _card(self, call: Call, board: Board, page: Page) -> Card:
+        text = TEXT[call.language]
+        heading = text(
+            "board.heading",
+            measure=text(f"measure.{board.measure}"),
+            month=_month_label(board.month, text),
+        )
+        lines = [_line(line, board.measure, text) for line in page.lines] or [text("board.empty")]
+        fields: tuple[Field, ...] = ()
+        about = "cpu" if board.measure in CPU_WINS.values() else board.measure
+        footer = [text(f"about.{about}", matches=PROVISIONAL_MATCHES)]
+        if not call.guild_id:
+            footer = [text("board.in_dm")]
+        elif page.lines:
+            own = _line(page.own, board.measure, text) if page.own else text("board.not_on")
+            fields = (Field(text("board.own"), own),)
+            count = text("board.count", players=page.players, page=page.number, last=page.last)
+            footer.insert(0, count)
+        presenter = self.services.presenters.get(board.game)
+        return Card(
+            title=text("board.title", game=game_title(self.services, board.game, text)),
+            text="\n".join([heading, *lines]),
+            fields=fields,
+            footer="\n".join(footer),
+            colour=presenter.colour if presenter else NEUTRAL,
+        )

@@ -1,0 +1,42 @@
+"""What the screens of the records have in common."""
+
+from bot.records.ledger import EVERY
+from bot.services import Services
+from bot.ui.markup import clip, escape
+from bot.ui.screen import Option, Screen, Select
+from bot.ui.text import Text, catalog_beside
+from bot.wire.call import Call
+
+TEXT = catalog_beside(__file__)
+
+ALL = "all"
+"""`EVERY` as a menu's value, which may not be empty."""
+
+
+def shown_name(name: str, text: Text) -> str:
+    return escape(clip(name, 64)) or text("player.nameless")
+
+
+def game_title(services: Services, game: str, text: Text) -> str:
+    if game == EVERY:
+        return text("overall")
+    presenter = services.presenters.get(game)
+    return presenter.catalog[text.language]("game.title") if presenter else game
+
+
+def game_menu(services: Services, control: str, chosen: str, text: Text) -> Select:
+    options = tuple(
+        Option(game_title(services, game, text), game or ALL, chosen=game == chosen)
+        for game in (EVERY, *services.presenters)
+    )
+    return Select(control, text("which_game"), options)
+
+
+def picked(call: Call) -> str:
+    value = "".join(call.values[:1])
+    return EVERY if value == ALL else value
+
+
+async def show(call: Call, screen: Screen) -> None:
+    """Answer a control. A message in the channel stays as it is, and the caller gets a copy."""
+    await (call.update if call.on_private_message else call.private)(screen)
