@@ -42,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> None:
-    start_logging(logging.WARNING)
     asyncio.run(_run(args))
 
 
@@ -55,6 +54,7 @@ async def _run(args: argparse.Namespace) -> None:
                 raise
             standin = await _listen(stack, 0)
         _announce(f"{standin.url}/", args)
+        start_logging(logging.WARNING)
         # Off the event loop, so that the page can say why a first start is slow.
         await asyncio.to_thread(load_referee)
         folder = tempfile.TemporaryDirectory(prefix="chabudai-demo-", ignore_cleanup_errors=True)

@@ -131,6 +131,7 @@ const UPDATES = {
   stage(stage) {
     const known = new Set(state.stage.channels.map(({ id }) => id));
     state.stage = stage;
+    stage.commands.sort((a, b) => (b.name in GAMES) - (a.name in GAMES));
     if (state.unread.has(stage.me)) state.unread.add(stage.dm);
     // Follow a table into its new thread.
     const fresh = stage.channels.findLast(({ id }) => !known.has(id));

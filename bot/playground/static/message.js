@@ -74,7 +74,8 @@ function control(message, data) {
 function invocation({ user, name }) {
   const command = commandByName(name);
   const shown = el("span.mention", {}, `/${command ? localised(command, "name") : name}`);
-  return el(".invoked", {}, `${t("used", playerById(user).name)} `, shown);
+  const [before, after] = t("used", playerById(user).name).split("<command>");
+  return el(".invoked", {}, before, shown, after);
 }
 
 function ephemeralNote(message) {

@@ -33,7 +33,7 @@ const TEXT = {
   yes: ["Yes", "はい"],
   no: ["No", "いいえ"],
   bot: ["BOT", "ボット"],
-  used: ["{} used", "{}が使用"],
+  used: ["{} used <command>", "{}が <command> を使いました"],
   thinking: ["Thinking…", "考え中…"],
   ephemeral: ["Only you can see this", "あなただけに表示されています"],
   dismiss: ["Dismiss", "閉じる"],

@@ -72,6 +72,14 @@ async def test_messages_are_drawn_safely_and_only_for_those_who_may_see(stage):
         await demo.play_as(1)
         await expect(demo.page.locator("body")).not_to_contain_text("ひみつ")
 
+        await demo.show(demo.channel)
+        thread = await (await channel.send("lobby")).create_thread(name="second table")
+        await thread.send("a move")
+        await expect(demo.channel.locator(".message")).to_have_count(1)
+        await expect(demo.channel).to_contain_text("a move")
+        await demo.channel.get_by_role("button", name="# あそびば").click()
+        await expect(demo.channel.locator(".message").last).to_contain_text("second table")
+
 
 async def test_commands_selects_and_modals_reach_the_bot(stage):
     standin, cast, bot = stage
