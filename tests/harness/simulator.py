@@ -1,5 +1,6 @@
 """The real bot under simcord. Its API changes often, so no other module touches it."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 import simcord
@@ -8,7 +9,7 @@ from bot.client import Chabudai
 from bot.store.opening import open_database
 from engine.words.referee import open_referee
 from tests.harness.clock import ManualClock
-from tests.harness.setup import config_for_tests, repeatable
+from tests.harness.setup import config_for_tests, repeatable, unfinished_work
 
 
 def text_of(message):
@@ -35,8 +36,14 @@ class Simulator:
     def bot(self):
         return self._env.bot
 
+    async def _quiet(self):
+        # simcord does not know the tasks that the manual clock's alarms start.
+        while work := unfinished_work(self.bot):
+            await asyncio.wait(work)
+        await self._env.settle()
+
     async def wait(self, seconds=0):
-        await self._clock.advance(seconds, self._env.settle)
+        await self._clock.advance(seconds, self._quiet)
 
     async def _answered(self, action):
         result = await action

@@ -1,0 +1,26 @@
+"""A fourth game needs its rules, a cog and its text, and no change to `bot`."""
+
+from tests.bot.tables import race
+from tests.harness.club import controls
+
+
+async def test_a_new_game_gets_a_lobby_cpus_rules_records_and_replays(club):
+    await race.setup(club.bot)
+    await club.bot.tree.sync()
+    assert "Add one or two" in (await club.slash(club.fox, "rules", game="race")).message.text
+
+    table_id = await club.table("race", [club.fox], rules=["goal=20"])
+    panel = club.panel(club.fox)
+    await club.click(club.fox, panel, f"g:{table_id}:1:add:9")
+    assert "no more" in panel.text
+    while (match := await club.match(table_id)).table.is_open:
+        await club.press(club.fox, panel, controls(panel, "add")[1])
+        await club.wait(3)
+
+    assert match.state.total >= 20
+    assert "fox counts to 2." in club.public_text()
+    assert "CPU 1 counts to" in club.public_text()
+    assert "Race: final standings" in panel.text
+    assert "fox" in (await club.slash(club.fox, "leaderboard", game="race")).message.text
+    await club.press(club.fox, panel, "Replay")
+    assert club.fox.find(club.fox.dm, "fox counts to 2.")

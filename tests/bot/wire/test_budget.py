@@ -1,0 +1,35 @@
+import asyncio
+
+from bot.wire.budget import Budget, Urgency
+from tests.harness.clock import ManualClock
+
+
+async def settle():
+    for _ in range(3):
+        await asyncio.sleep(0)
+
+
+async def spend(budget, clock, urgencies, seconds):
+    """When each request was let through, by its index."""
+    granted = {}
+
+    async def request(index):
+        await budget.take(lambda: urgencies[index])
+        granted[index] = clock.now()
+
+    tasks = [asyncio.create_task(request(index)) for index in range(len(urgencies))]
+    await clock.advance(seconds, settle)
+    await asyncio.gather(*tasks)
+    return granted
+
+
+async def test_no_second_holds_more_than_the_limit():
+    clock = ManualClock()
+    times = sorted((await spend(Budget(5, clock), clock, [Urgency.MOVE] * 23, 5)).values())
+    assert all(later - earlier > 1 for earlier, later in zip(times, times[5:], strict=False))
+
+
+async def test_prompts_overtake_what_was_waiting():
+    clock = ManualClock()
+    urgencies = [Urgency.MOVE, Urgency.REFRESH, Urgency.MOVE, Urgency.PROMPT, Urgency.MOVE]
+    assert list(await spend(Budget(1, clock), clock, urgencies, 9)) == [0, 3, 2, 4, 1]

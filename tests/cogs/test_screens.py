@@ -1,0 +1,139 @@
+"""Every game's screens, through random play: they fit Discord, and give nothing away."""
+
+from dataclasses import replace as changed
+
+import pytest
+from msgspec.structs import replace
+
+from bot.tables.focus import Focus
+from bot.tables.lobby_screen import lobby_screen
+from bot.tables.match import Change, Match
+from bot.tables.model import Player, Table
+from bot.tables.presenter import Show
+from bot.tables.screens import channel_screen, panel_screen, private_scene, public_scene, tell
+from bot.ui.screen import Card, Screen
+from bot.ui.text import LANGUAGES
+from engine.catalog import NAMES, load_game
+from engine.game import Step
+from engine.options import Options
+from engine.rng import Rng, derive_seed
+from tests.engine.playouts import random_play, random_table, sample_moments, support
+from tests.harness.screens import assert_fits
+
+LONGEST_NAME = "@everyone_*`|" + "_" * 19
+TABLES = [(game, seats) for game in NAMES for seats in load_game(game).seat_counts]
+
+
+def table_for(game, players, language, **fields):
+    return Table(
+        id="abcdefghij",
+        game=game,
+        guild_id=1,
+        channel_id=2,
+        language=language,
+        created_at=0,
+        seed=b"",
+        players=tuple(players),
+        **fields,
+    )
+
+
+def played(game, seats, language, **fields):
+    """Each moment of a random match, with the loaded table of that moment."""
+    setting = random_table(game, seats, house_rules=True)
+    match = Match(table_for(game, (), language, status="playing", **fields), load_game(game))
+    for moment in random_play(setting):
+        players = tuple(
+            Player(seat + 1, LONGEST_NAME, language) if human else Player(level="normal")
+            for seat, human in enumerate(moment.humans)
+        )
+        change = Change(replace(match.table, players=players), Step(moment.state, moment.events))
+        match = match.after(change, 1_800_000_000)
+        yield moment, match
+
+
+def sampled(game, seats, language, **fields):
+    pairs = list(played(game, seats, language, **fields))
+    chosen = {id(m) for m in sample_moments(load_game(game), [m for m, _ in pairs], each=3)}
+    return [match for moment, match in pairs if id(moment) in chosen]
+
+
+def screen_for(presenter, match, seat):
+    if seat is None:
+        return channel_screen(presenter, match)
+    return panel_screen(presenter, match, seat, Focus(), in_dm=False)
+
+
+def viewers(match):
+    return [None, *(seat for seat, player in enumerate(match.table.players) if player.user_id)]
+
+
+@pytest.mark.parametrize(("game", "seats"), TABLES)
+async def test_hidden_pieces_change_no_other_screen(unconnected, game, seats):
+    presenter = unconnected.presenter_named(game)
+    rng, differences = Rng(derive_seed(game, seats)), 0
+    for match in sampled(game, seats, "ja"):
+        for seat in viewers(match):
+            state = support(game).reshuffle_hidden(match.state, seat, rng)
+            differences += state != match.state
+            other = changed(match, state=state)
+            assert screen_for(presenter, other, seat) == screen_for(presenter, match, seat)
+    assert differences
+
+
+@pytest.mark.parametrize("pictures", [True, False])
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", NAMES)
+async def test_the_fullest_table_fits_discord(unconnected, game, language, pictures):
+    presenter = unconnected.presenter_named(game)
+    seats = presenter.game.seat_counts[-1]
+    for match in sampled(game, seats, language, can_attach=pictures, guided=True):
+        for seat in viewers(match):
+            screen = screen_for(presenter, match, seat)
+            assert_fits(screen)
+            assert pictures or not any(card.picture for card in screen.cards)
+            assert "@everyone" not in screen.content + "".join(card.text for card in screen.cards)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", NAMES)
+async def test_every_fact_can_be_told_and_replayed(unconnected, game, language):
+    presenter = unconnected.presenter_named(game)
+    facts, told = [], 0
+    for moment, match in played(game, presenter.game.seat_counts[-1], language):
+        scene = public_scene(presenter, match.table)
+        facts += [event.fact for event in moment.events]
+        for heard in match.heard(match.recent[-1], None):
+            if item := tell(presenter, heard, scene):
+                told += 1
+                assert_fits(
+                    Screen(cards=(item,)) if isinstance(item, Card) else Screen(content=item)
+                )
+    cards = presenter.replay(facts, scene)
+    assert told and len(cards) > 2
+    for card in cards:
+        assert_fits(Screen(cards=(card,)))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", NAMES)
+async def test_a_hint_can_be_shown_whenever_it_is_offered(unconnected, game, language):
+    presenter, hints = unconnected.presenter_named(game), []
+    for match in sampled(game, presenter.game.seat_counts[-1], language):
+        for seat in viewers(match)[1:2]:
+            view = match.view(seat)
+            if advise := presenter.adviser(view):
+                scene = private_scene(presenter, match, seat, Focus())
+                hints.append(presenter.hint(advise(view), view, scene))
+    assert hints
+    assert Show() not in hints
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("preset", ["full", "quick"])
+@pytest.mark.parametrize("game", NAMES)
+async def test_a_full_lobby_fits_discord(unconnected, game, preset, language):
+    presenter = unconnected.presenter_named(game)
+    cpus = [Player(level="hard")] * (presenter.game.seat_counts[-1] - 1)
+    table = table_for(game, [Player(1, LONGEST_NAME), *cpus], language, options=Options(preset))
+    assert_fits(lobby_screen(presenter, table))
