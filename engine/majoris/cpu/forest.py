@@ -1,6 +1,7 @@
 """A board for searching: changed in place, with its groups kept up to date."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.majoris.areas import AREA_SIZE, Modifiers, area_points
 from engine.majoris.board import CAT, DOUBLE, MATERIALS, PLUS, VALUES
@@ -68,9 +69,7 @@ class Forest(Struct):
         return forest
 
     def copy(self) -> "Forest":
-        twin = self.__copy__()  # type: ignore[attr-defined]
-        twin.groups = self.groups.copy()
-        return twin  # type: ignore[no-any-return]
+        return replace(self, groups=self.groups.copy())
 
     def open_cells(self) -> int:
         return around(self.tiles, self.stride) & self.room & ~self.tiles
