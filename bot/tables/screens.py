@@ -116,11 +116,17 @@ def channel_screen(presenter: AnyPresenter, match: Match) -> Screen:
     return Screen(cards=own.cards + waiting, rows=(*own.rows, shared))
 
 
-def _last_moves(presenter: AnyPresenter, match: Match, scene: Scene) -> str:
+def _last_moves(presenter: AnyPresenter, match: Match, scene: Scene, panel: Screen) -> str:
+    """A result is named by its title, unless the panel is showing it."""
+    shown = {"", *(card.title for card in panel.cards)}
     lines: list[str] = []
     for entry in reversed(match.recent):
         told = [tell(presenter, heard, scene) for heard in match.heard(entry, scene.seat)]
-        lines[:0] = [f"**{t.title}**" if isinstance(t, Card) else t for t in told if t]
+        lines[:0] = [
+            f"**{item.title}**" if isinstance(item, Card) else item
+            for item in told
+            if item and not (isinstance(item, Card) and item.title in shown)
+        ]
         if len(lines) >= _LAST_MOVES:
             break
     return "\n".join(lines[-_LAST_MOVES:])
@@ -147,7 +153,7 @@ def panel_screen(
 
     view = match.view(seat)
     own = presenter.panel(view, scene)
-    screen = Screen(content=_last_moves(presenter, match, scene), cards=own.cards)
+    screen = Screen(content=_last_moves(presenter, match, scene, own), cards=own.cards)
     if match.outcome is not None:
         cards = (*own.cards, standings(presenter, table, match.outcome, scene), *notices)
         return replace(screen, cards=cards, rows=(_ending_row(presenter, match, scene),))

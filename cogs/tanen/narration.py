@@ -38,7 +38,7 @@ def _word_played(fact: facts.WordPlayed, scene: Scene) -> str:
         if cards
     ]
     if not losses:
-        return said + text("told.no_cards")
+        return said
     return f"{said}\n{text('told.took', losses=text('comma').join(losses), pile=fact.pile)}"
 
 

@@ -22,9 +22,16 @@ def pile_gauge(pile: int) -> str:
     return "■" * pile + "□" * (cards.FULL_PILE - pile)
 
 
-def _title(view: View, scene: Scene) -> str:
-    key = "table.one_game" if view.rules.target == ONE_GAME else "table.title"
-    return scene.text(key, game=view.game, target=view.rules.target)
+def _card(view: View, scene: Scene, body: str, fields: tuple[Field, ...] = ()) -> Card:
+    text, target = scene.text, view.rules.target
+    is_match = target != ONE_GAME
+    return Card(
+        title=text("table.title", game=view.game) if is_match else text("game.title"),
+        text=body,
+        fields=fields,
+        footer=text("table.legend") + (text("table.target", target=target) if is_match else ""),
+        colour=COLOUR,
+    )
 
 
 def _seats(view: View, scene: Scene) -> str:
@@ -34,7 +41,7 @@ def _seats(view: View, scene: Scene) -> str:
             "table.seat",
             mark="👉" if seat in view.waiting else "▫️",
             name=scene.name(seat),
-            dealer=text("table.dealer") if seat == view.dealer else "",
+            dealer="👑" if seat == view.dealer else "",
             hand=view.hand_sizes[seat],
             pile=pile_gauge(view.piles[seat]),
             total=view.totals[seat],
@@ -81,11 +88,8 @@ def _shared_buttons(view: View, scene: Scene, prompt_id: int) -> tuple[Button, .
 
 def table(view: View, scene: Scene) -> Screen:
     asked = [seat for seat in view.waiting if not scene.is_cpu(seat)]
-    card = Card(
-        title=_title(view, scene),
-        text=f"{_situation(view, scene)}{_deadline(view, scene)}\n\n{_seats(view, scene)}",
-        colour=COLOUR,
-    )
+    situation = _situation(view, scene) + _deadline(view, scene)
+    card = _card(view, scene, f"{situation}\n\n{_seats(view, scene)}")
     buttons = _shared_buttons(view, scene, scene.prompt_id(asked[0])) if asked else ()
     return Screen(cards=(card,), rows=(buttons,) if buttons else ())
 
@@ -129,8 +133,7 @@ def panel(view: View, scene: Scene) -> Screen:
         card = score_card(view.result, scene)
     else:
         hand = Field(text("table.hand", points=cards.points(view.hand)), valued_cards(view.hand))
-        seats = _seats(view, scene)
-        card = Card(title=_title(view, scene), text=seats, fields=(hand,), colour=COLOUR)
+        card = _card(view, scene, _seats(view, scene), (hand,))
     if view.phase == "over":
         return Screen(cards=(card,))
     prompt = Card(text=_situation(view, scene) + _deadline(view, scene), colour=COLOUR)
