@@ -1,0 +1,110 @@
+"""Mahjong's facts in words, and the card that ends a hand."""
+
+from bot.tables.scene import Scene
+from bot.ui.markup import escape
+from bot.ui.screen import Card
+from cogs.mahjong import wording
+from cogs.mahjong.pictures import Band, Groups, claim_groups, hand_groups, seats_picture
+from engine.mahjong import facts
+from engine.mahjong.layout import concealed
+from engine.mahjong.model import Result
+
+
+def final_groups(result: Result, seat: int) -> Groups:
+    if result.claim and result.claim.seat == seat:
+        return claim_groups(result.claim)
+    hand = result.hands[seat]
+    return hand_groups(hand.layout, hand.tiles, hand.open_words)
+
+
+def _seat_result(result: Result, seat: int, scene: Scene) -> str:
+    text, hand, change = scene.text, result.hands[seat], result.payments[seat]
+    line = text(
+        "result.paid" if change else "result.unpaid",
+        name=wording.numbered(seat, scene),
+        change=f"{change:+}",
+        points=result.points[seat],
+    )
+    if not scene.pictures:
+        return f"{line}\n{wording.spelt(final_groups(result, seat), text)}"
+    aimed = [word.spelling for word in hand.open_words]
+    aimed += [word.spelling for word in concealed(hand.layout, hand.open_words)]
+    if not aimed or (result.claim and result.claim.seat == seat):
+        return line
+    return f"{line}\n-# {text('between').join(map(escape, aimed))}"
+
+
+def _headline(result: Result, scene: Scene) -> str:
+    claim, text = result.claim, scene.text
+    if claim is None:
+        return text("result.draw")
+    discarder = "" if result.discarder is None else scene.name(result.discarder)
+    name = scene.name(claim.seat)
+    return text(f"result.{claim.purpose}", name=name, discarder=discarder, tile=claim.tile)
+
+
+def result_card(result: Result, scene: Scene) -> Card:
+    text, claim = scene.text, result.claim
+    seats = sorted(scene.seats, key=lambda seat: seat != result.winner)
+    summary = [wording.themes(result.deal.themes, text)]
+    if claim:
+        summary.append(f"**{wording.words(claim.words, text)}**")
+        summary += [wording.score(result.score, text)] * (result.winner is not None)
+        summary += wording.tallies(result.tallies, claim, text)
+    bands = [Band(seat, result.points[seat], final_groups(result, seat)) for seat in seats]
+    alt = "\n".join(f"{scene.label(b.seat)}: {wording.spelt(b.hand, text)}" for b in bands)
+    return Card(
+        title=_headline(result, scene),
+        text="\n".join([*summary, "", *(_seat_result(result, seat, scene) for seat in seats)]),
+        picture=seats_picture(bands, alt) if scene.pictures else None,
+        footer=text(f"result.{result.sequel}", hand=wording.hand_name(result.deal, text)),
+        colour=wording.COLOUR,
+    )
+
+
+def _lost(fact: facts.ClaimLost, scene: Scene) -> str:
+    text, claim = scene.text, fact.claim
+    failed = [tally for tally in fact.tallies if not tally.passed]
+    return wording.lines(
+        text(f"lost.{claim.purpose}", name=scene.name(claim.seat)),
+        *(f"　└ {line}" for line in wording.tallies(failed, claim, text)),
+        text("lost.barred", name=scene.name(claim.seat)) if fact.barred else "",
+    )
+
+
+def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
+    text = scene.text
+    match fact:
+        case facts.Discarded():
+            key = "told.riichi" if fact.riichi else "told.discard"
+            return text(key, name=scene.name(fact.seat), tile=fact.tile)
+        case facts.HandStarted():
+            return text(
+                "told.deal",
+                hand=wording.hand_name(fact.deal, text),
+                name=scene.name(fact.deal.dealer),
+                themes=wording.themes(fact.deal.themes, text),
+            )
+        case facts.Called():
+            return text(
+                "told.call",
+                name=scene.name(fact.seat),
+                discarder=scene.name(fact.discarder),
+                tile=fact.tile,
+                word=wording.word(fact.word, text),
+            )
+        case facts.BallotOpened():
+            return text(
+                f"claimed.{fact.claim.purpose}",
+                name=scene.name(fact.claim.seat),
+                words=wording.words(fact.claim.words, text),
+            )
+        case facts.ClaimLost():
+            return _lost(fact, scene)
+        case facts.BackedOut():
+            return text("told.barred" if fact.barred else "told.backed_out")
+        case facts.Outranked():
+            return text("told.outranked", name=scene.name(fact.by))
+        case facts.HandEnded():
+            return result_card(fact.result, scene)
+    return None

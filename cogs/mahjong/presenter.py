@@ -1,0 +1,72 @@
+"""Joins hiragana mahjong's screens to its rules."""
+
+from collections.abc import Callable, Sequence
+
+from bot.tables.presenter import Intent, Presenter, Press, Show, Words
+from bot.tables.scene import Scene
+from bot.ui.screen import Card, Form, Screen
+from bot.ui.text import catalog_beside
+from cogs.mahjong import coaching, narration, panel, steps, table, wording
+from cogs.mahjong.controls import Controls
+from cogs.mahjong.replay import ReplayCards
+from engine.game import Refusal
+from engine.mahjong import hints
+from engine.mahjong.actions import Action
+from engine.mahjong.facts import Called, Fact, HandEnded
+from engine.mahjong.game import GAME
+from engine.mahjong.replay import frames
+from engine.mahjong.view import View
+
+
+class MahjongPresenter(Presenter[View, Action, Fact]):
+    game = GAME
+    catalog = catalog_beside(__file__)
+    colour = wording.COLOUR
+    uses_words = True
+
+    def table(self, view: View, scene: Scene) -> Screen:
+        return table.channel(view, scene)
+
+    def panel(self, view: View, scene: Scene) -> Screen:
+        return panel.panel(view, scene)
+
+    def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
+        return narration.narrate(fact, scene)
+
+    def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
+        return Controls(view, scene, words).press(press)
+
+    def listens(self, view: View) -> bool:
+        return view.result is None
+
+    def typed(self, view: View, scene: Scene, line: str, words: Words) -> Intent:
+        return Controls(view, scene, words).typed(line)
+
+    def adviser(self, view: View) -> Callable[[View], hints.Hint] | None:
+        return None if view.result or view.ballot else hints.suggest
+
+    def hint(self, advice: hints.Hint, view: View, scene: Scene) -> Show:
+        return steps.show(steps.Tip(view.hand.tiles, advice))
+
+    def guide(self, view: View, scene: Scene) -> str:
+        return coaching.guide(view, scene)
+
+    def cpu_pause(self, prompt_kind: str) -> float:
+        # Three CPUs follow each other, so a turn is only just long enough to see its discard.
+        return 1.2 if prompt_kind in ("turn", "tenpai") else 0.2
+
+    def explain(self, refusal: Refusal, scene: Scene) -> str:
+        return wording.refusal(refusal, scene.text)
+
+    def voted_words(self, fact: Fact) -> Sequence[tuple[str, str]]:
+        if isinstance(fact, Called):
+            words, tallies = [fact.word], fact.tallies
+        elif isinstance(fact, HandEnded) and fact.result.claim:
+            words, tallies = list(fact.result.claim.words), fact.result.tallies
+        else:
+            return ()
+        voted = (t.line for t in tallies if t.passed and t.agreed and t.line.kind == "unknown")
+        return [(words[line.words[0]].spelling, words[line.words[0]].reading) for line in voted]
+
+    def replay(self, facts: Sequence[Fact], scene: Scene) -> Sequence[Card]:
+        return ReplayCards(frames(facts), scene)

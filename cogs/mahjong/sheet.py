@@ -1,0 +1,93 @@
+"""The private sheet on which a player fills in a win, a riichi or a proof of tenpai."""
+
+from bot.tables.scene import Scene
+from bot.ui.markup import escape
+from bot.ui.screen import WARNING, Button, Card, Option, Row, Screen, Select
+from bot.ui.tiles import tiles_picture
+from cogs.mahjong import wording
+from cogs.mahjong.pictures import hand_groups
+from cogs.mahjong.steps import Draft, is_alone, layable
+from engine.game import Refusal
+from engine.mahjong.checks import Preview, preview
+from engine.mahjong.tiles import HAND_SIZE, MIN_WORD
+from engine.mahjong.view import View
+
+_MOST_WORDS = HAND_SIZE // MIN_WORD
+
+
+def _prospect(draft: Draft, checked: Preview, scene: Scene) -> str:
+    text, claim = scene.text, checked.claim
+    if checked.needs_ballot:
+        asked = [wording.question(line, claim, text) for line in claim.lines]
+        judged = [f"🗳️ {escape(question)}" for question in asked]
+    else:
+        judged = wording.tallies(checked.tallies, claim, text)
+    gain = max(checked.payments, default=0)
+    return wording.lines(
+        wording.score(checked.score, text),
+        *judged,
+        text(f"outlook.{draft.aim}", gain=gain, tile=claim.tile, discard=checked.discard),
+        text("outlook.ballot") if checked.needs_ballot and draft.aim != "riichi" else "",
+    )
+
+
+def _ticks(draft: Draft, verb: str, ticked: tuple[int, ...], scene: Scene) -> Select:
+    # Chosen options hide a menu's placeholder, so each says what its tick means.
+    options = tuple(
+        Option(scene.text(f"tick.{verb}", word=word.spelling), str(index), chosen=index in ticked)
+        for index, word in enumerate(draft.declaration.words)
+    )
+    control = scene.control(verb, draft.aim)
+    return Select(control, scene.text(f"menu.{verb}"), options, 0, len(options))
+
+
+def back_button(view: View, scene: Scene) -> Button:
+    if view.asked == "typing":
+        return Button(scene.text("button.back_out"), scene.control("pass"))
+    return Button(scene.text("button.back"), scene.control("back"))
+
+
+def _rows(view: View, draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Row, ...]:
+    text, declaration, aim = scene.text, draft.declaration, draft.aim
+    rows: list[Row] = []
+    editing = [Button(text("button.edit"), scene.control("arrange", aim), emoji="✏️")]
+    if 1 <= len(declaration.words) <= _MOST_WORDS:
+        rows.append(_ticks(draft, "themed", declaration.themed, scene))
+    if 2 <= len(declaration.words) <= _MOST_WORDS and not is_alone(view):
+        rows.append(_ticks(draft, "conversation", declaration.conversation, scene))
+        editing.append(Button(text("button.connect"), scene.control("connect", aim), emoji="🔗"))
+    declare = Button(
+        text(f"declare.{aim}"), scene.control("declare", aim), "success", disabled=not is_sound
+    )
+    return (*rows, tuple(editing), (declare, back_button(view, scene)))
+
+
+def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
+    text, verdicts = scene.text, draft.declaration.words
+    offered = view.tile if draft.aim == "ron" else ""
+    groups = hand_groups(
+        layable(verdicts), view.hand.tiles + offered, view.me.open_words, offered or view.hand.drawn
+    )
+    spelt = wording.spelt(groups, text)
+    checked = preview(view, draft.action)
+    if not isinstance(checked, Refusal):
+        verdict = _prospect(draft, checked, scene)
+    elif draft.typed:
+        verdict = f"⚠️ {wording.refusal(checked, text)}"
+    else:
+        verdict = text("sheet.empty")
+    is_sound = isinstance(checked, Preview)
+    card = Card(
+        title=text(f"sheet.{draft.aim}", tile=offered),
+        text=wording.lines(
+            wording.themes(view.deal.themes, text),
+            f"**{wording.words(verdicts, text)}**" if draft.typed and verdicts else "",
+            "" if scene.pictures else spelt,
+            verdict,
+            f"⏳ {scene.deadline(view.seat)}",
+        ),
+        picture=tiles_picture(groups, spelt) if scene.pictures else None,
+        footer=text("sheet.private"),
+        colour=wording.COLOUR if is_sound else WARNING,
+    )
+    return Screen(cards=(card,), rows=_rows(view, draft, scene, is_sound=is_sound))

@@ -1,0 +1,139 @@
+"""What everyone may see: the table, and a ballot.
+
+A claim window looks just like the turn that follows it. So the channel changes once for a
+discard, and never tells who has passed, reserved or is holding the window.
+"""
+
+from bot.tables.scene import Scene
+from bot.ui.markup import escape
+from bot.ui.screen import Button, Card, Screen
+from bot.ui.tiles import tiles_picture
+from cogs.mahjong import wording
+from cogs.mahjong.pictures import Band, claim_groups, discard_groups, open_groups, seats_picture
+from engine.mahjong.model import SEATS, Claim
+from engine.mahjong.view import View
+
+
+def _has_drawn(view: View) -> bool:
+    return view.phase == "turn" and not view.tile
+
+
+def _latest_discarder(view: View) -> int | None:
+    if view.phase == "window":
+        return view.turn
+    return (view.turn - 1) % SEATS if _has_drawn(view) else None
+
+
+def _wall(view: View) -> int:
+    """Others count a draw once its discard is made."""
+    return view.wall + (_has_drawn(view) and view.asked != "turn")
+
+
+def whose_move(view: View, scene: Scene) -> str:
+    if view.phase == "tenpai":
+        return scene.text("now.tenpai", name=scene.name(view.turn))
+    if view.phase == "window" and not view.wall:
+        return scene.text("now.last_discard")
+    seat = (view.turn + 1) % SEATS if view.phase == "window" else view.turn
+    return scene.text("now.turn", name=scene.name(seat))
+
+
+def _seat_line(view: View, seat: int, scene: Scene) -> str:
+    text, player = scene.text, view.seats[seat]
+    return text(
+        "table.own_seat" if seat == view.seat else "table.seat",
+        name=wording.numbered(seat, scene),
+        points=player.points,
+        dealer=text("table.dealer") if seat == view.deal.dealer else "",
+        riichi=text("table.riichi") if player.riichi else "",
+    )
+
+
+def _tiles_line(view: View, seat: int, scene: Scene) -> str:
+    text, player = scene.text, view.seats[seat]
+    laid = wording.spelt(open_groups(player.open_words), text)
+    return text(
+        "table.tiles", laid=laid, discards=" ".join(player.discards) or text("none")
+    ).strip()
+
+
+def table_card(view: View, scene: Scene, heading: str = "") -> Card:
+    text, latest = scene.text, _latest_discarder(view)
+    seats = [_seat_line(view, seat, scene) for seat in scene.seats]
+    tiles = [_tiles_line(view, seat, scene) for seat in scene.seats]
+    shown = [
+        text("table.shown", name=scene.name(seat), words=wording.words(player.shown, text))
+        for seat, player in enumerate(view.seats)
+        if player.shown
+    ]
+    picture = None
+    if scene.pictures:
+        bands = [
+            Band(
+                seat,
+                player.points,
+                small=open_groups(player.open_words)
+                + discard_groups(player.discards, is_latest=seat == latest),
+                mark=text("table.riichi_mark") if player.riichi else "",
+            )
+            for seat, player in enumerate(view.seats)
+        ]
+        alt = "\n".join(f"{scene.label(seat)}: {tiles[seat]}" for seat in scene.seats)
+        picture = seats_picture(bands, alt)
+        seats = ["　".join(seats[:2]), "　".join(seats[2:])]
+    else:
+        seats = [f"{line}\n　{row}" for line, row in zip(seats, tiles, strict=True)]
+    hand = wording.hand_name(view.deal, text) if view.rules.rounds else text("game.title")
+    return Card(
+        title=text("table.title", hand=hand, wall=_wall(view)),
+        text=wording.lines(heading, *seats, *shown),
+        picture=picture,
+        colour=wording.COLOUR,
+    )
+
+
+def _waiting(view: View, scene: Scene) -> str:
+    if not view.waiting_for:
+        return ""
+    names = scene.text("comma").join(map(scene.name, view.waiting_for))
+    return scene.text("now.waiting", names=names, deadline=scene.deadline(view.waiting_for[0]))
+
+
+def ballot_card(view: View, claim: Claim, scene: Scene) -> Card:
+    text, groups = scene.text, claim_groups(claim)
+    questions = (f"- {escape(wording.question(line, claim, text))}" for line in claim.lines)
+    return Card(
+        title=text(f"ballot.{claim.purpose}", name=scene.name(claim.seat)),
+        text=wording.lines(
+            f"**{wording.words(claim.words, text)}**",
+            wording.themes(view.deal.themes, text),
+            *questions,
+            _waiting(view, scene),
+        ),
+        picture=tiles_picture(groups, wording.spelt(groups, text)) if scene.pictures else None,
+        footer=text("ballot.silence"),
+        colour=wording.COLOUR,
+    )
+
+
+def interval_card(view: View, scene: Scene) -> Card:
+    text = wording.lines(scene.text("now.interval"), _waiting(view, scene))
+    return Card(text=text, colour=wording.COLOUR)
+
+
+def go_on_button(view: View, scene: Scene) -> Button:
+    """Accepts a whole ballot, or leaves a result. All who are asked share its prompt."""
+    verb = "accept" if view.ballot else "next_hand"
+    control = scene.control(verb, prompt_id=scene.prompt_id(view.waiting_for[0]))
+    return Button(scene.text(f"button.{verb}"), control, "success")
+
+
+def channel(view: View, scene: Scene) -> Screen:
+    if view.ballot:
+        card = ballot_card(view, view.ballot, scene)
+    elif view.result:
+        card = interval_card(view, scene)
+    else:
+        themes = wording.themes(view.deal.themes, scene.text)
+        card = table_card(view, scene, wording.lines(themes, whose_move(view, scene)))
+    return Screen(cards=(card,), rows=((go_on_button(view, scene),),) if view.waiting_for else ())

@@ -1,0 +1,105 @@
+"""The phrases that mahjong's screens share."""
+
+from collections.abc import Sequence
+
+from bot.refusals import explain
+from bot.tables.scene import Scene
+from bot.ui.markup import clip, escape
+from bot.ui.text import Text
+from cogs.mahjong.pictures import Groups
+from engine.game import Refusal
+from engine.mahjong.model import SEATS, Card, Claim, Deal, Laid, Line, Score, Tally, Word
+from engine.words.verdict import Verdict
+
+COLOUR = 0x2E8B64
+
+_SEAT_NUMBERS = "①②③④"
+_TILE_DETAILS = ("missing", "spare", "tile")
+
+
+def numbered(seat: int, scene: Scene) -> str:
+    """A name with the number that stands for it in pictures."""
+    return f"{_SEAT_NUMBERS[seat]} {scene.name(seat)}"
+
+
+def kana(tiles: str) -> str:
+    return "".join(f"［{tile}］" for tile in tiles)
+
+
+def word(said: Word | Laid | Verdict, text: Text) -> str:
+    """A word with its reading, unless it is spelt as it is read."""
+    if said.reading in (said.spelling, ""):
+        return escape(said.spelling)
+    return text("word", spelling=escape(said.spelling), reading=escape(said.reading))
+
+
+def words(said: Sequence[Word | Laid | Verdict], text: Text) -> str:
+    return text("between").join(word(each, text) for each in said)
+
+
+def spelt(groups: Groups, text: Text) -> str:
+    """Tiles as plain text, for alt text and for channels without pictures."""
+    parts = []
+    for group in groups:
+        tiles = [f"（{tile}）" if i in group.gaps else tile for i, tile in enumerate(group.tiles)]
+        joined = (" " if group.face == "loose" else "").join(tiles)
+        parts.append(text(f"group.{group.face}", tiles=joined))
+    return " ".join(parts)
+
+
+def theme_names(cards: Sequence[Card], text: Text) -> str:
+    """As plain text."""
+    names = (
+        text("theme.named", name=card.name, english=card.english) if card.english else card.name
+        for card in cards
+    )
+    return text("theme.between").join(names)
+
+
+def themes(cards: Sequence[Card], text: Text) -> str:
+    return text("theme.line", themes=escape(theme_names(cards, text)))
+
+
+def hand_name(deal: Deal, text: Text) -> str:
+    name = text("deal.name", round=deal.moved // SEATS + 1, hand=deal.moved % SEATS + 1)
+    return name + (text("deal.repeat", count=deal.repeats) if deal.repeats else "")
+
+
+def question(line: Line, claim: Claim, text: Text) -> str:
+    """What one line of a ballot asks, as plain text."""
+    spellings = text("between").join(claim.words[index].spelling for index in line.words)
+    return text(f"line.{line.kind}", words=spellings, connection=claim.connection)
+
+
+def tallies(decided: Sequence[Tally], claim: Claim, text: Text) -> list[str]:
+    """A line for each vote, and for each claim that failed without one."""
+    lines = []
+    for tally in decided:
+        is_voted = bool(tally.agreed or tally.objected)
+        if is_voted or not tally.passed or tally.line.kind != "rare":
+            count = text("tally.count", yes=len(tally.agreed), no=len(tally.objected))
+            note = count if is_voted else "" if tally.passed else text("tally.unvoted")
+            asked = escape(question(tally.line, claim, text))
+            lines.append(f"{'⭕' if tally.passed else '❌'} {asked}{note}")
+    return lines
+
+
+def score(scored: Score, text: Text) -> str:
+    yaku = (text("score.yaku", name=text(f"yaku.{key}"), points=n) for key, n in scored.yaku)
+    return text("score.total", points=scored.points, yaku=text("score.plus").join(yaku))
+
+
+def refusal(refused: Refusal, text: Text) -> str:
+    code, details = refused.code, dict(refused.details)
+    for name in _TILE_DETAILS:
+        if name in details:
+            details[name] = kana(clip(str(details[name]), 20)) or text("none")
+    if "limit" in details:
+        details["most"] = details["limit"]
+    if (specific := f"rejected.{details.get('reason')}") in text:
+        return text(specific, word=escape(str(details["word"])))
+    return explain(Refusal(code, details), text)
+
+
+def lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))
