@@ -20,7 +20,7 @@ export function setStatus(text) {
   showStatus(text);
 }
 
-export function notify(text) {
+function notify(text) {
   showStatus(text);
   clearTimeout(noticeTimer);
   noticeTimer = setTimeout(() => showStatus(standing), NOTICE_MS);

@@ -1,7 +1,6 @@
 // The box at the foot of a pane: plain text, or a slash command with its picker.
 
 import { askOptions, runCommand, say } from "./actions.js";
-import { notify } from "./api.js";
 import { el, fill } from "./dom.js";
 import { state } from "./state.js";
 import { localised, t } from "./text.js";
@@ -95,7 +94,7 @@ export class Composer {
     const { channel } = this.pane;
     const typed = this.parse();
     const command = typed?.commands[this.highlighted];
-    if (typed && !command) return notify(t("noCommand"));
+    if (typed && !command) return this.suggest();
     const text = this.input.value.trim();
     this.setText("");
     this.pane.scrollToEnd();

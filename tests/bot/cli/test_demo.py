@@ -45,9 +45,10 @@ async def test_a_game_of_mad_tanen_is_played_on_the_page(tmp_path):
             await demo.press(demo.channel, "Join")
             await expect(demo.channel.locator(".embed").first).to_contain_text(NAMES[number])
         await demo.play_as(0)
-        await demo.press(demo.channel, "first to 100")
+        preset = demo.channel.locator('.select[data-id*=":preset:"]')
+        await preset.click()
         await demo.pick("Quick")
-        await expect(demo.channel.locator(".select").first).to_contain_text("Quick")
+        await expect(preset).to_contain_text("Quick")
         await demo.press(demo.channel, "Start")
         for number in range(3):
             await demo.play_as(number)
