@@ -14,6 +14,7 @@ _PARTS = {
     "rivals": (("user_id", "game", "rival_id"), Rivalry._fields),
     "feats": (("user_id", "game", "kind"), Tally._fields),
 }
+DERIVED_TABLES = tuple(_PARTS)
 
 
 def _marks(first: int, count: int) -> str:
@@ -87,7 +88,7 @@ async def rebuild(database: Database, guild_id: int) -> int:
         ledger = Ledger()
         for result in results:
             ledger.add(result)
-        for name in _PARTS:
+        for name in DERIVED_TABLES:
             await transaction.execute(f"DELETE FROM {name} WHERE guild_id = $1", guild_id)
         await _write(transaction, guild_id, ledger)
     return len(results)

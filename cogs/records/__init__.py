@@ -3,9 +3,12 @@
 from bot.client import Chabudai
 from bot.records.keeping import record_match
 from cogs.records.leaderboard import Leaderboard
+from cogs.records.replay import Replays
+from cogs.records.results_file import ResultsFile
+from cogs.records.stats import Stats
 
 
 async def setup(bot: Chabudai) -> None:
     bot.services.host.recorders.append(record_match)
-    for cog in (Leaderboard,):
+    for cog in (Leaderboard, Stats, Replays, ResultsFile):
         await bot.add_cog(cog(bot))

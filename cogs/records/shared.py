@@ -3,7 +3,7 @@
 from bot.records.ledger import EVERY
 from bot.services import Services
 from bot.ui.markup import clip, escape
-from bot.ui.screen import Option, Screen, Select
+from bot.ui.screen import Download, Option, Screen, Select
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
 
@@ -40,3 +40,10 @@ def picked(call: Call) -> str:
 async def show(call: Call, screen: Screen) -> None:
     """Answer a control. A message in the channel stays as it is, and the caller gets a copy."""
     await (call.update if call.on_private_message else call.private)(screen)
+
+
+async def send_file(call: Call, file: Download, note: str) -> None:
+    if call.bot_may("attach_files"):
+        await call.private(Screen(content=note, downloads=(file,)))
+    else:
+        await call.tell(TEXT[call.language]("cannot_attach"))

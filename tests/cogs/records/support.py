@@ -1,10 +1,12 @@
 """Finished matches for the records: played through the host, or written down as results."""
 
 import itertools
+from unittest.mock import patch
 
 from bot.records.keeping import add_result
 from bot.records.results import Result, SeatResult, month_of
 from bot.tables import play
+from engine.game import Feat
 from engine.rng import Rng, derive_seed
 from tests.harness.clock import START
 
@@ -25,8 +27,11 @@ async def finish(club, table_id):
             return play.move(match, player.user_id, 0, action)
         return play.cpu_move(match, match.table.timer_of(seat), action)
 
-    while (match := await host.change(table_id, move)).table.is_open:
-        pass
+    # Drawing every move would take most of the time.
+    with patch.object(host, "watchers", []):
+        while (match := await host.change(table_id, move)).table.is_open:
+            pass
+    host.publish(match)
     await club.settle()
     return match
 
@@ -47,6 +52,26 @@ def result(*seats, game="tanen", at=START, rated=True):
     return Result(f"result{next(_numbers)}", game, "quick", at, month, rated, tuple(filled))
 
 
+def random_results(rng, count, user_ids):
+    """Matches of every game over some months, with ties, CPUs, feats and unrated ones."""
+    results = []
+    for number in range(count):
+        seats = [
+            SeatResult(
+                user_id,
+                "",
+                rng.randint(1, 4),
+                rng.randint(-5, 90),
+                feats=(Feat(seat, "best_word", rng.randint(1, 30), f"ことば{number}"),),
+            )
+            for seat, user_id in enumerate(rng.sample(user_ids, rng.randint(1, 4)))
+        ]
+        cpus = rng.choices(["easy", "normal", "hard"], k=4 - len(seats))
+        game, at = rng.choice(["tanen", "mahjong", "majoris"]), START - 1e7 * (1 - number / count)
+        results.append(result(*seats, *cpus, game=game, at=at, rated=rng.random() < 0.9))
+    return results
+
+
 async def store(database, guild_id, results, names=None):
     async with database.transaction() as transaction:
         for one in results:
@@ -65,3 +90,30 @@ async def dump(database, *names):
         name: sorted(await database.fetch(f"SELECT * FROM {name}"), key=repr)
         for name in names or await database.table_names()
     }
+
+
+async def answer(club, person, name, /, channel=None, **options):
+    return await (await club.slash(person, name, channel, **options)).reply()
+
+
+async def clicked(club, person, message, custom_id, values=None):
+    return await (await club.click(person, message, custom_id, values)).reply()
+
+
+async def pick(club, person, message, menu, value):
+    """Use the menu whose id has `menu` as one of its parts."""
+    found = next(m["custom_id"] for m in message.selects if menu in m["custom_id"].split(":"))
+    return await (await club.select(person, message, value, menu=found)).reply()
+
+
+def elsewhere(club):
+    """Another server, and its manager."""
+    guild = club.discord.add_guild("elsewhere")
+    club.discord.invite_bot(guild)
+    return guild, club.discord.add_person("stranger", guild, manager=True)
+
+
+async def holders_of(database, *values):
+    """The tables in which any column of any row mentions one of the values."""
+    everything = await dump(database)
+    return {name for name, rows in everything.items() if any(str(v) in str(rows) for v in values)}

@@ -1,0 +1,178 @@
+"""A finished match as its stored facts: from the log, and to and from an exported file."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from bot.store import tables
+from bot.store.database import Reader
+from bot.tables.model import Player, Table
+from bot.tables.presenter import AnyPresenter
+from bot.tables.scene import Scene
+from bot.tables.screens import is_rated, standings
+from bot.ui.screen import Card
+from bot.ui.text import Language
+from engine import saves
+from engine.game import AnyGame, Event, Level, Outcome
+from engine.options import Options, Preset, RuleValue
+
+FORMAT = "chabudai-match"
+VERSION = 1
+
+
+class Replay(NamedTuple):
+    table: Table
+    outcome: Outcome
+    events: tuple[Event[Any], ...]
+
+    def cards(self, presenter: AnyPresenter, language: Language, *, pictures: bool) -> list[Card]:
+        """Each step with every hand shown, and then the standings."""
+        scene = Scene(self.table, presenter.catalog[language], pictures=pictures)
+        steps = presenter.replay([event.fact for event in self.events], scene)
+        return [*steps, standings(presenter, self.table, self.outcome, scene)]
+
+
+def unlocks_at(table: Table) -> float:
+    """A tagged table may be replayed from the epoch second that ends its tag, or else never."""
+    if not table.tag:
+        return 0.0
+    ending = table.tag.rpartition(":")[2]
+    return float(ending) if ending.isdecimal() else float("inf")
+
+
+async def load_replay(reader: Reader, game: AnyGame, table: Table) -> Replay:
+    """For a finished table. Raises UnreadableSaveError or msgspec.DecodeError if it is damaged."""
+    outcome = game.outcome(saves.decode_state(game, table.state, table.state_version))
+    if outcome is None:
+        raise saves.UnreadableSaveError("the match has no outcome")
+    events = tuple(
+        Event(event.audience, saves.decode_fact(game, event.fact, entry.version))
+        for entry in await tables.entries(reader, table.id, 0, table.seq)
+        for event in entry.events
+    )
+    return Replay(table, outcome, events)
+
+
+async def recent_tables(reader: Reader, guild_id: int, user_id: int, most: int) -> list[Table]:
+    """The server's latest matches or, in a DM, the user's own there. Newest first."""
+    own = "" if guild_id else "AND table_id IN (SELECT table_id FROM results WHERE user_id = $3)"
+    rows = await reader.fetch(
+        f"""SELECT snapshot FROM matches JOIN tables ON id = table_id
+        WHERE matches.guild_id = $1 {own} ORDER BY number DESC LIMIT $2""",
+        *(guild_id, most, *([] if guild_id else [user_id])),
+    )
+    found = []
+    for (snapshot,) in rows:
+        try:
+            found.append(msgspec.json.decode(snapshot, type=Table))
+        except msgspec.DecodeError:
+            continue
+    return found
+
+
+class _Heading(Struct):
+    format: str = ""
+    version: int = 0
+
+
+class _Seat(Struct):
+    name: str
+    cpu: Level | None
+    walked_out: bool
+    rank: int
+    score: int
+
+
+class _Event(Struct):
+    seen_by: tuple[int, ...] | None
+    fact: Raw
+
+
+class _Export(_Heading, kw_only=True):
+    """The file. It holds no seed and no Discord id."""
+
+    game: str
+    game_version: int
+    finished_at: datetime
+    preset: Preset
+    rules: dict[str, RuleValue]
+    seats: tuple[_Seat, ...]
+    reason: str
+    games: int
+    rated: bool
+    events: tuple[_Event, ...]
+
+
+def export(replay: Replay, game: AnyGame) -> bytes:
+    table, outcome = replay.table, replay.outcome
+    seats = zip(table.players, outcome.ranks, outcome.scores, strict=True)
+    document = _Export(
+        format=FORMAT,
+        version=VERSION,
+        game=game.name,
+        game_version=game.version,
+        finished_at=datetime.fromtimestamp(int(table.changed_at), UTC),
+        preset=table.options.preset,
+        rules=dict(table.options.resolve(game.house_rules)),
+        seats=tuple(_Seat(p.name, p.level, bool(p.absence), *result) for p, *result in seats),
+        reason=outcome.reason,
+        games=outcome.games,
+        rated=is_rated(table, outcome),
+        events=tuple(_Event(e.audience, Raw(saves.encode(e.fact))) for e in replay.events),
+    )
+    return saves.encode(document) + b"\n"
+
+
+def _decode_export(text: str) -> _Export:
+    try:
+        heading = msgspec.json.decode(text, type=_Heading)
+    except msgspec.ValidationError:
+        heading = _Heading()
+    except msgspec.DecodeError as error:
+        raise ValueError(f"not a whole JSON document ({error})") from None
+    if heading.format != FORMAT:
+        raise ValueError(f'not a match exported by /replay: it lacks "format": "{FORMAT}"')
+    if heading.version > VERSION:
+        raise ValueError(f"version {heading.version} is from a newer release: upgrade chabudai")
+    if heading.version < 1:
+        raise ValueError('"version" must be a whole number from 1')
+    return msgspec.json.decode(text, type=_Export)
+
+
+def read_export(text: str, game_named: Callable[[str], AnyGame]) -> Replay:
+    """Raises ValueError, with the cause, for anything that is not an export."""
+    document = _decode_export(text)
+    game, seats = game_named(document.game), document.seats
+    if len(seats) not in game.seat_counts:
+        raise ValueError(f"{game.name} cannot have {len(seats)} seats")
+    if not document.events:
+        raise ValueError("it has no events")
+    events = []
+    for number, event in enumerate(document.events, 1):
+        try:
+            fact = saves.decode_fact(game, event.fact, document.game_version)
+        except saves.UnreadableSaveError as error:
+            raise ValueError(f"event {number}: {error}") from None
+        events.append(Event(event.seen_by, fact))
+    players = (
+        Player(name=seat.name, level=seat.cpu, absence="left" if seat.walked_out else None)
+        for seat in seats
+    )
+    blank = Table(
+        id="", game=game.name, guild_id=0, channel_id=0, language="en", created_at=0, seed=b""
+    )
+    at = document.finished_at
+    table = replace(
+        blank,
+        status="finished",
+        changed_at=at.replace(tzinfo=at.tzinfo or UTC).timestamp(),
+        options=Options(document.preset, document.rules),
+        players=tuple(players),
+    )
+    ranks, scores = zip(*((seat.rank, seat.score) for seat in seats), strict=True)
+    outcome = Outcome(ranks, scores, document.reason, document.games, document.rated)
+    return Replay(table, outcome, tuple(events))

@@ -1,0 +1,10 @@
+"""What is kept about people and servers, and deleting it."""
+
+from bot.client import Chabudai
+from cogs.privacy.forgetting import Forgetting
+from cogs.privacy.purging import Purging
+
+
+async def setup(bot: Chabudai) -> None:
+    for cog in (Forgetting, Purging):
+        await bot.add_cog(cog(bot))

@@ -1,0 +1,190 @@
+"""`/replay`."""
+
+import logging
+import math
+import unicodedata
+from collections.abc import Sequence
+
+import discord
+import msgspec
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.client import BotCog
+from bot.records.replays import Replay, export, load_replay, recent_tables, unlocks_at
+from bot.records.results import local_time
+from bot.refusals import RefusedError
+from bot.store import tables
+from bot.store.servers import load_settings
+from bot.tables.host import TABLE_ID
+from bot.tables.model import Table
+from bot.tables.presenter import whole_number
+from bot.tables.scene import player_label
+from bot.ui.commands import both
+from bot.ui.markup import countdown
+from bot.ui.screen import Button, Card, Download, Option, Row, Screen, Select, Style
+from bot.ui.text import Text
+from bot.wire.call import Call
+from cogs.records.shared import TEXT, game_title, picked, send_file, show
+from engine.saves import UnreadableSaveError
+
+log = logging.getLogger(__name__)
+
+_MOST_OPTIONS = 25
+_LEAST_STRIDE = 5
+
+
+def _jumps(cards: Sequence[Card]) -> list[int]:
+    """The steps worth going to: where a new title starts, some between them, and the end."""
+    starts = {n for n, card in enumerate(cards) if n == 0 or card.title != cards[n - 1].title}
+    if len(starts) >= _MOST_OPTIONS:
+        starts = {0}
+    starts.add(len(cards) - 1)
+    spare = _MOST_OPTIONS - len(starts)
+    stride = _LEAST_STRIDE * math.ceil(len(cards) / (_LEAST_STRIDE * (spare + 1)))
+    return sorted(starts | set(range(stride - 1, len(cards) - 1, stride)))
+
+
+def _controls(table_id: str, cards: Sequence[Card], step: int, text: Text) -> tuple[Row, ...]:
+    last = len(cards) - 1
+
+    def to(target: int, name: str, label: str = "", emoji: str = "") -> Button:
+        # The name keeps ids apart, and tells these from the button on a table's final screen.
+        control = f"replay:{table_id}:{target}:{name}"
+        style: Style = "primary" if name == "next" else "secondary"
+        return Button(label, control, style, emoji, disabled=target == step)
+
+    moves = (
+        to(0, "first", emoji="⏮️"),
+        to(max(step - 1, 0), "previous", text("replay.previous")),
+        to(min(step + 1, last), "next", text("replay.next")),
+        to(last, "last", emoji="⏭️"),
+    )
+    jumps = tuple(
+        Option(text("replay.jump", step=n + 1, title=cards[n].title), str(n)) for n in _jumps(cards)
+    )
+    more = (
+        Button(text("replay.export"), f"replay-file:{table_id}"),
+        Button(text("replay.others"), "replays:"),
+    )
+    return moves, Select(f"replay:{table_id}:0:jump", text("replay.jump_to"), jumps), more
+
+
+class Replays(BotCog):
+    async def cog_load(self) -> None:
+        self.bot.routes |= {
+            "replay": self._on_step,
+            "replays": self._on_list,
+            "replay-file": self._on_export,
+        }
+
+    @app_commands.command(
+        name=both("replay", "リプレイ"),
+        description=both(
+            "Step through a finished match, with every hand shown",
+            "終わった対戦を、全員の手札つきで振り返ります",
+        ),
+    )
+    @app_commands.rename(match=both("match", "対戦"))
+    @app_commands.describe(
+        match=both(
+            "A match's id. Leave it out to pick one", "対戦のID（省略すると一覧から選べます）"
+        )
+    )
+    async def replay(self, interaction: discord.Interaction, match: str | None = None) -> None:
+        async def answer(call: Call) -> None:
+            if not match:
+                await call.private(await self._list(call))
+                return
+            table_id = unicodedata.normalize("NFKC", match).strip(" `'").lower()
+            if screen := await self._step(call, table_id, 0):
+                await call.private(screen)
+
+        await self.bot.handle(interaction, answer)
+
+    async def _on_step(self, call: Call, rest: str) -> None:
+        table_id, _, rest = rest.partition(":")
+        step, _, control = rest.partition(":")
+        number = whole_number(picked(call) if control == "jump" else step)
+        if screen := await self._step(call, table_id, number):
+            await (show(call, screen) if control else call.private(screen))
+
+    async def _on_list(self, call: Call, rest: str) -> None:
+        if screen := await (self._step(call, picked(call), 0) if rest else self._list(call)):
+            await show(call, screen)
+
+    async def _on_export(self, call: Call, table_id: str) -> None:
+        if replay := await self._load(call, table_id):
+            game = self.services.host.games[replay.table.game]
+            file = Download(f"{game.name}-{table_id}.json", export(replay, game))
+            await send_file(call, file, TEXT[call.language]("replay.exported", file=file.name))
+
+    async def _list(self, call: Call) -> Screen:
+        text, database = TEXT[call.language], self.services.database
+        recent = await recent_tables(database, call.guild_id, call.user_id, _MOST_OPTIONS)
+        if not recent:
+            return Screen(cards=(Card(title=text("replay.title"), text=text("board.no_matches")),))
+        zone = (await load_settings(database, call.guild_id)).time_zone
+        options = tuple(self._option(table, zone, text) for table in recent)
+        return Screen(
+            cards=(Card(title=text("replay.title"), text=text("replay.intro")),),
+            rows=(Select("replays:pick", text("replay.which"), options),),
+        )
+
+    def _option(self, table: Table, time_zone: str, text: Text) -> Option:
+        at = local_time(table.changed_at, time_zone)
+        names = (player_label(table.players, seat, text) for seat in range(len(table.players)))
+        label = text(
+            "replay.option",
+            game=game_title(self.services, table.game, text),
+            month=text("board.months").split()[at.month - 1],
+            day=at.day,
+            time=f"{at:%H:%M}",
+        )
+        return Option(label, table.id, text("stats.comma").join(names))
+
+    async def _step(self, call: Call, table_id: str, step: int) -> Screen | None:
+        replay = await self._load(call, table_id)
+        if replay is None:
+            return None
+        text, presenter = TEXT[call.language], self.services.presenters[replay.table.game]
+        cards = replay.cards(presenter, call.language, pictures=call.bot_may("attach_files"))
+        step = min(max(step, 0), len(cards) - 1)
+        card = cards[step]
+        game = game_title(self.services, replay.table.game, text)
+        where = text("replay.footer", game=game, step=step + 1, last=len(cards), id=table_id)
+        card = replace(card, footer="\n".join(filter(None, (card.footer, where))))
+        return Screen(cards=(card,), rows=_controls(table_id, cards, step, text))
+
+    async def _load(self, call: Call, table_id: str) -> Replay | None:
+        """None once the caller has been told why they cannot see this match."""
+        database, text = self.services.database, TEXT[call.language]
+        try:
+            table = await tables.load(database, table_id) if TABLE_ID.fullmatch(table_id) else None
+            if table is None or not _is_callers(table, call):
+                reason = text("replay.unknown")
+            elif table.status != "finished":
+                reason = text("replay.in_play" if table.is_open else "replay.unfinished")
+            elif (unlock := unlocks_at(table)) > call.at:
+                is_coming = math.isfinite(unlock)
+                reason = (
+                    text("replay.locked", when=countdown(unlock))
+                    if is_coming
+                    else text("replay.never")
+                )
+            elif table.game not in self.services.presenters:
+                raise RefusedError("unknown_game", name=table.game)
+            else:
+                return await load_replay(database, self.services.host.games[table.game], table)
+        except (UnreadableSaveError, msgspec.DecodeError) as error:
+            log.warning("Table %s cannot be replayed: %s", table_id, error)
+            reason = text("replay.damaged")
+        await call.tell(reason)
+        return None
+
+
+def _is_callers(table: Table, call: Call) -> bool:
+    """In a server, its own tables. In a DM, those at which the caller sat."""
+    if call.guild_id:
+        return table.guild_id == call.guild_id
+    return table.seat_of(call.user_id) is not None

@@ -1,0 +1,139 @@
+import base64
+import csv
+import io
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from bot.cli import main
+from bot.tables import lobby
+from bot.tables.model import Player
+from bot.ui.screen import Card
+from cogs.records.replay import _jumps
+from tests.cogs.records.support import (
+    answer,
+    clicked,
+    elsewhere,
+    finish,
+    given,
+    pick,
+    played,
+    result,
+)
+
+
+@pytest.mark.parametrize("game", ["tanen", "mahjong", "majoris"])
+async def test_a_match_is_picked_stepped_through_and_exported(club, game, tmp_path, capsys):
+    match = await played(club, [club.fox, club.owl], game)
+    replay = await answer(club, club.cat, "replay")
+    await pick(club, club.cat, replay, "replays", match.table.id)
+    assert replay.ephemeral
+    assert "replay 1/" in replay.text
+    for button, expected in [("Next", "replay 2/"), ("⏭️", "final standings"), ("⏮️", "replay 1/")]:
+        await club.press(club.cat, replay, button)
+        assert expected in replay.text
+    await pick(club, club.cat, replay, "jump", "4")
+    await club.press(club.cat, replay, "Back")
+    assert "replay 4/" in replay.text
+
+    (file,) = (await (await club.press(club.cat, replay, "Export")).reply()).attachments
+    secrets = (club.fox.id, club.guild.id, base64.b64encode(match.table.seed).decode(), "seed")
+    assert not [secret for secret in secrets if str(secret) in file.data.decode()]
+    assert [seat["score"] for seat in json.loads(file.data)["seats"]] == list(match.outcome.scores)
+    (tmp_path / file.filename).write_bytes(file.data)
+    assert main(["replay", str(tmp_path / file.filename), "--json"]) == 0
+    assert f"/{len(capsys.readouterr().out.splitlines())} ·" in replay.text
+
+
+async def test_the_button_on_a_final_screen_opens_a_replay_beside_it(club):
+    club.owl.locale = "ja"
+    table_id = (await played(club, [club.fox, club.owl])).table.id
+    dealt = [e.fact for entry in await club.log(table_id) for e in entry.events if e.audience]
+    for final in (club.panel(club.owl, club.channel), club.panel(club.owl)):
+        shown = final.text
+        replay = await (await club.press(club.owl, final, f"replay:{table_id}:0")).reply()
+        assert final.text == shown
+        assert "のリプレイ 1/" in replay.text
+        for fact, field in zip(dealt, replay.embeds[0]["fields"], strict=False):
+            assert all(card in field["value"] for card in json.loads(bytes(fact))["cards"])
+
+
+async def test_only_a_finished_match_of_ones_own_server_can_be_seen(club):
+    guild, stranger = elsewhere(club)
+    club.elk.locale = "ja"
+    assert "No match has finished" in (await answer(club, club.fox, "replay")).text
+    table_id = await club.table("tanen", [club.fox], preset="quick")
+    post = club.channel.messages[-1]
+    controls = (f"replay:{table_id}:0", f"replay-file:{table_id}")
+    for control in controls:
+        assert "still going" in (await clicked(club, club.fox, post, control)).text
+        assert "まだ終わっていません" in (await clicked(club, club.elk, post, control)).text
+    await finish(club, table_id)
+    for person, channel in ((stranger, guild.channel), (club.owl, club.owl.dm)):
+        listing = await answer(club, person, "replay", channel)
+        assert not listing.selects
+        for control in controls:
+            assert "can't find" in (await clicked(club, person, listing, control)).text
+    assert (
+        "replay 1/" in (await answer(club, club.owl, "replay", match=f" {table_id.upper()}")).text
+    )
+    for unknown in ("aaaaaaaaaa", "@everyone", "\x00"):
+        assert "can't find" in (await answer(club, club.owl, "replay", match=unknown)).text
+    assert "standings" in (await clicked(club, club.fox, post, f"replay:{table_id}:9999")).text
+    assert "not valid" in (await clicked(club, club.fox, post, f"replay:{table_id}:x")).text
+
+    await club.database.execute("UPDATE log SET entry = '{' WHERE seq = 4")
+    assert "cannot be read" in (await clicked(club, club.fox, post, controls[0])).text
+
+
+async def test_an_abandoned_match_has_no_replay(club):
+    table_id = await club.table("tanen", [club.fox])
+    await club.slash(club.fox, "leave")
+    assert "not played to its end" in (await answer(club, club.fox, "replay", match=table_id)).text
+
+
+async def test_a_tagged_table_is_unranked_and_locked_until_its_day_is_over(club):
+    model = (await club.match(await club.table("tanen", [club.owl], preset="quick"))).table
+    for table_id, tag in (("a" * 10, f"test:{int(club.clock.now()) + 5}"), ("b" * 10, "test")):
+        table = replace(
+            model, id=table_id, tag=tag, seq=0, unlisted=True, players=(Player(club.fox.id, "fox"),)
+        )
+        await club.bot.services.host.create(table, lambda new: lobby.deal(new.game, new.table))
+        await finish(club, table_id)
+    assert not await club.database.fetch("SELECT * FROM matches")
+    assert "once its day is over" in (await answer(club, club.fox, "replay", match="a" * 10)).text
+    await club.wait(6)
+    assert "replay 1/" in (await answer(club, club.fox, "replay", match="a" * 10)).text
+    assert "has no replay" in (await answer(club, club.fox, "replay", match="b" * 10)).text
+
+
+@pytest.mark.parametrize("steps", [1, 2, 26, 124, 125, 126, 999])
+@pytest.mark.parametrize("chapter", [1, 7, 41, 5000])
+def test_the_jumps_fit_one_menu_and_reach_both_ends(steps, chapter):
+    jumps = _jumps([Card(title=str(n // chapter)) for n in range(steps)])
+    assert (jumps[0], jumps[-1]) == (0, steps - 1)
+    assert len(jumps) <= 25
+
+
+async def test_only_a_manager_gets_the_results_as_csv(club):
+    guild, stranger = elsewhere(club)
+    names = {club.fox.id: '=cmd|"a",b', club.owl.id: "ふくろう"}
+    await given(club, result(club.fox.id, "hard", club.owl.id), names=names)
+    post = await answer(club, club.fox, "leaderboard")
+    assert "Manage Server" in (await clicked(club, club.owl, post, "results-csv:")).text
+    theirs = await answer(club, stranger, "leaderboard", guild.channel)
+    assert not (await clicked(club, stranger, theirs, "results-csv:")).attachments
+    reply = await clicked(club, club.fox, post, "results-csv:")
+    assert reply.ephemeral
+    text = reply.attachments[0].data.decode()
+    assert text.startswith("\ufeffmatch,")
+    rows = list(csv.DictReader(io.StringIO(text)))
+    assert [(row["name"], row["user_id"], row["cpu"], row["place"]) for row in rows] == [
+        ('\'=cmd|"a",b', f"'{club.fox.id}", "", "1"),
+        ("", "", "hard", "2"),
+        ("ふくろう", f"'{club.owl.id}", "", "3"),
+    ]
+    assert rows[0]["finished"] == "2027-01-15 17:00:00"
+    club.discord.deny(club.channel, "attach_files")
+    assert "Attach Files" in (await clicked(club, club.fox, post, "results-csv:")).text
