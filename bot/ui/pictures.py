@@ -52,8 +52,8 @@ def write(
 def margins(width: int, height: int, least: int) -> tuple[int, int]:
     """The side and top margins that keep a picture off square, as Android crops square ones."""
     full_width, full_height = width + 2 * least, height + 2 * least
-    if full_height > full_width * _LEAST_ASPECT:
-        return least, least
+    if full_height > full_width:
+        return least, max(least, math.ceil((full_width * _LEAST_ASPECT - height) / 2))
     return max(least, math.ceil((full_height * _LEAST_ASPECT - width) / 2)), least
 
 

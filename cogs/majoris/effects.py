@@ -1,0 +1,67 @@
+"""What a move would do, in words, before the player confirms it."""
+
+from bot.tables.scene import Scene
+from cogs.majoris import wording
+from engine.majoris.board import MATERIALS, Area
+from engine.majoris.facts import Placed, Scrapped
+from engine.majoris.model import View
+from engine.majoris.preview import Change, Preview
+
+
+def _areas(areas: tuple[Area, ...], scene: Scene) -> str:
+    return scene.text("and").join(wording.area(area, scene) for area in areas)
+
+
+def _change(change: Change, scene: Scene) -> str:
+    before, after = len(change.before), len(change.after)
+    if not before or not after:
+        kind = "broken" if before else "new"
+    else:
+        kind = "merged" if before > after else "split" if after > before else "changed"
+    return scene.text(
+        f"effect.{kind}", before=_areas(change.before, scene), after=_areas(change.after, scene)
+    )
+
+
+def _is_visible(change: Change, scene: Scene) -> bool:
+    """In solo play an area can change only in ceasing to be the best, which the total shows."""
+    return _areas(change.before, scene) != _areas(change.after, scene)
+
+
+def _gains(effect: Preview, scene: Scene) -> str:
+    gains = [
+        f"{wording.player(seat, scene)} **{gain:+}**".replace("**-", "**−")
+        for seat, gain in enumerate(effect.gains)
+        if gain
+    ]
+    return scene.text("effect.gains", gains=scene.text("comma").join(gains)) if gains else ""
+
+
+def _marker(view: View, effect: Preview, scene: Scene) -> str:
+    played = effect.played
+    if view.table.phase != "end" or isinstance(played, Scrapped) or played.tile not in MATERIALS:
+        return ""
+    if not played.marked:
+        return scene.text("effect.no_marker")
+    return scene.text("effect.marker", left=effect.table.markers_left[played.seat])
+
+
+def _discard(view: View, effect: Preview, scene: Scene) -> str:
+    played = effect.played
+    if isinstance(played, Placed) and played.discard:
+        heir = wording.player((played.seat + 1) % len(view.hand_sizes), scene)
+        return scene.text("effect.passed_on", tile=wording.tile(played.discard, scene), name=heir)
+    return scene.text("effect.comes_back") if effect.discard_comes_back else ""
+
+
+def on_areas(effect: Preview, scene: Scene) -> str:
+    changes = [_change(change, scene) for change in effect.changes if _is_visible(change, scene)]
+    return wording.lines(*changes or [scene.text("effect.none")], _gains(effect, scene))
+
+
+def on_hand(view: View, effect: Preview, scene: Scene) -> str:
+    stranded = ""
+    if effect.stranded:
+        key = "effect.strands" if effect.stranding_avoidable else "effect.strands_anyway"
+        stranded = scene.text(key, tiles=wording.tiles(effect.stranded, scene))
+    return wording.lines(_marker(view, effect, scene), _discard(view, effect, scene), stranded)

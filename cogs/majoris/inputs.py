@@ -1,0 +1,63 @@
+"""What a tap or a typed number means."""
+
+import re
+import unicodedata
+
+from bot.refusals import RefusedError
+from bot.tables.presenter import Intent, Play, Prefer, Press, Show
+from bot.tables.scene import Scene
+from cogs.majoris.draft import (
+    Draft,
+    cell_choices,
+    last_cell_question,
+    read_draft,
+    stage_of,
+    with_only_discard,
+)
+from cogs.majoris.turn import SKIP_CONFIRMING, current_draft, effect_of
+from engine.majoris.model import Ready, Scrap, View
+
+_TYPED_NUMBER = re.compile(r"(?:#|no\.?)?\s*([0-9]+)\s*(?:番|ばん)?[.。]?", re.IGNORECASE)
+
+
+def _advance(view: View, scene: Scene, draft: Draft) -> Intent:
+    """Ask the next question. With confirming off, only a needless stranding still asks."""
+    draft = with_only_discard(view, draft)
+    is_final = scene.prefers(SKIP_CONFIRMING) and stage_of(view, draft) == "confirm"
+    if is_final and not effect_of(view, draft).stranding_avoidable:
+        return Play(draft.move())
+    return Show(str(draft))
+
+
+def pressed(view: View, scene: Scene, press: Press) -> Intent:
+    match press.verb:
+        case "pick" | "page":
+            return _advance(view, scene, read_draft(press.choice))
+        case "look":
+            return Show(str(with_only_discard(view, read_draft(press.choice))))
+        case "play":
+            return Play(read_draft(press.choice).move())
+        case "scrap":
+            return Play(Scrap(read_draft(press.choice).tile))
+        case "cancel":
+            return Show()
+        case "next":
+            return Play(Ready())
+        case "confirming" if press.choice in ("on", "off"):
+            notice = scene.text(f"confirming.{press.choice}")
+            return Prefer(SKIP_CONFIRMING, press.choice == "off", Show(scene.step, notice))
+    raise RefusedError("unknown_control")
+
+
+def typed(view: View, scene: Scene, line: str) -> Intent:
+    """A number picks a cell. Typed after a cell has been picked, it picks another instead."""
+    if not view.on_turn:
+        raise RefusedError("between_games" if view.table.phase == "scored" else "not_your_turn")
+    current = current_draft(view, scene)
+    if current is None:
+        raise RefusedError("choose_tile_first")
+    choices = list(cell_choices(view, last_cell_question(view, current[0])).values())
+    found = _TYPED_NUMBER.fullmatch(unicodedata.normalize("NFKC", line).strip())
+    if found is None or not 1 <= int(found[1]) <= len(choices):
+        raise RefusedError("no_such_number", most=len(choices))
+    return _advance(view, scene, choices[int(found[1]) - 1])

@@ -1,0 +1,58 @@
+"""Joins Majoris's screens to its rules."""
+
+from collections.abc import Callable, Sequence
+
+from bot.tables.presenter import Intent, Presenter, Press, Show, Words
+from bot.tables.scene import Scene
+from bot.ui.screen import Card, Screen
+from bot.ui.text import catalog_beside
+from cogs.majoris import coaching, inputs, narration, screens, wording
+from engine.game import Outcome
+from engine.majoris.facts import Fact
+from engine.majoris.game import GAME
+from engine.majoris.hints import Hint, hints
+from engine.majoris.model import Action, View
+from engine.majoris.replay import frames
+
+
+class MajorisPresenter(Presenter[View, Action, Fact]):
+    game = GAME
+    catalog = catalog_beside(__file__)
+    colour = wording.COLOUR
+
+    def table(self, view: View, scene: Scene) -> Screen:
+        return screens.table(view, scene)
+
+    def panel(self, view: View, scene: Scene) -> Screen:
+        return screens.panel(view, scene)
+
+    def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
+        return narration.narrate(fact, scene)
+
+    def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent:
+        return inputs.pressed(view, scene, press)
+
+    def listens(self, view: View) -> bool:
+        return view.on_turn
+
+    def typed(self, view: View, scene: Scene, line: str, words: Words) -> Intent:
+        return inputs.typed(view, scene, line)
+
+    def adviser(self, view: View) -> Callable[[View], Sequence[Hint]] | None:
+        return hints if view.on_turn else None
+
+    def hint(self, advice: Sequence[Hint], view: View, scene: Scene) -> Show:
+        return coaching.present_hints(advice, view, scene)
+
+    def guide(self, view: View, scene: Scene) -> str:
+        return coaching.guide(view, scene)
+
+    def cpu_pause(self, prompt_kind: str) -> float:
+        return 0.8
+
+    def verdict(self, outcome: Outcome, scene: Scene) -> str:
+        best = (scene.name(seat) for seat in scene.seats if outcome.ranks[seat] == 1)
+        return scene.text(f"verdict.{outcome.reason}", names=scene.text("comma").join(best))
+
+    def replay(self, facts: Sequence[Fact], scene: Scene) -> Sequence[Card]:
+        return [narration.replay_card(frame, scene) for frame in frames(facts)]

@@ -1,0 +1,140 @@
+"""The tiles and the forest around them. Each tile has its own silhouette as well as colour."""
+
+from collections.abc import Callable
+from functools import cache
+
+from cogs.majoris.pen import Ink, Pen, Sprite
+from engine.majoris.board import CAT, DOUBLE, MOTH, MUSHROOM, ORE, PLUS, SKULL, START
+
+THICKETS = 4
+TREELINE_HEIGHT = 70
+"""In hundredths of a cell."""
+
+
+def _moth(pen: Pen) -> None:
+    hind = ((50, 50), (26, 60), (26, 82), (40, 92), (50, 74))
+    pen.shape(Ink.LILAC, *hind, soft=True, mirror=True)
+    fore = ((52, 30), (34, 30), (6, 60), (6, 70), (26, 76), (52, 54))
+    pen.shape(Ink.WING, *fore, soft=True, mirror=True)
+    for x in (27, 73):
+        pen.oval(Ink.DUSK, x, 57, 8.5)
+        pen.oval(Ink.GOLD, x, 57, 4.5)
+    pen.shape(Ink.GOLD, (51, 30), (42, 10), (22, 8), (32, 22), soft=True, mirror=True)
+    pen.oval(Ink.DUSK, 50, 54, 10, 29)
+    pen.oval(Ink.PEACH, 50, 54, 7, 26)
+    pen.oval(Ink.PEACH, 50, 33, 9)
+
+
+def _mushroom(pen: Pen) -> None:
+    stem = ((40, 44), (60, 44), (60, 66), (69, 89), (31, 89), (40, 66))
+    pen.shape(Ink.BONE, *stem, soft=True)
+    pen.oval(Ink.PEACH, 50, 55, 30, 8)
+    cap = ((7, 58), (13, 32), (34, 11), (66, 11), (87, 32), (93, 58), (50, 53))
+    pen.shape(Ink.CAP, *cap, soft=True)
+    for x, y, radius in ((29, 39, 7), (52, 26, 7.5), (72, 40, 6), (51, 45, 4)):
+        pen.oval(Ink.BONE, x, y, radius)
+
+
+def _ore(pen: Pen) -> None:
+    pen.shape(Ink.CRYSTAL, (11, 40), (29, 46), (46, 86), (27, 86), (11, 58))
+    pen.shape(Ink.ICE, (11, 40), (36, 86), (27, 86), (11, 58))
+    pen.shape(Ink.CRYSTAL, (89, 34), (89, 54), (72, 86), (52, 86), (71, 41))
+    pen.shape(Ink.ICE, (89, 34), (62, 86), (52, 86), (71, 41))
+    pen.shape(Ink.DEEP, (50, 5), (71, 29), (63, 88), (37, 88), (29, 29))
+    pen.shape(Ink.CRYSTAL, (50, 10), (67, 30), (60, 88), (40, 88), (33, 30))
+    pen.shape(Ink.ICE, (50, 10), (52, 36), (50, 88), (40, 88), (33, 30))
+    pen.shape(Ink.WHITE, (50, 10), (52, 36), (33, 30))
+
+
+def _cat(pen: Pen) -> None:
+    pen.shape(Ink.NIGHT, (15, 54), (17, 10), (47, 34), mirror=True)
+    pen.oval(Ink.NIGHT, 50, 58, 37, 30)
+    pen.shape(Ink.YELLOW, (20, 47), (39, 46), (47, 65), (26, 66), soft=True, mirror=True)
+    for x in (34, 66):
+        pen.oval(Ink.NIGHT, x, 56, 2.6, 8)
+    pen.shape(Ink.PEACH, (45, 70), (55, 70), (50, 76))
+
+
+def _skull(pen: Pen) -> None:
+    pen.oval(Ink.BONE, 50, 43, 33, 30)
+    pen.box(Ink.BONE, 31, 58, 69, 87, radius=7)
+    for x in (36, 64):
+        pen.oval(Ink.NIGHT, x, 47, 9.5, 10.5)
+    pen.shape(Ink.NIGHT, (50, 57), (56, 68), (44, 68))
+    for x in (42, 55):
+        pen.box(Ink.SLATE, x, 75, x + 3.5, 88)
+
+
+def _double(pen: Pen) -> None:
+    pen.shape(Ink.GOLD, (50, 4), (68, 26), (96, 50), (68, 74), (50, 96), (50, 50), mirror=True)
+    pen.oval(Ink.GOLD, 50, 50, 37)
+    pen.text(Ink.NIGHT, 47, 50, "×2", 48)
+
+
+def _plus(pen: Pen) -> None:
+    for x, y in ((33, 33), (67, 33), (33, 67), (67, 67)):
+        pen.oval(Ink.LIME, x, y, 24)
+    pen.oval(Ink.LIME, 50, 50, 20)
+    pen.text(Ink.NIGHT, 49, 50, "+5", 54)
+
+
+def _witch_hat(pen: Pen) -> None:
+    pen.oval(Ink.BONE, 50, 50, 39)
+    pen.oval(Ink.NIGHT, 50, 70, 39, 10)
+    pen.shape(Ink.NIGHT, (30, 69), (47, 22), (72, 15), (59, 32), (70, 69))
+    pen.shape(Ink.CAP, (34.5, 56), (66, 56), (68.5, 64), (31.5, 64))
+
+
+_TILES: dict[str, tuple[Ink, Callable[[Pen], None]]] = {
+    MOTH: (Ink.DUSK, _moth),
+    MUSHROOM: (Ink.EARTH, _mushroom),
+    ORE: (Ink.DEEP, _ore),
+    CAT: (Ink.MIST, _cat),
+    SKULL: (Ink.SLATE, _skull),
+    DOUBLE: (Ink.SLATE, _double),
+    PLUS: (Ink.SLATE, _plus),
+    START: (Ink.MOSS, _witch_hat),
+}
+
+
+@cache
+def tile(letter: str, size: int) -> Sprite:
+    ground, draw = _TILES[letter]
+    pen = Pen(size, Ink.GROUND)
+    pen.box(ground, 3, 3, 97, 97, radius=12)
+    draw(pen)
+    return pen.sprite()
+
+
+def _pine(pen: Pen, ink: Ink, x: float, foot: float, height: float) -> None:
+    pen.box(ink, x - 2, foot - height / 2, x + 2, foot)
+    for tip, hem, reach in ((1, 0.6, 0.18), (0.8, 0.36, 0.26), (0.58, 0.1, 0.34)):
+        skirt = foot - height * hem
+        pen.shape(
+            ink, (x, foot - height * tip), (x + height * reach, skirt), (x - height * reach, skirt)
+        )
+
+
+@cache
+def thicket(kind: int, size: int) -> Sprite:
+    """Scenery for an empty cell, dim enough never to be taken for a tile."""
+    pen = Pen(size, Ink.GROUND)
+    pines = (((48, 92, 84),), ((30, 70, 58), (68, 94, 70)), ((60, 80, 56),), ((34, 92, 62),))
+    for x, foot, height in pines[kind]:
+        _pine(pen, Ink.PINE, x, foot, height)
+    if kind == THICKETS - 1:
+        pen.oval(Ink.NEAR_PINE, 74, 30, 7)
+        pen.oval(Ink.LIME, 74, 30, 2.4)
+    return pen.sprite()
+
+
+@cache
+def treeline(size: int) -> Sprite:
+    """Three cells' width of the forest's edge, which repeats without a seam."""
+    foot = TREELINE_HEIGHT
+    pen = Pen(size, Ink.GROUND, (300, foot))
+    for x, height in ((0, 60), (62, 52), (128, 64), (186, 50), (244, 58), (300, 60)):
+        _pine(pen, Ink.PINE, x, foot + 6, height + 6)
+    for x, height in ((30, 48), (94, 60), (158, 42), (214, 62), (274, 44)):
+        _pine(pen, Ink.NEAR_PINE, x, foot + 8, height + 8)
+    return pen.sprite()

@@ -1,0 +1,197 @@
+"""What the player on turn is asked at each tap: a board, a question and its controls."""
+
+from contextlib import suppress
+from string import ascii_uppercase
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.refusals import RefusedError
+from bot.tables.scene import Scene
+from bot.ui.screen import Button, Row
+from cogs.majoris import effects, wording
+from cogs.majoris.cell_menus import cell_rows
+from cogs.majoris.draft import (
+    Draft,
+    Stage,
+    cell_choices,
+    last_cell_question,
+    read_draft,
+    refused,
+    stage_of,
+    why_unplayable,
+)
+from cogs.majoris.sketch import Sketch, numbered, sketch_of
+from engine.game import Refusal
+from engine.majoris import legal
+from engine.majoris.board import CAT, ORE, SKULL, Cell, Tile
+from engine.majoris.model import View
+from engine.majoris.preview import Preview, preview
+
+SKIP_CONFIRMING = "majoris_skip_confirming"
+"""A stored preference."""
+
+HINTS_STEP = "hints "
+"""Followed by the suggested drafts, separated by spaces."""
+
+
+class Question(NamedTuple):
+    sketch: Sketch
+    text: str
+    rows: tuple[Row, ...] = ()
+
+
+def current_draft(view: View, scene: Scene) -> tuple[Draft, Stage] | None:
+    """The draft on the player's panel, unless there is none or play has overtaken it."""
+    with suppress(RefusedError):
+        draft = read_draft(scene.step)
+        return draft, stage_of(view, draft)
+    return None
+
+
+def effect_of(view: View, draft: Draft) -> Preview:
+    effect = preview(view, draft.move())
+    if isinstance(effect, Refusal):
+        raise refused(effect)
+    return effect
+
+
+def confirming_switch(scene: Scene) -> Button:
+    is_off = scene.prefers(SKIP_CONFIRMING)
+    return Button(
+        scene.text("button.confirming_off" if is_off else "button.confirming_on"),
+        scene.control("confirming", "on" if is_off else "off", prompt_id=0),
+    )
+
+
+def _tile_button(tile: Tile, control: str, scene: Scene) -> Button:
+    return Button(wording.tile_name(tile, scene), control, emoji=wording.EMOJI[tile])
+
+
+def _hand_row(view: View, scene: Scene, chosen: Tile | None = None) -> tuple[Button, ...]:
+    """A button for each kind of tile. The chosen one is lit, and puts the tile back."""
+    playable = legal.playable_tiles(view)
+    return tuple(
+        replace(
+            _tile_button(tile, scene.control("cancel" if tile == chosen else "pick", tile), scene),
+            style="primary" if chosen in (None, tile) else "secondary",
+            disabled=tile not in playable,
+        )
+        for tile in dict.fromkeys(view.hand)
+    )
+
+
+def _ask_for_tile(view: View, scene: Scene) -> Question:
+    text, sketch, playable = scene.text, sketch_of(view.table), legal.playable_tiles(view)
+    kinds = dict.fromkeys(view.hand)
+    if not playable:
+        scraps = tuple(_tile_button(tile, scene.control("scrap", tile), scene) for tile in kinds)
+        return Question(sketch, text("ask.scrap"), (scraps,))
+    reasons = [
+        "-# " + text(f"refusal.{why_unplayable(view, tile)}")
+        for tile in kinds
+        if tile not in playable
+    ]
+    # While confirming is on, its switch is at the confirm step.
+    switch = (confirming_switch(scene),) if scene.prefers(SKIP_CONFIRMING) else ()
+    rows = (_hand_row(view, scene), switch)
+    return Question(sketch, wording.lines(text("ask.tile"), *reasons), rows)
+
+
+def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Question:
+    text, board, choices = scene.text, view.table.board, cell_choices(view, draft)
+    sketch = replace(sketch_of(view.table), labels=numbered(choices))
+    hand, moving = _hand_row(view, scene, draft.tile), str(draft.tile)
+    if draft.cell is not None:
+        moving = board.at(draft.cell)
+        sketch = replace(sketch, spotlit=(draft.cell,))
+        hand = (Button(text("button.back"), scene.control("pick", SKULL)),)
+    is_free_ore = draft.tile == ORE and legal.discard_comes_back(view)
+    question = wording.lines(
+        text(f"ask.{stage}", tile=wording.tile(moving, scene)),
+        text("effect.comes_back") if is_free_ore else "",
+        text("ask.by_number" if scene.pictures else "ask.by_name"),
+    )
+    rows, more = cell_rows(board, draft, choices, scene)
+    return Question(sketch, question, (*rows, (*hand, *more)))
+
+
+def _back_button(view: View, scene: Scene, draft: Draft) -> Button:
+    has_chosen_discard = draft.discard and len(legal.discard_choices(view)) > 1
+    earlier = (
+        replace(draft, discard=None) if has_chosen_discard else last_cell_question(view, draft)
+    )
+    return Button(scene.text("button.back"), scene.control("pick", earlier))
+
+
+def _ask_for_discard(view: View, scene: Scene, draft: Draft) -> Question:
+    text, drafts = scene.text, {t: replace(draft, discard=t) for t in legal.discard_choices(view)}
+    # The board ends up the same whichever tile pays.
+    effect = effect_of(view, next(iter(drafts.values())))
+    question = wording.lines(
+        text("ask.discard"),
+        text(
+            "effect.comes_back" if effect.discard_comes_back else f"ask.discard_{view.table.phase}"
+        ),
+        effects.on_areas(effect, scene),
+    )
+    buttons = (
+        replace(_tile_button(tile, scene.control("pick", paid), scene), style="primary")
+        for tile, paid in drafts.items()
+    )
+    rows = ((*buttons, _back_button(view, scene, draft)),)
+    return Question(sketch_of(effect.table), question, rows)
+
+
+def describe(view: View, draft: Draft, scene: Scene) -> str:
+    """A whole move in a few words."""
+    if draft.tile == SKULL and draft.cell:
+        taken = view.table.board.at(draft.cell)
+        return scene.text(
+            "move.cover" if taken == CAT else "move.shift", tile=wording.tile(taken, scene)
+        )
+    return scene.text(
+        "move.pay" if draft.discard else "move.place",
+        tile=wording.tile(draft.tile, scene),
+        discard=wording.tile(draft.discard, scene) if draft.discard else "",
+    )
+
+
+def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
+    text, effect = scene.text, effect_of(view, draft)
+    question = wording.lines(
+        text("ask.confirm", move=describe(view, draft, scene)),
+        effects.on_areas(effect, scene),
+        effects.on_hand(view, effect, scene),
+    )
+    label = text("button.confirm_anyway" if effect.stranding_avoidable else "button.confirm")
+    confirm = Button(label, scene.control("play", draft), "success")
+    buttons = (confirm, _back_button(view, scene, draft), confirming_switch(scene))
+    return Question(sketch_of(effect.table), question, (buttons,))
+
+
+def _with_hints(question: Question, scene: Scene) -> Question:
+    """Letter the suggested cells, and add a button that previews each suggestion."""
+    labels: dict[Cell, str] = {}
+    buttons = []
+    for letter, code in zip(ascii_uppercase, scene.step.split()[1:], strict=False):
+        draft = read_draft(code)
+        for cell in filter(None, (draft.cell, draft.destination)):
+            labels[cell] = labels.get(cell, "") + letter
+        emoji = wording.EMOJI[draft.tile]
+        buttons.append(Button(letter, scene.control("look", draft), "success", emoji))
+    sketch = replace(question.sketch, labels=tuple(labels.items()))
+    return Question(sketch, question.text, (tuple(buttons), *question.rows))
+
+
+def question_for(view: View, scene: Scene) -> Question:
+    if scene.step.startswith(HINTS_STEP):
+        return _with_hints(_ask_for_tile(view, scene), scene)
+    match current_draft(view, scene):
+        case (draft, "confirm"):
+            return _ask_to_confirm(view, scene, draft)
+        case (draft, "discard"):
+            return _ask_for_discard(view, scene, draft)
+        case (draft, stage):
+            return _ask_for_cell(view, scene, draft, stage)
+    return _ask_for_tile(view, scene)

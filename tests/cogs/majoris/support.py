@@ -1,0 +1,109 @@
+from msgspec.structs import replace
+
+from bot.tables.match import Change
+from bot.tables.model import Player, Table
+from bot.tables.scene import Scene
+from cogs.majoris.draft import draft_of
+from cogs.majoris.presenter import MajorisPresenter
+from engine.game import Step
+from engine.majoris.game import GAME
+from engine.majoris.model import Scrap
+from engine.options import Options
+from engine.rng import Rng, derive_seed
+from tests.harness.club import control
+
+PRESENTER = MajorisPresenter()
+# The most tiles that a game has, laid out for the most legal cells, and for the largest box.
+LINE = "S" + "MMMFFFOOOC" * 7
+CORNER = "S" + "MMMFFFOOOC" * 3 + "MMMFF/" + "/".join("FFFOOOMMMC" * 3 + "FFFOO")
+
+
+def scene_for(seats, *, language="en", name="fox", **fields):
+    table = Table(
+        id="abcdefghij",
+        game="majoris",
+        guild_id=1,
+        channel_id=1,
+        language=language,
+        created_at=0,
+        seed=bytes(32),
+        options=Options(),
+        players=tuple(Player(seat + 1, name, language) for seat in range(seats)),
+    )
+    return Scene(table, PRESENTER.catalog[language], **fields)
+
+
+class Seat:
+    """A person at a table, who acts through the controls on their panel."""
+
+    def __init__(self, club, person, table_id, channel=None):
+        self.club, self.person, self.table_id, self.channel = club, person, table_id, channel
+
+    @property
+    def panel(self):
+        seen = self.person.sees(self.channel or self.person.dm)
+        return next(m for m in reversed(seen) if m.embeds and (m.ephemeral or not self.channel))
+
+    async def match(self):
+        return await self.club.match(self.table_id)
+
+    async def board(self):
+        return "/".join((await self.match()).state.table.board.rows)
+
+    async def face(self, state):
+        """Put a position on the table."""
+
+        def edit(match):
+            later = replace(state, prompt_id=match.state.prompt_id + 1, humans=match.state.humans)
+            return Change(match.table, Step(later))
+
+        await self.club.bot.services.host.change(self.table_id, edit)
+        await self.club.settle()
+
+    async def tap(self, *labels):
+        for label in labels:
+            found = [b for b in self.panel.buttons if b["label"] == label]
+            assert found, (label, [b["label"] for b in self.panel.buttons])
+            await self.club.press(self.person, self.panel, found[0])
+
+    async def type(self, line):
+        await self.club.type(self.person, line)
+
+    async def forge(self, verb, argument):
+        prompt_id = (await self.match()).prompt_id(0)
+        custom_id = f"g:{self.table_id}:{prompt_id}:{verb}:{argument}"
+        await self.club.click(self.person, self.panel, custom_id)
+
+    def offers(self):
+        """Each draft that the panel offers to pick, and a function that picks it."""
+        club, person, panel = self.club, self.person, self.panel
+        found = {
+            button["custom_id"].split(":")[4]: lambda b=button: club.press(person, panel, b)
+            for button in panel.buttons
+            if ":pick:" in button["custom_id"] and not button.get("disabled")
+        }
+        return found | {
+            option["value"]: lambda o=option, m=menu: club.select(
+                person, panel, o["value"], menu=m["custom_id"]
+            )
+            for menu in panel.selects
+            for option in menu["options"]
+        }
+
+    async def play_a_turn(self):
+        """Tap out the move that an easy CPU would make."""
+        match = await self.match()
+        view = match.view(match.table.seat_of(self.person.id))
+        move = GAME.choose(view, "easy", Rng(derive_seed(match.table.seq)))
+        if isinstance(move, Scrap):
+            await self.club.press(self.person, self.panel, control(self.panel, "scrap"))
+            return
+        draft = draft_of(move)
+        placed = replace(draft, destination=None, discard=None)
+        await self.offers()[draft.tile]()
+        await self.offers()[str(placed)]()
+        if draft != placed and str(draft) in self.offers():
+            await self.offers()[str(draft)]()
+        assert control(self.panel, "play").endswith(f":{draft}")
+        await self.club.press(self.person, self.panel, control(self.panel, "play"))
+        assert (await self.match()).state.prompt_id > match.state.prompt_id

@@ -1,0 +1,137 @@
+import io
+from itertools import combinations
+
+import pytest
+from msgspec.structs import replace
+from PIL import Image
+
+from bot.ui.text import LANGUAGES
+from cogs.majoris import tile_art, token_art
+from cogs.majoris.pen import PALETTE_INDEX, Ink
+from cogs.majoris.picture import draw_board
+from cogs.majoris.scores import working
+from cogs.majoris.sketch import numbered, sketch_of
+from cogs.majoris.text_board import cell_name
+from cogs.majoris.wording import EMOJI
+from engine.majoris.areas import find_areas
+from engine.majoris.board import NAMES
+from engine.majoris.game import GAME
+from engine.majoris.hints import Hint, Reason
+from engine.majoris.legal import legal_cells
+from engine.majoris.model import Place
+from tests.cogs.majoris.support import CORNER, LINE, PRESENTER, scene_for
+from tests.engine.majoris.support import board, play_match, position
+
+AWKWARD_NAME = "_" * 32
+
+
+def units(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def assert_fits(cards):
+    total = 0
+    for card in cards:
+        assert units(card.text) <= 4096
+        assert all(units(field.text) <= 1024 for field in card.fields)
+        total += units(card.title + card.text + card.footer)
+        total += sum(units(field.name + field.text) for field in card.fields)
+    # The rest of the 6,000 is for the host's standings and notices.
+    assert total <= 5000
+
+
+def drawn(sketch):
+    return Image.open(io.BytesIO(draw_board(sketch)))
+
+
+def share_unlike(first, second):
+    return sum(a != b for a, b in zip(first, second, strict=True)) / len(first)
+
+
+def test_tiles_differ_in_black_and_white():
+    shapes = [
+        tile_art.tile(letter, 40).image.convert("L").point(lambda level: level > 105).tobytes()
+        for letter in NAMES
+    ]
+    assert min(share_unlike(*pair) for pair in combinations(shapes, 2)) > 0.12
+
+
+def test_markers_differ_in_outline_by_seat_and_by_face():
+    masks = [
+        token_art.marker(seat, 72, face_up=face_up).mask.tobytes()
+        for seat in range(4)
+        for face_up in (True, False)
+    ]
+    assert len(set(masks)) == 8
+
+
+def test_an_area_is_outlined_in_its_owners_colour():
+    def blue(*markers):
+        sketch = sketch_of(position("SOOO", "M", "M", markers=markers).table)
+        return drawn(replace(sketch, markers=())).histogram()[PALETTE_INDEX[Ink.BLUE]]
+
+    assert blue((1, (1, 0))) > 2000
+    assert max(blue(), blue((1, (1, 0), False)), blue((0, (1, 0)))) < 100
+
+
+@pytest.mark.parametrize("rows", ["S", LINE, "/".join(LINE), CORNER])
+def test_any_board_is_a_small_picture_that_is_not_square(rows):
+    state = position(rows, "MFK", "M", deck="M")
+    labels = numbered(legal_cells(GAME.view(state, 0), "M"))
+    png = draw_board(replace(sketch_of(state.table), labels=labels))
+    size = Image.open(io.BytesIO(png)).size
+    assert len(png) < 150_000
+    assert max(size) / min(size) > 1.05
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("rows", [LINE, "/".join(LINE), CORNER])
+def test_any_board_in_letters_fits_a_message_and_a_phone(rows, language):
+    state = position(rows, "MFK", "M", "M", "M", markers=[(1, (0, 1))])
+    view = GAME.view(state, 0)
+    scene = scene_for(4, language=language, name=AWKWARD_NAME, seat=0, pictures=False, step="M")
+    cards = PRESENTER.panel(view, scene).cards
+    assert_fits(cards)
+    grid, cells = cards[0].text.split("```")[1], legal_cells(view, "M")
+    assert max(map(len, grid.splitlines())) <= 35
+    assert sum(map(grid.count, NAMES)) == len(state.table.board.tiles())
+    assert grid.count("?") == len({cell_name(state.table.board, c) for c in cells}) == len(cells)
+
+
+@pytest.mark.parametrize(
+    ("rows", "modifiers", "expected"),
+    [
+        ("FFF", "tile", "3×3"),
+        ("OOOOOOOOOC", "tile", f"5×7 − {EMOJI['C']}1×9"),
+        ("PMMMMX", "tile", "(1×4 + 🍀5×4) ✨×2"),
+        ("PMMMMX", "area", "(1×4 + 🍀5) ✨×2"),
+        ("XFFFX", "tile", "3×3 ✨×2 ✨×2"),
+    ],
+)
+def test_the_breakdown_shows_an_areas_working(rows, modifiers, expected):
+    (area,) = find_areas(board(rows), modifiers=modifiers)
+    assert working(area, modifiers) == expected
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_reason_for_a_hint_has_its_own_line(language):
+    view = GAME.view(position("S", "M", "M"), 0)
+    hints = [Hint(Place("M", (1, 0)), reason, "M", 3, 3) for reason in Reason.__args__[:-1]]
+    notice = PRESENTER.hint(hints, view, scene_for(2, language=language, seat=0)).notice
+    assert len({line.split("**")[-1] for line in notice.splitlines()}) == len(hints)
+
+
+@pytest.mark.parametrize(("seats", "language"), [(1, "en"), (2, "ja"), (4, "en")])
+def test_a_replay_shows_the_board_and_every_hand_at_each_move(seats, language):
+    steps = list(play_match(["easy"] * seats, 5))
+    facts = [event.fact for step in steps for event in step.events]
+    scene = scene_for(seats, language=language, name=AWKWARD_NAME)
+    cards = PRESENTER.replay(facts, scene)
+    for step, card in zip(steps[:25], cards, strict=False):
+        assert card.picture.args[0].board == step.state.table.board
+        for hand, field in zip(step.state.hands, card.fields, strict=True):
+            assert [t for t in EMOJI for _ in range(field.text.count(EMOJI[t]))] == list(hand)
+    assert cards[-1].picture.args[0].areas == steps[-1].state.table.result.areas
+    for card in PRESENTER.replay(facts, scene_for(seats, name=AWKWARD_NAME, pictures=False)):
+        assert card.picture is None
+        assert_fits([card])

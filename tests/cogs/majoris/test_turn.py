@@ -1,0 +1,192 @@
+from engine.majoris.game import GAME
+from engine.majoris.legal import legal_cells
+from tests.cogs.majoris.support import LINE, Seat
+from tests.engine.majoris.support import position
+from tests.harness.club import control, controls
+
+DECK = "MMMMMM"
+
+
+async def test_three_taps_place_a_tile_and_only_the_last_changes_anything(club, fox):
+    await fox.face(position("SFF", "MFC", "MMM", deck=DECK))
+    public, plain = club.public_text(), fox.panel.attachments[0].data
+    await fox.tap("mushroom")
+    assert fox.panel.attachments[0].data != plain
+    await fox.tap("5")
+    assert "New area: 3 🍄 for 9" in fox.panel.text
+    assert (await fox.board(), club.public_text()) == ("SFF", public)
+    await fox.tap("Confirm")
+    assert await fox.board() == "SFFF"
+    assert "fox: 🍄\u00a0mushroom" in club.public_text()
+
+
+async def test_a_choice_can_be_taken_back_at_each_step(fox):
+    await fox.face(position("SFF", "MOC", "MMM", deck=DECK))
+    await fox.tap("ore", "1", "cat", "Back")
+    assert "Which tile pays" in fox.panel.text
+    await fox.tap("Back")
+    assert "Where does the 💎" in fox.panel.text
+    await fox.tap("moth", "moth")
+    assert "Which tile will you play" in fox.panel.text
+
+
+async def test_a_typed_number_picks_a_cell_and_another_corrects_it(fox):
+    await fox.face(position("SFF", "MFC", "MMM", deck=DECK))
+    await fox.type("5")
+    assert "Tap one of your tiles first" in fox.panel.text
+    await fox.tap("mushroom")
+    for line in ("0", "9", "-1", "1.5", "five", "²³", "9" * 150, "@everyone"):
+        await fox.type(line)
+        assert "from 1 to 8" in fox.panel.text
+    await fox.type("1")
+    assert "No area changes" in fox.panel.text
+    await fox.type(" ５番 ")
+    await fox.tap("Confirm")
+    assert await fox.board() == "SFFF"
+    await fox.type("1")
+    assert "not your turn" in fox.panel.text
+
+
+async def test_confirming_can_be_switched_off_for_good_and_on_again(club, fox):
+    await fox.face(position("SFF", "MFC", "MMM", deck=DECK))
+    await fox.tap("mushroom", "5", "Ask first: on")
+    assert await fox.board() == "SFF"
+    await fox.tap("Confirm")
+    later = Seat(club, club.fox, await club.table("majoris", [club.fox, club.cat]))
+    await later.face(position("S", "MFC", "MMM", deck=DECK))
+    await later.tap("moth", "3")
+    assert await later.board() == "SM"
+    await later.face(position("S", "MFC", "MMM", deck=DECK))
+    await later.tap("Ask first: off", "moth", "3")
+    assert await later.board() == "S"
+
+
+async def test_ore_asks_for_its_discard_only_if_there_is_a_choice(club, fox):
+    await fox.face(position("S", "MOC", "MMM", deck="FFFF"))
+    await fox.tap("ore", "3", "cat", "Confirm")
+    assert (await fox.match()).state.deck[-1] == "C"
+    assert "cat" not in club.public_text() + club.panel(club.owl).text
+    await fox.face(position("S", "OCC", "MMM", deck="F"))
+    await fox.tap("ore")
+    assert "comes straight back" in fox.panel.text
+    await fox.tap("3", "Confirm")
+    assert "cat came straight back" in fox.panel.text
+
+
+async def test_a_skull_cancels_a_cat_or_splits_an_area(club, fox):
+    await fox.face(position("SCFFF", "MMK", "MMM", deck=DECK))
+    await fox.tap("skull", "1")
+    assert "3 🍄 for 6 → 3 🍄 for 9" in fox.panel.text
+    await fox.tap("Confirm")
+    assert await fox.board() == "SKFFF"
+    await fox.face(position("SMMMMMMM", "FFK", "MMM", deck=DECK))
+    await fox.tap("skull", "1", "Back", "4")
+    await fox.type("9")
+    assert "Splits: 7 🦋 for 7 → 3 🦋 for 3 and 3 🦋 for 3" in fox.panel.text
+    await fox.tap("Confirm")
+    assert await fox.board() == "MSMMMKMMM"
+    assert "skull moves 🦋" in club.public_text()
+
+
+async def test_the_confirm_step_says_whose_areas_change_hands(club, fox):
+    await fox.face(position("FFF.FF/S.MMM.", "MMF", "MMM", markers=[(1, (0, 0))]))
+    await fox.tap("mushroom")
+    await fox.offers()["F@3,0"]()
+    text = fox.panel.text.replace("\u00a0", " ")
+    assert "3 🍄 for 9 (🟦 owl) → 6 🍄 for 18 (🔴 fox)" in text
+    assert "🔴 fox **+18**, 🟦 owl **−9**" in text
+    await fox.tap("Confirm")
+    assert "(marked, flips 🟦)" in club.public_text()
+
+
+async def test_a_needless_stranding_is_queried_even_with_confirming_off(fox):
+    await fox.face(position("S", "MC", "MMM"))
+    await fox.forge("confirming", "off")
+    await fox.tap("moth", "3")
+    assert "stuck for −1.** Another move avoids it" in fox.panel.text
+    assert await fox.board() == "S"
+    await fox.tap("Confirm anyway")
+    assert await fox.board() == "SM"
+
+
+async def test_a_hand_with_no_legal_move_gives_up_a_tile(club, fox):
+    await fox.face(position("S", "MKK", "MMM", deck=DECK))
+    assert [b["label"] for b in fox.panel.buttons if b.get("disabled")] == ["skull"]
+    assert "no cat or material that the skull can take" in fox.panel.text
+    await fox.face(position("S", "KKK", "MMM", deck=DECK))
+    await fox.tap("skull")
+    assert "has no legal move, shows" in club.public_text()
+
+
+async def test_every_legal_cell_is_offered_once_however_many_there_are(club, fox):
+    for length, count in ((9, 20), (10, 22), (26, 54), (49, 100), (71, 144)):
+        state = position(LINE[:length], "MFC", "MMM", deck=DECK)
+        await fox.face(state)
+        await fox.tap("moth")
+        offered = list(fox.offers())
+        assert bool(controls(fox.panel, "page")) == (count > 100)
+        if count > 100:
+            await fox.tap("Cells 101–144")
+            offered += fox.offers()
+        cells = [code for code in offered if "@" in code]
+        assert cells == [f"M@{x},{y}" for x, y in legal_cells(GAME.view(state, 0), "M")]
+        assert len(cells) == count
+    await fox.offers()[cells[-1]]()
+    await fox.tap("Confirm")
+    assert await fox.board() == f"{LINE}/{'.' * 70}M"
+
+
+async def test_an_altered_control_is_refused_with_the_rule_that_it_breaks(fox):
+    await fox.face(
+        position("SCMFFFFFF/..F......", "OCK", "MMM", markers=[(1, (3, 0))], preset="quick")
+    )
+    before = (await fox.match()).table
+    for code, reason in (
+        ("M@0,1", "not in your hand"),
+        ("C@0,0", "already has a tile"),
+        ("C@99,-99", "must share an edge"),
+        ("C@-1,0", "within 9 × 9"),
+        ("C@1,1", "may not touch another cat"),
+        ("C@0,1-O", "Only ore costs"),
+        ("O@0,1-F", "discard is not in your hand"),
+        ("K@0,1", "never on an empty cell"),
+        ("K@0,0", "only a cat or a material"),
+        ("K@1,0>0,1", "A cat cannot be moved"),
+        ("K@3,0>0,1", "with a marker cannot be moved"),
+        *((junk, "not valid") for junk in ("", "S@0,1", "C@1", "C@0,1>0,2", "K@2,0-C", "C@1e9,0")),
+    ):
+        for verb in ("pick", "play"):
+            await fox.forge(verb, code)
+            assert reason in fox.panel.embeds[-1]["description"], (verb, code)
+    for verb, code, reason in (
+        ("look", "C@1,1", "may not touch another cat"),
+        ("pick", "X", "not in your hand"),
+        ("play", "C", "not valid"),
+        ("play", "O@0,1", "Ore costs a second tile"),
+        ("scrap", "C", "you must play"),
+        ("next", "", "not waiting"),
+        ("confirming", "maybe", "not valid"),
+        ("dance", "", "not valid"),
+    ):
+        await fox.forge(verb, code)
+        assert reason in fox.panel.embeds[-1]["description"], (verb, code)
+    assert (await fox.match()).table == before
+
+
+async def test_a_confirmation_outlives_a_restart_and_counts_once(club, fox):
+    await fox.face(position("S", "MMM", "MMM", deck=DECK))
+    await fox.tap("moth", "3")
+    panel, confirm = fox.panel, control(fox.panel, "play")
+    await club.restart()
+    await club.click(club.fox, panel, confirm)
+    await club.click(club.fox, panel, confirm)
+    assert await fox.board() == "SM"
+    assert "That moment has passed" in fox.panel.text
+
+
+async def test_a_time_out_in_the_middle_of_a_choice_plays_a_move_and_clears_it(club, fox):
+    await fox.face(position("S", "MFO", "MMM", deck=DECK))
+    await fox.tap("ore")
+    await club.wait(46)
+    assert (await fox.match()).state.table.moves == 1
+    assert not fox.offers()
