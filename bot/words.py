@@ -9,7 +9,7 @@ from bot.errors import ExplainedError
 from engine.words.cache import cache_folder, open_index
 from engine.words.referee import Referee, find_referee
 
-_BUILD = "from bot.words import _build; _build()"
+_BUILD = "import sys; sys.path[:] = sys.argv[1:]; from bot.words import _build; _build()"
 _CANNOT_WRITE = 73
 
 
@@ -22,10 +22,9 @@ def load_referee() -> Referee:
         tempfile.TemporaryFile(dir=cache_folder()).close()
     except OSError as error:
         raise ExplainedError(_cannot_write(error.strerror)) from None
-    # A child process gives the build's memory back when it ends. -P keeps the working
-    # directory, which may hold somebody's own bot.py, off its path.
+    # A child process gives the build's memory back when it ends.
     child = subprocess.run(
-        [sys.executable, "-P", "-c", _BUILD],
+        [sys.executable, "-c", _BUILD, *sys.path],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         text=True,
@@ -37,7 +36,7 @@ def load_referee() -> Referee:
         raise ExplainedError(_cannot_write(child.stdout.strip()))
     raise ExplainedError(
         f"building the word index stopped with status {child.returncode}. "
-        "It needs about 400 MB of free memory, once."
+        "It needs about 300 MB of free memory, once."
     )
 
 
@@ -55,7 +54,7 @@ def _build() -> None:
     # Ctrl-C reaches the parent too, which reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     console = Console(stderr=True)
-    console.print("Building the word index. This happens once, and takes about half a minute.")
+    console.print("Building the word index. This happens once, and takes up to a minute.")
     try:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
             task = bar.add_task("Reading the dictionary", total=1)

@@ -10,8 +10,7 @@ from bot.errors import BadInputError
 from bot.words import load_referee
 from engine.kana import letters, next_kana
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.lexicon import is_hiragana
-from engine.words.senses import MOST_KANA, GameName
+from engine.words.senses import MOST_KANA, GameName, is_hiragana
 from engine.words.verdict import Verdict
 from engine.words.vocabulary import knows
 

@@ -1,18 +1,27 @@
 """Builds the word index from Sudachi's entries and wordfreq's counts."""
 
-import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
 
-import wordfreq
-from sudachipy import Morpheme
+from sudachipy import Morpheme, SplitMode
 
-from engine.kana import enlarge, sound_key, to_hiragana
-from engine.words.index import IndexWriter, Sound
-from engine.words.senses import MOST_KANA, UNKNOWN, Grade, Sense, spelling_key
-from engine.words.sudachi import Sudachi, Tag, is_kana, reading_of
+from engine.kana import enlarge, to_hiragana
+from engine.words.index import IndexWriter, Joiners, Sound
+from engine.words.senses import (
+    MOST_KANA,
+    UNKNOWN,
+    Grade,
+    Sense,
+    is_katakana,
+    quick_sound_key,
+    spelling_key,
+)
+from engine.words.spelling_out import COUNTERS, number_in_kanji, say_counted, say_number
+from engine.words.sudachi import FORMS, Sudachi, Tag, is_kana, reading_of
+from engine.words.usage import UsageCounter
 from engine.words.weighing import (
     FAMILIAR_USE,
+    OLD_TOWN,
     TOWN,
     Usage,
     rank_readings,
@@ -21,19 +30,19 @@ from engine.words.weighing import (
 )
 
 _ROUGHLY_ALL_ENTRIES = 1_700_000  # for the progress bar only
-_FORMS = Tag.VERB_FORM | Tag.ADJECTIVE_FORM
 _NOT_WORDS = Tag.SYMBOL | Tag.GRAMMAR | Tag.AFFIX
-_PROPER = Tag.PERSON | Tag.PLACE | Tag.NAME
 _TOWN_ENDINGS = {"県": "けん", "府": "ふ", "都": "と", "市": "し", "区": "く"}
+# How many of the dictionary's compounds a word must end, or start, to be trusted in new ones.
+_HEAD_COMPOUNDS = 3
+_SHORT_HEAD_COMPOUNDS = 10
+_MODIFIER_COMPOUNDS = 8
 _NO_USE: Usage = {}
-_is_hiragana = re.compile("[ぁ-ゖー]+").fullmatch
-_is_katakana = re.compile("[ァ-ヴー]+").fullmatch
 
 
 def build_index(progress: Callable[[float], None]) -> IndexWriter:
     builder = _Builder()
     stages = (
-        (0.2, builder.count_usage),
+        (0.2, builder.counter.count),
         (0.3, builder.read_entries),
         (0.3, builder.write_spellings),
         (0.15, builder.write_sounds),
@@ -52,95 +61,100 @@ class _Builder:
     def __init__(self) -> None:
         self.writer = IndexWriter()
         self._sudachi = Sudachi()
-        self._usage: defaultdict[str, dict[int, float]] = defaultdict(dict)
-        self._spelling_usage: dict[str, tuple[str, int, float]] = {}
+        self.counter = UsageCounter(self._sudachi)
+        self._usage = self.counter.by_sound
+        self._spelling_usage = self.counter.by_spelling
         self._tags: dict[str, int] = {}
         self._katakana_tags: dict[str, int] = {}
         self._spellings: dict[str, str] = {}
         self._towns: set[tuple[str, str]] = set()
-
-    def count_usage(self) -> Iterator[float]:
-        """Credit each counted spelling to the word that the tokeniser takes it for."""
-        counts = wordfreq.get_frequency_dict("ja")
-        for number, (spelling, frequency) in enumerate(counts.items()):
-            if number % 5000 == 0:
-                yield number / len(counts)
-            if not spelling.isascii():
-                self._credit(spelling, frequency * 1e6)
-        wordfreq.get_frequency_dict.cache_clear()
-        wordfreq.get_frequency_list.cache_clear()
-
-    def _credit(self, spelling: str, use: float) -> None:
-        tokens = self._sudachi.tokenize(spelling)
-        entries = self._sudachi.tags_by_reading(spelling)
-        if len(tokens) == 1 and not tokens[0].is_oov():
-            reading, tag = reading_of(tokens[0]), self._sudachi.tag(tokens[0])
-        elif entries:
-            reading, tags = min(entries.items(), key=lambda entry: entry[1] & -entry[1])
-            tag = tags & -tags
-        else:
-            return
-        self._spelling_usage[spelling] = (reading, tag, use)
-        tags = entries.get(reading, 0)
-        if _is_hiragana(spelling):
-            # Short runs of hiragana are mostly grammar, whatever noun they also spell.
-            if tags & (Tag.VERB | Tag.ADJECTIVE):
-                tag = Tag.VERB if tags & Tag.VERB else Tag.ADJECTIVE
-            elif tag == Tag.NOUN and (len(spelling) < 3 or tags & (_FORMS | Tag.GRAMMAR)):
-                return
-        elif tag != Tag.NOUN and tags & Tag.NOUN:
-            self._add_use(reading, Tag.NOUN, use / 3)
-        if tag & _FORMS and len(tokens) == 1 and not _is_hiragana(spelling):
-            reading = reading_of(tokens[0].dictionary_form_morpheme())
-            tag = Tag.VERB if tag == Tag.VERB_FORM else Tag.ADJECTIVE
-        self._add_use(reading, tag, use)
-
-    def _add_use(self, reading: str, tag: int, use: float) -> None:
-        usage = self._usage[sound_key(reading)]
-        usage[tag] = max(usage.get(tag, 0), use)
+        self._quantities: dict[str, str] = {}
+        self._heads: Counter[str] = Counter()
+        self._modifiers: Counter[str] = Counter()
 
     def read_entries(self) -> Iterator[float]:
         for number, entry in enumerate(self._sudachi.dictionary.entries()):
             if number % 20_000 == 0:
                 yield number / _ROUGHLY_ALL_ENTRIES
             tag = self._sudachi.tag(entry)
-            if tag & _FORMS:
+            if tag & FORMS:
                 self._read_inflected(entry, tag)
-            elif not tag & _NOT_WORDS and len(entry.reading_form()) <= MOST_KANA["mahjong"]:
+            elif not tag & _NOT_WORDS and not self._is_out_of_reach(entry, tag):
                 self._read_word(entry, tag)
+        self._add_numbers()
+        self._write_joiners()
+
+    def _add_numbers(self) -> None:
+        """The dictionary leaves numbers and dates to the tokeniser."""
+        for number in map(str, range(1, 101)):
+            kanji, said = number_in_kanji(number), say_number(number)
+            self._quantities[kanji] = said
+            for counter, reading in COUNTERS.items():
+                if int(number) <= (31 if counter == "日" else 12):
+                    self._quantities[kanji + counter] = say_counted(said, counter, reading)
+        for spelling, reading in self._quantities.items():
+            self._spellings[spelling] = spelling
+            self._add_tag(quick_sound_key(reading), Tag.NUMBER)
+
+    def _write_joiners(self) -> None:
+        heads = frozenset(
+            key
+            for key, count in self._heads.items()
+            if len(key) > 1
+            and count >= (_HEAD_COMPOUNDS if key[2:] else _SHORT_HEAD_COMPOUNDS)
+            and not self._tags.get(key, 0) & Tag.ADJECTIVE
+        )
+        modifiers = frozenset(
+            key
+            for key, count in self._modifiers.items()
+            if key[2:] and count >= _MODIFIER_COMPOUNDS
+        )
+        self.writer.add_joiners(Joiners(modifiers, heads))
+
+    def _is_out_of_reach(self, entry: Morpheme, tag: int) -> bool:
+        """Whether an entry is too long for any game, or is a postal address, as a third are."""
+        length = len(entry.reading_form())
+        if tag != Tag.PLACE or length <= MOST_KANA["tanen"]:
+            return length > MOST_KANA["mahjong"]
+        spelling = entry.surface()
+        return not (spelling in self._spelling_usage or spelling[-1] in "市県" or is_kana(spelling))
 
     def _read_word(self, entry: Morpheme, tag: int) -> None:
         reading, spelling = reading_of(entry), entry.surface()
         if not reading:
             return
-        key = sound_key(reading)
+        key = quick_sound_key(reading)
         self._add_tag(key, tag)
-        if _is_katakana(spelling):
-            typed = sound_key(to_hiragana(spelling))
+        if tag == Tag.NOUN and len(parts := entry.split(SplitMode.A)) > 1:
+            self._heads[quick_sound_key(reading_of(parts[len(parts) - 1]))] += 1
+            self._modifiers[quick_sound_key(reading_of(parts[0]))] += 1
+        if is_katakana(spelling):
+            typed = quick_sound_key(to_hiragana(spelling))
             self._katakana_tags[typed] = self._katakana_tags.get(typed, 0) | tag
         if is_kana(spelling):
-            self._add_tag(sound_key(to_hiragana(spelling)), tag)
+            self._add_tag(quick_sound_key(to_hiragana(spelling)), tag)
             return
         is_town = tag == Tag.PLACE and self._read_town(spelling, reading)
+        is_counted = spelling in self._spelling_usage
+        name_part = self._sudachi.parts[entry.part_of_speech_id()][3]
+        if name_part == "名" or (name_part == "姓" and is_counted):
+            self.writer.add_name(key, is_surname=name_part == "姓")
+        if tag == Tag.PLACE and is_counted and not is_town and len(key) > 2:
+            self._add_tag(key + "し", OLD_TOWN)
         # Rare names are most of the dictionary. They are looked up when someone types one.
-        is_full_name = tag == Tag.PERSON and entry.part_of_speech()[3] == "一般"
-        if (
-            not tag & (Tag.PERSON | Tag.PLACE)
-            or is_town
-            or is_full_name
-            or spelling in self._spelling_usage
-        ):
+        is_full_name = tag == Tag.PERSON and name_part == "一般"
+        if not tag & (Tag.PERSON | Tag.PLACE) or is_town or is_full_name or is_counted:
             self._spellings.setdefault(spelling_key(spelling), spelling)
 
     def _read_town(self, spelling: str, reading: str) -> bool:
         ending = _TOWN_ENDINGS.get(spelling[-1], "?")
         if not reading.endswith(ending) or len(spelling) > 7 or "県" in spelling[1:-1]:
             return False
-        if spelling[-1] == "区" and spelling not in self._spelling_usage:
+        if spelling[-1] == "区" and spelling[:-1] not in self._spelling_usage:
             return True
         for town in ((spelling, reading), (spelling[:-1], reading.removesuffix(ending))):
             self._towns.add(town)
-            self._add_tag(sound_key(town[1]), TOWN)
+            self._add_tag(quick_sound_key(town[1]), TOWN)
         return True
 
     def _read_inflected(self, entry: Morpheme, tag: int) -> None:
@@ -149,13 +163,16 @@ class _Builder:
         endings = _endings(conjugation, form)
         if not endings or is_kana(entry.surface()):
             return
-        plain = self._usage.get(sound_key(reading_of(entry.dictionary_form_morpheme())), _NO_USE)
+        plain = self._usage.get(
+            quick_sound_key(reading_of(entry.dictionary_form_morpheme())), _NO_USE
+        )
         is_common = max(plain.get(Tag.VERB, 0), plain.get(Tag.ADJECTIVE, 0)) >= FAMILIAR_USE
         reading = reading_of(entry)
+        inflected = Tag.VERB_FORM if tag == Tag.VERB_STEM else tag
         if is_common and self._spelling_usage.get(entry.surface(), ("",))[0] in (reading, ""):
             for ending in endings:
                 if len(reading + ending) > 2:
-                    self._add_tag(sound_key(reading + ending), tag)
+                    self._add_tag(quick_sound_key(reading + ending), inflected)
 
     def _add_tag(self, key: str, tag: int) -> None:
         self._tags[key] = self._tags.get(key, 0) | tag
@@ -166,6 +183,9 @@ class _Builder:
                 yield number / len(self._spellings)
             tags = self._sudachi.tags_by_reading(spelling)
             first, first_tag, use = self._spelling_usage.get(spelling, ("", 0, 0))
+            if spelling in self._quantities:
+                first, first_tag = self._quantities[spelling], Tag.NOUN
+                tags[first] = tags.get(first, 0) | Tag.NOUN
             if not first and len(tags) > 1 and len(tokens := self._sudachi.tokenize(spelling)) == 1:
                 first = reading_of(tokens[0])
             senses = {}
@@ -182,9 +202,11 @@ class _Builder:
         usage = {counted_as: use} if use else {}
         if tags & Tag.NOUN:
             # The spelling settles that it is the noun, and how well it is known goes by sound.
-            noun = self._usage.get(sound_key(kana), _NO_USE).get(Tag.NOUN, 0)
+            noun = self._usage.get(quick_sound_key(kana), _NO_USE).get(Tag.NOUN, 0)
             usage = {**usage, Tag.NOUN: noun, Tag.VERB: 0, Tag.ADJECTIVE: 0}
-        return weigh(len(kana), tags & ~_FORMS if tags & ~_FORMS else tags, usage)
+        if tags & Tag.VERB_STEM:
+            tags &= ~Tag.VERB_FORM
+        return weigh(len(kana), tags & ~FORMS or tags, usage)
 
     def write_sounds(self) -> Iterator[float]:
         by_tiles: dict[str, tuple[Grade, str]] = {}
@@ -192,10 +214,10 @@ class _Builder:
         for number, (key, tags) in enumerate(self._tags.items()):
             if number % 20_000 == 0:
                 yield number / len(self._tags)
-            if key in self._usage or key in self._katakana_tags:
-                sound = self._weigh_sound(key, tags)
-            elif not (sound := uncounted.get((len(key), tags))):
-                sound = uncounted[len(key), tags] = self._weigh_sound(key, tags)
+            is_counted = key in self._usage or key in self._katakana_tags
+            if not is_counted and (len(key), tags) not in uncounted:
+                uncounted[len(key), tags] = self._weigh_sound(key, tags)
+            sound = self._weigh_sound(key, tags) if is_counted else uncounted[len(key), tags]
             if sound.hiragana == UNKNOWN:
                 continue
             self.writer.add_sound(key, sound)

@@ -5,6 +5,7 @@ import unicodedata
 
 from engine.kana import LONG, to_hiragana
 
+_is_clean = re.compile("(?:[ぁ-ゖァ-ヶ]ー*|[一-鿿々])+").fullmatch
 _MARKUP = re.compile(
     r"""
       <a?:\w+:\d+>                      # custom emoji
@@ -49,6 +50,8 @@ _OLD_KANA = str.maketrans(
 
 def clean(text: str) -> tuple[str, str]:
     """The word as it is shown, and any aside in brackets, which may be its reading."""
+    if _is_clean(text):
+        return text, ""
     text = _STRIKETHROUGH.sub(r"\1", _MARKUP.sub(" ", text))
     text = _LETTERLIKE_EMOJI.sub("", text).translate(_LOOK_ALIKES)
     # Symbols go first, since NFKC would spell some out, as ™ and 🈁.

@@ -17,13 +17,14 @@ import marisa_trie
 
 from engine.words.senses import ALL_SENSES, Reading, Sense
 
-FORMAT = 1
+FORMAT = 2
 """Raise this whenever the layout changes, or what `build` puts into it."""
 
 _HEADER = struct.Struct("<8sIIQQ")  # magic, format, checksum, trie bytes, keys
 _MAGIC = b"chabudai"
 _TILES = "\t"  # starts a key whose small kana are made large
-_RARE = "?"  # ends a reading that is not a usual one
+_SURNAME, _GIVEN_NAME = "\r", "\v"  # start the keys of names
+_JOINERS = "\n"  # the key of the one record that holds them
 _CODES = {sense: chr(ord("A") + number) for number, sense in enumerate(ALL_SENSES)}
 _SENSES = {code: sense for sense, code in _CODES.items()}
 
@@ -34,6 +35,24 @@ class Sound(NamedTuple):
     hiragana: Sense
     katakana: Sense
     mahjong: Sense
+
+
+_SOUND_SIZE = len(Sound._fields)
+
+
+class _Sounds(dict[bytes, Sound]):
+    """Decodes each of the few dozen different records once."""
+
+    def __missing__(self, record: bytes) -> Sound:
+        self[record] = Sound(*(_SENSES[code] for code in record.decode()))
+        return self[record]
+
+
+class Joiners(NamedTuple):
+    """The keys of the words that start or end many compounds, as かてい and しゅぎ do."""
+
+    modifiers: frozenset[str]
+    heads: frozenset[str]
 
 
 class DamagedIndexError(Exception):
@@ -58,27 +77,40 @@ class Index:
         view = memoryview(self._map)
         self._trie = marisa_trie.Trie().map(view[_HEADER.size : offsets_at])
         self._offsets = view[offsets_at : offsets_at + 4 * (count + 1)].cast("I")
-        self._sounds: dict[str, Sound] = {}
+        self._sounds = _Sounds()
 
     def sound(self, key: str) -> Sound | None:
         """The senses of a reading, given as its `sound_key`."""
-        record = self._record(key)
-        if not record:
+        number = self._trie.get(key)
+        if number is None:
             return None
-        if record not in self._sounds:
-            self._sounds[record] = Sound(*(_SENSES[code] for code in record))
-        return self._sounds[record]
+        start = self._offsets[number]
+        return self._sounds[self._map[start : start + _SOUND_SIZE]]
 
     def readings(self, key: str) -> list[Reading]:
         """The readings, best first, of a `spelling_key` that is not all kana."""
+        record = self._record(key)
+        if " " not in record:
+            return [Reading(record[1:], _SENSES[record[0]])] if record else []
+        usual, *rare = record.split()
         return [
-            Reading(field[1:].rstrip(_RARE), _SENSES[field[0]], field[-1] != _RARE)
-            for field in self._record(key).split()
+            Reading(usual[1:], _SENSES[usual[0]]),
+            *[Reading(field[1:], _SENSES[field[0]], False) for field in rare],
         ]
 
     def with_small_kana(self, tiles: str) -> str:
         """The key of the word that these large kana stand for, or an empty string."""
         return self._record(_TILES + tiles)
+
+    def is_full_name(self, key: str) -> bool:
+        """Whether a reading splits into a known surname and a given name."""
+        return any(
+            _SURNAME + key[:cut] in self._trie and _GIVEN_NAME + key[cut:] in self._trie
+            for cut in range(1, len(key) - 1)
+        )
+
+    def joiners(self) -> Joiners:
+        return Joiners(*(frozenset(keys.split()) for keys in self._record(_JOINERS).split("\n")))
 
     def _record(self, key: str) -> str:
         number = self._trie.get(key)
@@ -98,13 +130,17 @@ class IndexWriter:
         self._records[key] = self._sounds[sound]
 
     def add_spelling(self, key: str, readings: Iterable[Reading]) -> None:
-        fields = (
-            _CODES[sense] + kana + ("" if usual else _RARE) for kana, sense, usual in readings
-        )
-        self._records[key] = " ".join(fields).encode()
+        """The first reading is stored as the usual one, and the others as rare."""
+        self._records[key] = " ".join(_CODES[each.sense] + each.kana for each in readings).encode()
 
     def add_tiles(self, tiles: str, key: str) -> None:
         self._records[_TILES + tiles] = key.encode()
+
+    def add_name(self, key: str, *, is_surname: bool) -> None:
+        self._records[(_SURNAME if is_surname else _GIVEN_NAME) + key] = b""
+
+    def add_joiners(self, joiners: Joiners) -> None:
+        self._records[_JOINERS] = "\n".join(" ".join(sorted(keys)) for keys in joiners).encode()
 
     def save(self, path: Path) -> None:
         """Replace `path` in one step. The caller keeps other writers away."""

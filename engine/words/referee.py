@@ -3,19 +3,45 @@
 import re
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from engine.kana import LONG, enlarge, first_kana, sound_key, to_hiragana
 from engine.words.cache import Progress, find_index, open_index
 from engine.words.cleaning import as_hiragana, clean
+from engine.words.hearing import hear_loosely, may_be_casual, with_spoken_vowels
 from engine.words.index import Index
-from engine.words.lexicon import Lexicon, is_hiragana
-from engine.words.senses import ALL_SENSES, MOST_KANA, GameName, Grade, Reading, Sense, ruling
+from engine.words.lexicon import Lexicon
+from engine.words.senses import (
+    ALL_SENSES,
+    MOST_KANA,
+    GameName,
+    Grade,
+    Reading,
+    Sense,
+    is_hiragana,
+    is_katakana,
+    quick_sound_key,
+    ruling,
+    spelling_key,
+)
 from engine.words.verdict import Verdict
+
+ServerWords = Mapping[str, bool]
+"""For a reading's `sound_key`: True if the server added the word, False if it banned it."""
 
 _LONGEST_TEXT = 2000
 _LONGEST_WORD = 40
 _ADDED = Sense("server", Grade.FAMILIAR)
 _RULINGS = {game: {sense: ruling(sense, game) for sense in ALL_SENSES} for game in MOST_KANA}
-_is_katakana = re.compile("[ァ-ヴー]+").fullmatch
+_IN_DOUBT = {sense for sense in ALL_SENSES if ruling(sense, "tanen")[1] in ("doubtful", "unknown")}
+_PREFERENCE = {"accept": 0, "vote": 1, "reject": 2}
+# Plain names, as looking up an enum's member is slow.
+_KNOWN, _FAMILIAR = Grade.KNOWN, Grade.FAMILIAR
+_is_plain_hiragana = re.compile("[ぁ-わを-ゖ][ぁ-わを-ゖー]{0,19}").fullmatch
+_is_plain_katakana = re.compile("[ァ-ワヲ-ヶ][ァ-ワヲ-ヶー]{0,19}").fullmatch
+# Such a text is its own spelling key.
+_is_plain_kanji = re.compile("[ぁ-ゔ]{0,9}[一-鿿][ぁ-ゔ一-鿿々]{0,19}").fullmatch
+_is_no_word = re.compile("|[ーゝゞヽヾ々].*|[a-zA-Z]|w+").fullmatch
 
 
 class Referee:
@@ -28,62 +54,151 @@ class Referee:
         *,
         game: GameName = "tanen",
         after: str | None = None,
-        server_words: Mapping[str, bool] | None = None,
+        server_words: ServerWords | None = None,
         reading: str | None = None,
     ) -> Verdict:
-        """Give any text a verdict."""
+        """Give any text a verdict.
+
+        `after` is the kana that the word must start with. `reading` picks one of the text's
+        `readings`, as a player does when a verdict has `other_readings`.
+        """
+        start = first_kana(to_hiragana(after)) if after else None
+        # Most words come with nothing to clean away.
+        if _is_plain_hiragana(text):
+            return self._judge_kana(text, text, game, start, server_words)
+        if reading is None and _is_plain_kanji(text):
+            found = self._lexicon.readings(text, text)
+            return self._judge_spelt(text, found, game, start, server_words)
+        if _is_plain_katakana(text):
+            return self._judge_kana(text, to_hiragana(text), game, start, server_words)
         if len(text) > _LONGEST_TEXT:
             return Verdict("reject", "too_long")
-        word, _ = clean(text)
+        word, aside = clean(text)
         if len(word) > _LONGEST_WORD:
-            return Verdict("reject", "too_long")
-        found = self._read(word, game)
-        if reading is not None:
-            found = [each for each in found if each.kana == reading]
-        if not found:
-            return Verdict("reject", "unreadable", word)
-        start = first_kana(to_hiragana(after)) if after else None
-        found = [each for each in found if first_kana(each.kana) == start] or found
-        kana, sense, _ = found[0]
-        listed = server_words.get(sound_key(kana)) if server_words else None
-        sense = _ADDED if listed else sense
-        decision, reason = _RULINGS[game][sense]
-        if fault := _fault(kana, game, start) or ("banned" if listed is False else None):
-            decision, reason = "reject", fault
-        familiar = decision == "accept" and sense.grade == Grade.FAMILIAR
-        return Verdict(decision, reason, word, kana, sense.word_class, familiar)
+            return Verdict("reject", "too_long", word[:_LONGEST_WORD] + "…")
+        if kana := _kana_of(word):
+            return self._judge_kana(word, kana, game, start, server_words)
+        found = self._read(word)
+        if chosen := reading or aside:
+            key = sound_key(as_hiragana(chosen))
+            matching = [each for each in found if sound_key(each.kana) == key]
+            found = matching or ([] if reading else found)
+        return self._judge_spelt(word, found, game, start, server_words)
 
     def readings(self, text: str) -> tuple[str, ...]:
-        """Every plausible reading in hiragana, best first. There is none for unreadable text."""
-        word, _ = clean(text[:_LONGEST_TEXT])
-        return tuple(each.kana for each in self._read(word[:_LONGEST_WORD], "tanen"))
+        """Every plausible reading in hiragana, best first. Unreadable text has none."""
+        word = clean(text)[0] if len(text) <= _LONGEST_TEXT else ""
+        if len(word) > _LONGEST_WORD:
+            return ()
+        if kana := _kana_of(word):
+            return (kana,)
+        return tuple(dict.fromkeys(each.kana for each in self._read(word)))
 
-    def _read(self, word: str, game: GameName) -> list[Reading]:
-        kana = as_hiragana(word)
-        if not is_hiragana(kana):
-            return self._lexicon.readings(word) if word and word[0] != LONG else []
-        key = sound_key(kana)
-        sound = self._lexicon.sound(key)
-        if game == "tanen":
-            return [Reading(kana, sound.katakana if _is_katakana(word) else sound.hiragana)]
-        if sound.mahjong.grade < Grade.KNOWN and (
-            real := self._lexicon.with_small_kana(enlarge(key))
-        ):
-            sound = self._lexicon.sound(real)
-        return [Reading(kana, sound.mahjong)]
+    def _read(self, word: str) -> list[Reading]:
+        return [] if _is_no_word(word) else self._lexicon.readings(word, spelling_key(word))
+
+    def _judge_kana(
+        self, word: str, kana: str, game: GameName, start: str | None, own: ServerWords | None
+    ) -> Verdict:
+        key = quick_sound_key(kana)
+        sound = self._lexicon.sound_or_compound(key)
+        if game == "mahjong":
+            sense = sound.mahjong
+        else:
+            sense = sound.katakana if word != kana and is_katakana(word) else sound.hiragana
+        listed = _listing(own, key, game) if own else None
+        if own and listed is None and own.get(with_spoken_vowels(kana)) is False:
+            listed = False
+        is_loose = sense.grade < _KNOWN and (game == "mahjong" or may_be_casual(kana))
+        if is_loose and listed is None and (heard := hear_loosely(self._lexicon, kana, game)):
+            kana, sense, key = heard
+            listed = _listing(own, key, game) if own else None
+        return _verdict(word, kana, sense, game, start, listed)
+
+    def _judge_spelt(
+        self,
+        word: str,
+        found: list[Reading],
+        game: GameName,
+        start: str | None,
+        own: ServerWords | None,
+    ) -> Verdict:
+        """Take the usual reading that fits the chain, or a rare one if no usual one does."""
+        if not found:
+            return Verdict("reject", "unreadable", word)
+        if len(found) > 1:
+            if start:
+                found = [each for each in found if first_kana(each.kana) == start] or found
+            # Usual readings come first.
+            if len(found) > 1 and found[1].usual:
+                usual = [each for each in found if each.usual]
+                return _best([self._judge_reading(word, each, game, start, own) for each in usual])
+        read = found[0]
+        if game == "tanen" and read.usual and not own and read.sense not in _IN_DOUBT:
+            return _verdict(word, read.kana, read.sense, game, start, None)
+        return self._judge_reading(word, read, game, start, own)
+
+    def _judge_reading(
+        self, word: str, read: Reading, game: GameName, start: str | None, own: ServerWords | None
+    ) -> Verdict:
+        kana, sense = read.kana, read.sense
+        if _RULINGS[game][sense][0] == "vote" and sense.word_class != "person":
+            # What would pass in kana passes in kanji.
+            sound = self._lexicon.sound(sound_key(kana))
+            heard = sound.mahjong if game == "mahjong" else sound.hiragana
+            sense = heard if _RULINGS[game][heard][0] == "accept" else sense
+        if not read.usual and sense.grade == _FAMILIAR and sense.word_class != "person":
+            sense = Sense(sense.word_class, _KNOWN)
+        listed = _listing(own, sound_key(kana), game) if own else None
+        return _verdict(word, kana, sense, game, start, listed)
 
 
-def _fault(kana: str, game: GameName, start: str | None) -> str | None:
-    """What is wrong with a reading, whatever it means."""
+def _kana_of(word: str) -> str:
+    """The reading of a clean word that is all kana, or an empty string."""
+    kana = as_hiragana(word)
+    return kana if is_hiragana(kana) else ""
+
+
+def _listing(own: ServerWords, key: str, game: GameName) -> bool | None:
+    listed = own.get(key)
+    if listed is None and game == "mahjong":
+        # Tiles have no small kana. A ban outweighs an addition.
+        tiles = enlarge(key)
+        alike = (own[other] for other in own if len(other) == len(key) and enlarge(other) == tiles)
+        return min(alike, default=None)
+    return listed
+
+
+def _verdict(
+    word: str, kana: str, sense: Sense, game: GameName, start: str | None, listed: bool | None
+) -> Verdict:
+    if listed and _RULINGS[game][sense][0] != "accept":
+        sense = _ADDED
     if len(kana) < 2:
-        return "too_short"
-    if len(kana) > MOST_KANA[game]:
-        return "too_long"
-    if game == "tanen" and kana.rstrip(LONG)[-1] == "ん":
-        return "ends_in_n"
-    if start and first_kana(kana) != start:
-        return "wrong_start"
-    return None
+        fault = "too_short"
+    elif len(kana) > MOST_KANA[game]:
+        fault = "too_long"
+    elif game == "tanen" and kana[-1] in "んー" and kana.rstrip(LONG)[-1] == "ん":
+        fault = "ends_in_n"
+    elif start and first_kana(kana) != start:
+        fault = "wrong_start"
+    elif listed is False:
+        fault = "banned"
+    else:
+        decision, reason = _RULINGS[game][sense]
+        familiar = decision == "accept" and (listed or sense.grade == _FAMILIAR)
+        return Verdict(decision, reason, word, kana, sense.word_class, familiar)
+    return Verdict("reject", fault, word, kana, sense.word_class)
+
+
+def _best(verdicts: list[Verdict]) -> Verdict:
+    """The first of the most favourable verdicts, naming the readings that do as well."""
+    best = min(verdicts, key=lambda verdict: _PREFERENCE[verdict.decision])
+    if best.decision == "reject":
+        return best
+    equals = {sound_key(each.reading): each for each in verdicts if each.decision == best.decision}
+    del equals[sound_key(best.reading)]
+    return replace(best, other_readings=tuple(each.reading for each in equals.values()))
 
 
 _opened: list[Referee] = []

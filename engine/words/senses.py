@@ -1,9 +1,12 @@
 """What a word can be, and what each game makes of that."""
 
+import re
 from enum import IntEnum
 from typing import Literal, NamedTuple, get_args
 
-from engine.kana import to_hiragana
+from msgspec import Struct
+
+from engine.kana import sound_key, to_hiragana
 from engine.words.verdict import Decision
 
 GameName = Literal["tanen", "mahjong"]
@@ -24,13 +27,16 @@ WORD_CLASSES: tuple[WordClass, ...] = get_args(WordClass)
 """The values of `Verdict.word_class`. It is empty for an unknown word."""
 
 MOST_KANA: dict[GameName, int] = {"tanen": 7, "mahjong": 14}
+is_hiragana = re.compile("[ぁ-ゖ][ぁ-ゖー]*").fullmatch
+is_katakana = re.compile("[ァ-ヴー]+").fullmatch
+_has_other_spelling = re.compile("[ーぢづゔを]").search
 
 
 class Grade(IntEnum):
     DOUBTFUL = 0
     """The class is a guess, or a word of another class is far likelier to be meant."""
-    INFLECTED = 1
-    """A verb or adjective that is not in its plain form."""
+    DERIVED = 1
+    """No entry itself, but a regular compound or inflection of entries."""
     KNOWN = 2
     FAMILIAR = 3
 
@@ -40,7 +46,7 @@ class Sense(NamedTuple):
     grade: Grade
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     """One way to read a spelling."""
 
     kana: str
@@ -49,6 +55,7 @@ class Reading(NamedTuple):
 
 
 UNKNOWN = Sense("", Grade.DOUBTFUL)
+ORDINARY = (Sense("noun", Grade.FAMILIAR), Sense("place", Grade.FAMILIAR))
 ALL_SENSES = tuple(Sense(word_class, grade) for word_class in WORD_CLASSES for grade in Grade)
 
 
@@ -63,14 +70,18 @@ def ruling(sense: Sense, game: GameName) -> tuple[Decision, str | None]:
         return ("reject", "real_person") if is_real else ("vote", "person")
     if grade == Grade.DOUBTFUL:
         return "vote", "doubtful"
-    if word_class in ("noun", "place", "server"):
-        return "accept", None
     if game == "tanen":
-        is_name = word_class in ("name", "character")
-        return ("accept", None) if is_name else ("reject", "not_a_noun")
-    if word_class in ("verb", "adjective", "greeting") and grade != Grade.INFLECTED:
-        return "accept", None
-    return "vote", "doubtful"
+        is_noun = word_class in ("noun", "place", "name", "character", "server")
+        return ("accept", None) if is_noun else ("reject", "not_a_noun")
+    # Long words score in mahjong, so a made-up compound must not pass by itself.
+    if grade == Grade.DERIVED or word_class in ("name", "character", "other"):
+        return "vote", "doubtful"
+    return "accept", None
+
+
+def quick_sound_key(reading: str) -> str:
+    """`sound_key`, but quicker for the many readings that are their own key."""
+    return sound_key(reading) if _has_other_spelling(reading) else reading
 
 
 def spelling_key(spelling: str) -> str:

@@ -1,4 +1,4 @@
-"""How digits and Latin letters are said."""
+"""How numbers and Latin letters are said."""
 
 from string import ascii_lowercase
 
@@ -19,6 +19,52 @@ _SOUND_CHANGES = {
     10_000: "いちまん",
 }
 _MOST_DIGITS = 8
+
+_K_H_P = "かきくけこはひふへほぱぴぷぺぽ"
+_S_T = "さしすせそたちつてと"
+_H_TO_P = str.maketrans("はひふへほ", "ぱぴぷぺぽ")
+_H_TO_B = str.maketrans("はひふへほ", "ばびぶべぼ")
+COUNTERS = {
+    "日": "にち",
+    "月": "がつ",
+    "時": "じ",
+    "秒": "びょう",
+    "人": "にん",
+    "歳": "さい",
+    "個": "こ",
+    "本": "ほん",
+    "匹": "ひき",
+    "杯": "はい",
+    "回": "かい",
+    "枚": "まい",
+    "台": "だい",
+    "冊": "さつ",
+}
+_BEFORE_COUNTER = {
+    "時": {"よん": "よ", "なな": "しち", "きゅう": "く"},
+    "月": {"よん": "し", "なな": "しち", "きゅう": "く"},
+    "日": {"なな": "しち", "きゅう": "く"},
+    "人": {"よん": "よ"},
+    "年": {"よん": "よ"},
+    "円": {"よん": "よ"},
+}
+_IRREGULAR = {
+    "人": {"いち": "ひとり", "に": "ふたり"},
+    "日": {
+        "に": "ふつか",
+        "さん": "みっか",
+        "よん": "よっか",
+        "ご": "いつか",
+        "ろく": "むいか",
+        "なな": "なのか",
+        "はち": "ようか",
+        "きゅう": "ここのか",
+        "じゅう": "とおか",
+        "じゅうよん": "じゅうよっか",
+        "にじゅう": "はつか",
+        "にじゅうよん": "にじゅうよっか",
+    },
+}
 
 
 def say_letters(letters: str) -> str:
@@ -46,3 +92,40 @@ def number_in_kanji(digits: str) -> str:
         if times:
             written += (number_in_kanji(str(times)) if times > 1 or kanji == "万" else "") + kanji
     return written + (_KANJI_DIGITS[number] if number else "")
+
+
+def say_counted(number: str, counter: str, counter_reading: str) -> str:
+    """Join the readings of a number and its counter: いち and 本 (ほん) give いっぽん."""
+    if said := _IRREGULAR.get(counter, {}).get(number):
+        return said
+    counter_reading = COUNTERS.get(counter, counter_reading)
+    for ending, changed in _BEFORE_COUNTER.get(counter, {}).items():
+        if number.endswith(ending):
+            return number.removesuffix(ending) + changed + counter_reading
+    first, rest = counter_reading[0], counter_reading[1:]
+    is_doubled = (number.endswith(("いち", "はち", "じゅう")) and first in _K_H_P + _S_T) or (
+        number.endswith(("ろく", "ゃく")) and first in _K_H_P
+    )
+    if is_doubled:
+        return number[:-1] + "っ" + first.translate(_H_TO_P) + rest
+    if number.endswith(("さん", "せん", "ぜん", "まん")):
+        return number + first.translate(_H_TO_P if counter in "分泊発歩" else _H_TO_B) + rest
+    return number + counter_reading
+
+
+def number_in_digits(kanji: str) -> str:
+    """The digits of a kanji numeral such as 二十五, or an empty string if it is none."""
+    units = {name: unit for unit, name, _ in _UNITS}
+    if not set(kanji) <= {*_KANJI_DIGITS, *units}:
+        return ""
+    if not set(kanji) & set(units):
+        return "".join(str(_KANJI_DIGITS.index(digit)) for digit in kanji)
+    total = digit = 0
+    for character in kanji:
+        if character == "万":
+            total, digit = (total + digit or 1) * units["万"], 0
+        elif character in units:
+            total, digit = total + (digit or 1) * units[character], 0
+        else:
+            digit = _KANJI_DIGITS.index(character)
+    return str(total + digit)

@@ -1,15 +1,17 @@
 """Sudachi's entries and tags, in the referee's terms."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import count, takewhile
 
 from sudachipy import Dictionary, Morpheme
 
-from engine.kana import letters, to_hiragana
+from engine.kana import to_hiragana
 
-is_kana = re.compile("[ぁ-ゖァ-ヴー]+").fullmatch
+is_kana = re.compile("[ぁ-ゖァ-ヶー]+").fullmatch
 _is_reading = re.compile("[ァ-ヶ][ァ-ヶー]*").fullmatch
+_SOUNDS_THE_SAME = {"ず": "つ", "じ": "ち"}
 
 
 class Tag:
@@ -23,7 +25,8 @@ class Tag:
     VERB = 1 << 5
     ADJECTIVE = 1 << 6
     NA_ADJECTIVE = 1 << 7
-    GREETING = 1 << 8
+    VERB_STEM = 1 << 8
+    """The form that also serves as a noun, as 走り does."""
     OTHER = 1 << 9
     VERB_FORM = 1 << 10
     ADJECTIVE_FORM = 1 << 11
@@ -34,6 +37,7 @@ class Tag:
     SYMBOL = 1 << 16
 
 
+FORMS = Tag.VERB_FORM | Tag.VERB_STEM | Tag.ADJECTIVE_FORM
 _BY_PART_OF_SPEECH = (
     (("名詞", "固有名詞", "地名", "国"), Tag.COUNTRY),
     (("名詞", "固有名詞", "地名"), Tag.PLACE),
@@ -43,7 +47,6 @@ _BY_PART_OF_SPEECH = (
     (("名詞", "普通名詞"), Tag.NOUN),
     (("代名詞",), Tag.PRONOUN),
     (("形状詞",), Tag.NA_ADJECTIVE),
-    (("感動詞", "一般"), Tag.GREETING),
     (("接頭辞",), Tag.AFFIX),
     (("接尾辞", "名詞的"), Tag.AFFIX),
     (("接尾辞",), Tag.GRAMMAR),
@@ -57,6 +60,8 @@ _BY_PART_OF_SPEECH = (
 
 def _tag(part: tuple[str, ...]) -> int:
     is_plain = part[5] == "終止形-一般" and not part[4].startswith("文語")
+    if part[0] == "動詞" and part[5] == "連用形-一般":
+        return Tag.VERB_STEM
     if part[0] == "動詞":
         return Tag.VERB if is_plain else Tag.VERB_FORM
     if part[0] == "形容詞":
@@ -69,13 +74,13 @@ class Sudachi:
         self.dictionary = Dictionary()
         self._tokenizer = self.dictionary.tokenizer()
         self.parts = list(takewhile(bool, map(self.dictionary.pos_of, count())))
-        self.tags = [_tag(part) for part in self.parts]
+        self._tags: dict[int, int] = dict(enumerate(map(_tag, self.parts)))
 
     def tokenize(self, text: str) -> list[Morpheme]:
         return list(self._tokenizer.tokenize(text))
 
     def tag(self, entry: Morpheme) -> int:
-        return self.tags[entry.part_of_speech_id()]
+        return self._tags[entry.part_of_speech_id()]
 
     def tags_by_reading(self, spelling: str) -> dict[str, int]:
         """Each reading of a spelling, with the tags of all its entries."""
@@ -88,7 +93,11 @@ class Sudachi:
 
 def reading_of(entry: Morpheme) -> str:
     """In hiragana, or empty where Sudachi has none."""
-    reading = entry.reading_form()
+    return hiragana_or_nothing(entry.reading_form())
+
+
+def hiragana_or_nothing(reading: str) -> str:
+    """Sudachi gives what it cannot read back as it was written."""
     return to_hiragana(reading) if _is_reading(reading) else ""
 
 
@@ -96,8 +105,8 @@ def is_bound_form(reading: str, others: Iterable[str]) -> bool:
     """Whether a reading is heard only inside compounds, as づくえ is for 机."""
     if reading.endswith("っ"):
         return True
-    plain = letters(reading[0]).replace("す", "つ") if reading[0] == "ず" else letters(reading[0])
-    unvoiced = {letters(reading[0]) + reading[1:], plain + reading[1:]}
+    first = unicodedata.normalize("NFD", reading[0])[0]
+    unvoiced = {kana + reading[1:] for kana in (first, _SOUNDS_THE_SAME.get(reading[0], first))}
     return any(
         other != reading and (other in unvoiced or other + "の" == reading) for other in others
     )

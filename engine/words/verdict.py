@@ -16,6 +16,7 @@ class Verdict(Record, frozen=True):
     reading: str = ""
     """In hiragana, with small kana and ー kept."""
     word_class: str = ""
+    """One of `senses.WORD_CLASSES`."""
     familiar: bool = False
     """Common enough to pass with no pause for objections."""
     other_readings: tuple[str, ...] = ()

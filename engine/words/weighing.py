@@ -10,12 +10,13 @@ Usage = Mapping[int, float]
 
 TOWN = 1 << 20
 """A further tag: a prefecture or city, with or without its 県 or 市."""
+OLD_TOWN = 1 << 21
+"""A further tag: a known place with 市. The dictionary drops a city when it is merged."""
 
 FAMILIAR_USE = 1.5
 _FAMILIAR_NAME_USE = 4.0
 _FAR_COMMONER = 30
-# The use assumed for a word that is too rare to have been counted.
-_UNCOUNTED = 0.01
+_COUNTED_WELL = 0.7
 _LONG_PLACE = 5
 _NOUNS = Tag.NOUN | Tag.NUMBER | Tag.PRONOUN
 _PLACES = Tag.PLACE | Tag.COUNTRY | TOWN
@@ -39,7 +40,10 @@ def weigh(length: int, tags: int, usage: Usage) -> Sense:
     rival = max(usage.get(tag, 0) for tag in _NOT_NOUNS)
     noun = _noun_use(usage)
     proper = _proper_noun(length, tags, usage, rival)
-    if tags & _NOUNS and rival <= _FAR_COMMONER * max(noun, _UNCOUNTED):
+    is_verb = tags & (Tag.VERB | Tag.ADJECTIVE)
+    # A noun in everyday use holds its own against a verb; an obscure one has to match it.
+    holds_its_own = rival <= _FAR_COMMONER * noun if noun >= _COUNTED_WELL else rival < 3 * noun
+    if tags & _NOUNS and (holds_its_own or not is_verb or not rival):
         if proper and proper.grade == Grade.FAMILIAR and _place_use(usage) > noun:
             return proper
         return _graded("noun", noun)
@@ -58,6 +62,8 @@ def _proper_noun(length: int, tags: int, usage: Usage, rival: float) -> Sense | 
         return None
     if tags & (TOWN | Tag.COUNTRY) or (place and person <= 3 * place):
         return _graded("place", place, _FAMILIAR_NAME_USE)
+    if tags & OLD_TOWN and not person:
+        return Sense("place", Grade.KNOWN)
     if name and person <= 3 * name:
         return _graded("name", name, _FAMILIAR_NAME_USE)
     if tags & Tag.PLACE and length >= _LONG_PLACE and not person:
@@ -75,16 +81,16 @@ def _not_a_noun(tags: int, usage: Usage) -> Sense:
         return _graded("verb", verb) if is_verb else _graded("adjective", adjective)
     if not name:
         if tags & Tag.VERB_FORM:
-            return Sense("verb", Grade.INFLECTED)
+            return Sense("verb", Grade.DERIVED)
         if tags & Tag.ADJECTIVE_FORM:
-            return Sense("adjective", Grade.INFLECTED)
+            return Sense("adjective", Grade.DERIVED)
     guesses: tuple[tuple[int, WordClass], ...] = (
         (Tag.NA_ADJECTIVE, "adjective"),
-        (Tag.GREETING, "greeting"),
         (Tag.OTHER, "other"),
         (Tag.PERSON, "person"),
         (Tag.NAME, "name"),
         (Tag.PLACE, "place"),
+        (Tag.VERB_STEM, "verb"),
     )
     found = [(tag, word_class) for tag, word_class in guesses if tags & tag]
     if not found:
@@ -93,13 +99,12 @@ def _not_a_noun(tags: int, usage: Usage) -> Sense:
 
 
 def weigh_for_mahjong(tanen: Sense, tags: int, usage: Usage) -> Sense:
-    """Mahjong also passes plain verbs, adjectives and greetings, so take the commonest of all."""
+    """Mahjong also passes plain verbs and adjectives, so take the commonest of all."""
     passing: tuple[tuple[int, WordClass], ...] = (
         (Tag.NOUN, "noun"),
         (Tag.VERB, "verb"),
         (Tag.ADJECTIVE, "adjective"),
         (Tag.NA_ADJECTIVE, "adjective"),
-        (Tag.GREETING, "greeting"),
     )
     senses = [_graded(word_class, usage.get(tag, 0)) for tag, word_class in passing if tags & tag]
     if tanen.word_class in ("noun", "place"):
@@ -111,6 +116,8 @@ def rank_readings(
     senses: Mapping[str, Sense], tags: Mapping[str, int], first: str
 ) -> list[Reading]:
     """Order a spelling's readings. `first` is the tokeniser's choice, which may be none of them."""
+    if len(tags) == 1:
+        return [Reading(kana, sense) for kana, sense in senses.items()]
     free = [kana for kana in tags if kana == first or not is_bound_form(kana, tags)] or list(tags)
     names = Tag.PERSON | Tag.NAME | Tag.PLACE
     ordinary = [kana for kana in free if tags[kana] & ~(names | Tag.AFFIX | Tag.SYMBOL)]
