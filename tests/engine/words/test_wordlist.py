@@ -1,0 +1,77 @@
+import pytest
+
+from engine.words.referee import open_referee
+from engine.words.wordlist import (
+    MOST_BYTES,
+    MOST_WORDS,
+    ListedWord,
+    WordListError,
+    export_word_list,
+    parse_word_list,
+)
+
+WORDS = [
+    ListedWord("ヌヘモラ", "ぬへもら"),
+    ListedWord("工場", "こうば"),
+    ListedWord("林檎", "りんご", allowed=False),
+]
+
+
+def parse(text, encoding="utf-8"):
+    data = text if isinstance(text, bytes) else text.encode(encoding)
+    return parse_word_list(data, open_referee().readings)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,reading,status\nヌヘモラ,,allow\n工場,こうば,\n林檎,,ban\n",
+        "ヌヘモラ\r\n\r\n工場,コウバ\r\n林檎,禁止\r\nぬへもら",
+        "sep=;\n状態;メモ;単語;読み\n許可;a,b;ﾇﾍﾓﾗ;\n;;;\n;;工場;こうば\nNG;;林檎;\n",
+        'うちの言葉\n\n\t"Word"\t"Reading"\t"Status"\n\tヌヘモラ\n\t工場\tこうば\n\t林檎\t\tBAN\n',
+        "# ours\nヌヘモラ\n工場（こうば）\n林檎、りんご、×\n",
+        "ヌヘモラ\n工場　こうば\n林檎 禁止\n",
+    ],
+)
+def test_every_layout_gives_the_same_words(text, encoding):
+    assert parse(text, encoding) == WORDS
+
+
+@pytest.mark.parametrize(
+    ("text", "problem", "line"),
+    [
+        ("ねこ\n\n!!\n", "no_word", 3),
+        ("ねこ\nqwrty\n", "no_reading", 2),
+        ("りんご,ごりら\n", "bad_reading", 1),
+        ("りんご、ごりら、らっぱ、ぱんだ\n", "extra_cells", 1),
+        ("猫,cat\n", "bad_reading", 1),
+        ("ねこ\n蚊\n", "bad_length", 2),
+        ("ねこ,,maybe\n", "bad_status", 1),
+        ("ねこ,allow\n猫,ban\n", "conflict", 2),
+        ('ねこ\n"いぬ\nさる\n', "bad_csv", 2),
+        (" \n,,\n", "empty", 0),
+        (b"PK\x03\x04", "workbook", 0),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not_text", 0),
+        pytest.param("ねこ\n" * (MOST_WORDS + 1), "too_many", 0, id="too_many"),
+        pytest.param(" " * (MOST_BYTES + 1), "too_large", 0, id="too_large"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(text, problem, line):
+    with pytest.raises(WordListError) as caught:
+        parse(text)
+    assert (caught.value.problem, caught.value.line) == (problem, line)
+    assert str(caught.value).startswith(f"line {line}: ") == bool(line)
+
+
+@pytest.mark.parametrize("words", [WORDS, [], [ListedWord("単語", "たんご")]])
+def test_an_export_reads_back(words):
+    data = export_word_list(words)
+    assert data.startswith(b"\xef\xbb\xbfword,reading,status\r\n")
+    assert parse(data) == words
+
+
+@pytest.mark.parametrize("start", "=+-@\t")
+def test_an_export_holds_no_formula(start):
+    row = export_word_list([ListedWord(start + "1", "いち")]).decode().split("\r\n")[1]
+    assert row == f"'{start}1,いち,allow"
