@@ -18,7 +18,7 @@ Face = Literal["word", "open", "loose", "fresh", "missing"]
 
 WIDTH = 608
 """With its margins, about twice the width that a phone gives a picture."""
-LARGE = 64
+LARGE = 60
 
 WHITE: Rgb = (255, 255, 255)
 GOLD: Rgb = (255, 214, 92)
@@ -109,6 +109,16 @@ def _label(text: str, size: int, colour: Rgb) -> Image.Image:
     return _on_palette(image)
 
 
+@cache
+def _badge(number: int, size: int) -> Image.Image:
+    side = size * _OVERSAMPLING
+    image = Image.new("RGB", (side, side), _FELT)
+    draw = ImageDraw.Draw(image)
+    draw.ellipse((0, 0, side - 1, side - 1), GOLD)
+    write(draw, (side / 2, side * 0.47), str(number), side * 4 // 5, _FELT)
+    return _on_palette(image.reduce(_OVERSAMPLING))
+
+
 class Felt:
     """A picture being laid out from the top down. It grows to hold what is put on it."""
 
@@ -122,6 +132,9 @@ class Felt:
 
     def label(self, text: str, x: int, y: int, size: int, colour: Rgb = WHITE) -> None:
         self._put(_label(text, size, colour), x, y)
+
+    def badge(self, number: int, x: int, y: int, size: int) -> None:
+        self._put(_badge(number, size), x, y)
 
     def rule(self, y: int) -> None:
         self._put(Image.new("P", (WIDTH, 2), 2), 0, y)

@@ -32,7 +32,7 @@ def hint_buttons(hint: Hint, view: View, scene: Scene) -> tuple[Button, ...]:
         control = scene.control("use", " ".join(readings), prompt_id=0)
     else:
         return ()
-    return (Button(scene.text("button.use"), control, "success"),)
+    return (Button(scene.text("button.use"), control, "success", "💡"),)
 
 
 def _lesson(view: View, scene: Scene) -> str:

@@ -74,11 +74,10 @@ class Controls:
             case "call_word":
                 return self._call(press.input("word"))
             case "ron":
-                draft = self._draft("ron", argument or self._typed())
-                return Play(actions.Reserve("ron"), show(draft))
+                return Play(actions.Reserve("ron"), show(self._first_draft("ron", argument)))
             case "tsumo" | "riichi" | "tenpai":
-                aim, typed = self._aim(press.verb), argument or self._typed()
-                return show(self._draft(aim, typed)) if typed else self._words_form(aim)
+                draft = self._first_draft(self._aim(press.verb), argument)
+                return show(draft) if draft.typed else self._words_form(draft.aim)
             case "themed" | "conversation" | "connect" | "connection" | "declare":
                 return self._on_sheet(press)
         raise RefusedError("unknown_control")
@@ -91,7 +90,8 @@ class Controls:
             return self._call(line)
         if isinstance(step, Draft):
             return self._arrange(line, step.aim)
-        return self._arrange(line, "ron" if self.view.hand.standing == "ron" else "")
+        is_declaring = self.view.asked != "turn" and aims(self.view)
+        return self._arrange(line, aims(self.view)[0] if is_declaring else "")
 
     def _read(self, typed: str) -> tuple[Verdict, ...]:
         if len(typed) > MAX_TYPED:
@@ -122,6 +122,14 @@ class Controls:
         if aim in aims(self.view):
             return Play(action, show(self._draft(self._aim(aim), typed)))
         return Play(action, Show(notice=self.scene.text("hand.too_late")) if aim else self._tip())
+
+    def _first_draft(self, aim: Aim, given: str) -> Draft:
+        """The words last arranged or, if only they fit, those registered at riichi."""
+        draft, registered = self._draft(aim, given or self._typed()), self.view.hand.registered
+        if registered and isinstance(preview(self.view, draft.action), Refusal):
+            kept = Draft(aim, " ".join(word.spelling for word in registered.words), registered)
+            return draft if isinstance(preview(self.view, kept.action), Refusal) else kept
+        return draft
 
     def _draft(self, aim: Aim, typed: str) -> Draft:
         """Words keep the ticks that they had. A new one is ticked if a theme's list has it."""
@@ -176,13 +184,14 @@ class Controls:
     def _call(self, typed: str) -> Intent:
         typed = one_line(typed)
         verdicts = self._read(typed)
-        checked: object = Refusal("one_word_only")
+        refusal = Refusal("one_word_only")
         if len(verdicts) == 1:
             action = actions.Call(verdicts[0])
             checked = preview(self.view, action)
-        if isinstance(checked, Refusal):
-            return show(RefusedCall(typed), f"⚠️ {wording.refusal(checked, self.scene.text)}")
-        return Play(action)
+            if not isinstance(checked, Refusal):
+                return Play(action)
+            refusal = checked
+        return show(RefusedCall(typed), f"⚠️ {wording.refusal(refusal, self.scene.text)}")
 
     def _tiles_reminder(self) -> str:
         """A form covers the panel on a phone, so it repeats the tiles."""

@@ -10,7 +10,7 @@ from engine.mahjong.layout import concealed
 from engine.mahjong.model import Result
 
 
-def final_groups(result: Result, seat: int) -> Groups:
+def _final_groups(result: Result, seat: int) -> Groups:
     if result.claim and result.claim.seat == seat:
         return claim_groups(result.claim)
     hand = result.hands[seat]
@@ -26,15 +26,15 @@ def _seat_result(result: Result, seat: int, scene: Scene) -> str:
         points=result.points[seat],
     )
     if not scene.pictures:
-        return f"{line}\n{wording.spelt(final_groups(result, seat), text)}"
+        return f"{line}\n{wording.spelt(_final_groups(result, seat), text)}"
     aimed = [word.spelling for word in hand.open_words]
     aimed += [word.spelling for word in concealed(hand.layout, hand.open_words)]
     if not aimed or (result.claim and result.claim.seat == seat):
         return line
-    return f"{line}\n-# {text('between').join(map(escape, aimed))}"
+    return text("result.aimed", line=line, words=text("between").join(map(escape, aimed)))
 
 
-def _headline(result: Result, scene: Scene) -> str:
+def headline(result: Result, scene: Scene) -> str:
     claim, text = result.claim, scene.text
     if claim is None:
         return text("result.draw")
@@ -51,10 +51,10 @@ def result_card(result: Result, scene: Scene) -> Card:
         summary.append(f"**{wording.words(claim.words, text)}**")
         summary += [wording.score(result.score, text)] * (result.winner is not None)
         summary += wording.tallies(result.tallies, claim, text)
-    bands = [Band(seat, result.points[seat], final_groups(result, seat)) for seat in seats]
+    bands = [Band(seat, result.points[seat], _final_groups(result, seat)) for seat in seats]
     alt = "\n".join(f"{scene.label(b.seat)}: {wording.spelt(b.hand, text)}" for b in bands)
     return Card(
-        title=_headline(result, scene),
+        title=headline(result, scene),
         text="\n".join([*summary, "", *(_seat_result(result, seat, scene) for seat in seats)]),
         picture=seats_picture(bands, alt) if scene.pictures else None,
         footer=text(f"result.{result.sequel}", hand=wording.hand_name(result.deal, text)),

@@ -60,9 +60,7 @@ def _unlaid(view: View) -> str:
 def _notes(view: View, layout: Layout, scene: Scene) -> list[str]:
     text, notes = scene.text, []
     if layout.groups:
-        leftover, wanted = (
-            " ".join(each) or text("none") for each in (layout.leftover, view.wanted)
-        )
+        leftover, wanted = layout.leftover or text("none"), " ".join(view.wanted) or text("none")
         notes.append(text("hand.notes", leftover=leftover, wanted=wanted))
     else:
         notes.append(text("hand.unarranged"))
@@ -176,7 +174,7 @@ def panel(view: View, scene: Scene) -> Screen:
     if view.result:
         cards: tuple[Card, ...] = (result_card(view.result, scene),)
         if view.phase != "over":
-            cards += (table.interval_card(view, scene),)
+            cards += (table.interval_card(view, view.result, scene),)
         return Screen(cards=cards, rows=((table.go_on_button(view, scene),),) if view.asked else ())
     if view.ballot:
         rows = _vote_rows(view, view.ballot, scene) if view.asked else ()

@@ -10,10 +10,10 @@ from engine.mahjong.model import Claim, Laid, Word
 
 Groups = tuple[TileGroup, ...]
 
-_LEFT = 84
+_LEFT = 88
 _HAND_TILE = 48
-_SMALL_TILE = 36
-_LEAST_BAND = 45
+_SMALL_TILE = 40
+_LEAST_BAND = 50
 
 
 def open_groups(words: Sequence[Laid]) -> Groups:
@@ -67,10 +67,10 @@ class Band(NamedTuple):
 def _draw_seats(bands: tuple[Band, ...]) -> bytes:
     felt, top = Felt(), 0
     for band in bands:
-        felt.label(str(band.seat + 1), 0, top - 2, 32, GOLD)
-        felt.label(str(band.points), 28, top + 5, 24)
+        felt.badge(band.seat + 1, 0, top + 6, 34)
+        felt.label(str(band.points), 39, top + 8, 24)
         if band.mark:
-            felt.label(band.mark, 0, top + 36, 22, GOLD)
+            felt.label(band.mark, 0, top + 42, 22, GOLD)
         felt.lay(band.hand, _LEFT, top, _HAND_TILE)
         felt.lay(band.small, _LEFT, felt.bottom + 8 if band.hand else top, _SMALL_TILE)
         felt.bottom = max(felt.bottom, top + _LEAST_BAND)

@@ -9,8 +9,9 @@ from bot.ui.markup import escape
 from bot.ui.screen import Button, Card, Screen
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
+from cogs.mahjong.narration import headline
 from cogs.mahjong.pictures import Band, claim_groups, discard_groups, open_groups, seats_picture
-from engine.mahjong.model import SEATS, Claim
+from engine.mahjong.model import SEATS, Claim, Result
 from engine.mahjong.view import View
 
 
@@ -111,13 +112,14 @@ def ballot_card(view: View, claim: Claim, scene: Scene) -> Card:
             _waiting(view, scene),
         ),
         picture=tiles_picture(groups, wording.spelt(groups, text)) if scene.pictures else None,
-        footer=text("ballot.silence"),
+        footer=text("ballot.in_channel" if view.seat is None else "ballot.silence"),
         colour=wording.COLOUR,
     )
 
 
-def interval_card(view: View, scene: Scene) -> Card:
-    text = wording.lines(scene.text("now.interval"), _waiting(view, scene))
+def interval_card(view: View, result: Result, scene: Scene) -> Card:
+    """It repeats the headline, which a phone has pushed off the top of the screen."""
+    text = wording.lines(f"**{headline(result, scene)}**", _waiting(view, scene))
     return Card(text=text, colour=wording.COLOUR)
 
 
@@ -132,7 +134,7 @@ def channel(view: View, scene: Scene) -> Screen:
     if view.ballot:
         card = ballot_card(view, view.ballot, scene)
     elif view.result:
-        card = interval_card(view, scene)
+        card = interval_card(view, view.result, scene)
     else:
         themes = wording.themes(view.deal.themes, scene.text)
         card = table_card(view, scene, wording.lines(themes, whose_move(view, scene)))

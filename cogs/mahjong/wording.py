@@ -8,6 +8,7 @@ from bot.ui.markup import clip, escape
 from bot.ui.text import Text
 from cogs.mahjong.pictures import Groups
 from engine.game import Refusal
+from engine.kana import to_hiragana
 from engine.mahjong.model import SEATS, Card, Claim, Deal, Laid, Line, Score, Tally, Word
 from engine.words.verdict import Verdict
 
@@ -27,8 +28,8 @@ def kana(tiles: str) -> str:
 
 
 def word(said: Word | Laid | Verdict, text: Text) -> str:
-    """A word with its reading, unless it is spelt as it is read."""
-    if said.reading in (said.spelling, ""):
+    """A word with its reading, unless it is spelt in kana."""
+    if said.reading in (to_hiragana(said.spelling), ""):
         return escape(said.spelling)
     return text("word", spelling=escape(said.spelling), reading=escape(said.reading))
 

@@ -1,0 +1,133 @@
+"""Wins, riichi, ballots and draws."""
+
+import pytest
+
+from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated, prefilled
+
+LIGHT, TANUKI = 2, 3
+
+
+async def test_wrong_words_are_refused_privately_and_kept(club):
+    table = await Seated.at(club, {0: THEMED}, humans=2, themes=("甘い", "高い"))
+    public = club.public_text()
+    await club.submit(club.fox, await table.tap(0, "tsumo"), "たぬき")
+    for typed, why in (
+        ("りんご しじみ ひかり たぬき いす", "Missing: ［す］ Spare: ［え］"),
+        ("りんご しじみ ひかり たぬき", "Spare tiles: ［い］［え］"),
+        ("りんご しじみ ひかり たぬき いえ ねこ", "Missing tiles: ［ね］［こ］"),
+        ("りんご しじみ ひかり たぬき い え", "い is a single tile"),
+        (THEMED, "There is no yaku"),
+    ):
+        await table.fill(0, "arrange", typed)
+        await table.pick(0, "themed")
+        assert why in table.panel(0).text
+        assert not table.offers(0, "declare")
+        assert prefilled(await table.tap(0, "arrange")) == typed
+    await table.tap(0, "back")
+    assert table.offers(0, "discard")
+    assert club.public_text() == public
+    assert (await table.state()).seats[0].lost_votes == 0
+
+
+async def test_a_lone_player_wins_by_the_theme_list(club):
+    table = await Seated.at(club, {0: THEMED}, humans=1)
+    await table.type(0, THEMED)
+    assert "On a theme's list: ひかり" in table.panel(0).text
+    await table.tap(0, "tsumo")
+    await table.pick(0, "themed", 0, LIGHT)
+    assert "❌ りんご fits a theme (does not count" in table.panel(0).text
+    assert not table.offers(0, "connect")
+    await table.tap(0, "declare")
+    for text in (club.public_text(), table.panel(0).text):
+        assert "Theme 2 + Tsumo 1 = **3 points**" in text
+        assert "fox · **+6** → 56" in text
+
+
+async def test_a_partly_lost_ballot_wins_on_what_survives(club):
+    table = await Seated.at(club, {0: THEMED})
+    await table.type(0, THEMED)
+    await table.tap(0, "tsumo")
+    await table.pick(0, "themed", LIGHT, TANUKI)
+    await table.pick(0, "conversation", 0, 1)
+    await table.fill(0, "connect", "@everyone **saw** them")
+    assert "Theme 4 + Conversation 4 + Connection 6 + Tsumo 1 = **15" in table.panel(0).text
+    assert "saw" not in club.public_text() + table.panel(1).text
+
+    await table.tap(0, "declare")
+    lines = (await table.state()).ballot.claim.lines
+    doubted = [i for i, line in enumerate(lines) if line.words in ((TANUKI,), (0, 1))]
+    await table.tap(1, "accept")
+    for seat in (2, 3):
+        await table.pick(seat, "reject", *doubted)
+    result = club.public_text()
+    assert "Theme 2 + Connection 6 + Tsumo 1 = **9 points**" in result
+    assert "❌ たぬき fits a theme (1 to 2)" in result
+    assert "⭕ Connection\\: @\u200beveryone \\*\\*saw\\*\\* them (3 to 0)" in result
+    assert not any(message.pinged for message in club.channel.messages)
+
+
+async def test_a_wholly_lost_ballot_shows_the_hand_and_play_goes_on(club):
+    table = await Seated.at(club, {0: THEMED}, humans=2)
+    await table.type(0, THEMED)
+    await table.tap(0, "tsumo")
+    await table.tap(0, "declare")
+    assert not table.offers(0, "accept")
+    await table.tap(1, "reject")
+    assert "The tsumo by fox is voted down" in club.public_text()
+    assert "fox showed りんご · しじみ" in table.panel(1).text
+    assert [seat.points for seat in (await table.state()).seats] == [50] * 4
+    assert table.offers(0, "discard")
+    assert not table.offers(0, "tsumo")
+
+
+async def test_riichi_keeps_its_ticks_and_wins_with_ippatsu(club):
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, "ぱぴぷえ")
+    await table.type(0, THEMED)
+    await table.tap(0, "riichi")
+    await table.pick(0, "themed", LIGHT, TANUKI)
+    assert "You discard［ぽ］and wait for［え］" in table.panel(0).text
+    await table.tap(0, "declare")
+    assert "fox **Riichi!** ▸［ぽ］" in club.public_text()
+    assert "りんご" not in club.public_text()
+    await table.type(0, "ねこ")
+    for seat in (1, 2, 3):
+        await table.all_tap("pass")
+        await table.discard_drawn(seat)
+        assert not table.offers(0, "call")
+    await table.all_tap("pass")
+
+    assert table.offers(0, "discard") == ["え"]
+    await table.tap(0, "tsumo")
+    await table.tap(0, "declare")
+    await club.wait(31)
+    assert "Theme 4 + Riichi 1 + Ippatsu 1 + Tsumo 1 = **7 points**" in club.public_text()
+
+
+@pytest.mark.parametrize("proves", [True, False])
+async def test_the_dealer_stays_after_a_draw_only_in_tenpai(club, proves):
+    hands = {0: LACKING_E + "ぽ", 1: "ねこ"}
+    table = await Seated.at(club, hands, humans=2, preset="full", left=0)
+    await table.type(1, "猫 ぱんだ")
+    await table.tap(0, "discard", "ぽ")
+    await club.wait(6)
+    if proves:
+        await table.fill(0, "tenpai", THEMED)
+        await table.tap(0, "declare")
+        await table.tap(1, "accept")
+    else:
+        await table.tap(0, "pass")
+    for text in (club.public_text(), table.panel(1).text):
+        assert ("with fox in tenpai on［え］" if proves else "the wall ran out") in text
+        assert "猫 · ぱんだ" in text
+    await table.all_tap("next_hand")
+    deal = (await table.state()).deal
+    assert (deal.dealer, deal.repeats) == ((0, 1) if proves else (1, 0))
+
+
+async def test_words_sent_after_the_turn_has_gone_are_kept(club):
+    table = await Seated.at(club, {0: THEMED}, humans=2)
+    opened = await table.tap(0, "tsumo")
+    await club.wait(46)
+    await club.submit(club.fox, opened, THEMED)
+    assert "your words are kept" in table.panel(0).text
+    assert (await table.state()).hands[0].typed == THEMED

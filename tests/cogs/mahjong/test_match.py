@@ -1,0 +1,118 @@
+"""Whole matches, with hints, the guided game and the replay."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import engine.mahjong
+from bot.tables.screens import public_scene
+from cogs.mahjong.presenter import MahjongPresenter
+from engine.mahjong.facts import Dealt, Discarded, HandEnded
+from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
+from tests.harness.club import Club
+
+
+async def follow_the_hint(table, seat):
+    """Play one turn as the hint says. Returns once the seat has discarded or declared."""
+    await table.tap(seat, "hint")
+    if wins := [words for words in table.offers(seat, "tsumo") if words]:
+        await table.tap(seat, "tsumo", wins[0])
+        await table.tap(seat, "declare")
+    else:
+        await table.tap(seat, "discard", re.search("Discard［(.)］", table.panel(seat).text)[1])
+
+
+async def test_a_full_match_reaches_the_standings_and_its_replay(club):
+    club.discord.deny(club.channel, "attach_files")
+    table_id = await club.table("mahjong", [club.fox], preset="full", rules=["one_round=True"])
+    table = Seated(club, table_id, [club.fox])
+    while not (match := await table.match()).outcome:
+        kind = match.prompts[0].kind if 0 in match.prompts else None
+        if kind == "turn":
+            await table.discard_drawn(0)
+        elif kind == "claim":
+            await table.tap(0, "wanted_only")
+        elif kind:
+            await table.tap(0, "next_hand" if kind == "next" else "pass")
+        else:
+            await club.wait(4)
+
+    results = [ended.result for ended in await table.facts(HandEnded)]
+    assert len(results) >= 4
+    assert sum(match.outcome.scores) == 200
+    assert match.outcome.scores == results[-1].points
+    posted = [kana for post in club.channel.messages for kana in re.findall("▸［(.)", post.content)]
+    assert posted == [fact.tile for fact in await table.facts(Discarded)]
+    assert len(re.findall("wins by|A draw", club.public_text().replace("**", ""))) == len(results)
+    assert "final standings" in table.panel(0).text
+
+    presenter = MahjongPresenter()
+    cards = presenter.replay(await table.facts(), public_scene(presenter, match.table))
+    assert len(cards) > len(posted)
+    for dealt in (await table.facts(Dealt))[:4]:
+        assert " ".join(dealt.tiles) in cards[0].text
+    assert cards[-1].title in club.public_text()
+
+
+async def test_a_hint_finds_the_win_and_two_taps_take_it(club):
+    table = await Seated.at(club, {0: THEMED}, humans=1)
+    await follow_the_hint(table, 0)
+    assert (await table.state()).result.winner == 0
+    assert "unrated" in club.channel.messages[-1].text
+
+
+async def test_a_hint_out_of_turn_outlasts_a_discard_and_can_be_arranged(club):
+    table = await Seated.at(club, {2: LACKING_E})
+    await table.tap(2, "hint")
+    await table.discard_drawn(0)
+    await club.wait(6)
+    assert "💡 With" in table.panel(2).text
+    assert "💡 With" not in club.public_text() + table.panel(1).text
+    await table.tap(2, "use")
+    assert len((await table.match()).view(2).layout.missing) == 1
+    assert not table.offers(2, "use")
+
+
+async def test_the_guided_game_explains_each_step(club):
+    rules = (await club.slash(club.fox, "rules", game="mahjong")).message
+    await club.press(club.fox, rules, "🔰")
+    table = Seated(club, club.panel(club.fox).controls[0]["custom_id"].split(":")[1], [club.fox])
+    lessons = set()
+    while len((match := await table.match()).state.seats[0].discards) < 4:
+        guide = next(e for e in table.panel(0).embeds if e.get("title") == "🔰 Guide")
+        lessons.add(guide["description"])
+        if table.offers(0, "discard"):
+            await table.type(0, "ねこ")
+            await table.discard_drawn(0)
+        elif 0 in match.prompts:
+            await table.tap(0, "pass")
+        else:
+            await club.wait(1.5)
+    assert len(lessons) >= 4
+    assert not club.channel.messages
+
+
+@pytest.mark.parametrize(
+    ("locale", "marks"), [("ja", ("【独自】", "【変更】")), ("en-US", ("Ours:", "Changed:"))]
+)
+async def test_the_rules_mark_our_rulings(tmp_path, locale, marks):
+    async with Club(tmp_path, locale=locale) as club:
+        page, read = (await club.slash(club.fox, "rules", game="mahjong")).message, ""
+        for number in range(2, 7):
+            read += page.text
+            await club.press(club.fox, page, f"rules:mahjong:{number}!")
+    text = MahjongPresenter.catalog[locale[:2]]
+    yaku = [name for key, name in text.templates.items() if key.startswith("yaku.")]
+    assert len(yaku) == 11
+    assert all(f"**{name}**" in read for name in yaku)
+    assert all(mark in read for mark in marks)
+
+
+def test_every_refusal_of_the_engine_has_its_text():
+    source = "".join(path.read_text() for path in Path(engine.mahjong.__file__).parent.glob("*.py"))
+    codes = set(re.findall(r'Refusal\(\s*"(\w+)"', source))
+    assert len(codes) > 20
+    assert {
+        code for code in codes if f"refusal.{code}" not in MahjongPresenter.catalog["ja"]
+    } == set()
