@@ -75,8 +75,8 @@ async def recent_tables(reader: Reader, guild_id: int, user_id: int, most: int) 
 
 
 class _Heading(Struct):
-    format: str = ""
-    version: int = 0
+    format: Any = None
+    version: Any = None
 
 
 class _Seat(Struct):
@@ -136,10 +136,10 @@ def _decode_export(text: str) -> _Export:
         raise ValueError(f"not a whole JSON document ({error})") from None
     if heading.format != FORMAT:
         raise ValueError(f'not a match exported by /replay: it lacks "format": "{FORMAT}"')
+    if type(heading.version) is not int or heading.version < 1:
+        raise ValueError('"version" must be a whole number from 1')
     if heading.version > VERSION:
         raise ValueError(f"version {heading.version} is from a newer release: upgrade chabudai")
-    if heading.version < 1:
-        raise ValueError('"version" must be a whole number from 1')
     return msgspec.json.decode(text, type=_Export)
 
 

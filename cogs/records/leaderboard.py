@@ -197,7 +197,7 @@ class Leaderboard(BotCog):
             own = _line(page.own, board.measure, text) if page.own else text("board.not_on")
             fields = (Field(text("board.own"), own),)
             count = text("board.count", players=page.players, page=page.number, last=page.last)
-            footer.insert(0, count)
+            footer.append(count)
         presenter = self.services.presenters.get(board.game)
         return Card(
             title=text("board.title", game=game_title(self.services, board.game, text)),

@@ -1,17 +1,19 @@
 """`/replay`."""
 
+import asyncio
 import logging
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Hashable, Sequence
+from contextlib import asynccontextmanager
 
 import discord
 import msgspec
 from discord import app_commands
 from msgspec.structs import replace
 
-from bot.client import BotCog
-from bot.records.replays import Replay, export, load_replay, recent_tables, unlocks_at
+from bot.client import BotCog, Chabudai
+from bot.records.replays import export, load_replay, recent_tables, unlocks_at
 from bot.records.results import local_time
 from bot.refusals import RefusedError
 from bot.store import tables
@@ -23,7 +25,7 @@ from bot.tables.scene import player_label
 from bot.ui.commands import both
 from bot.ui.markup import countdown
 from bot.ui.screen import Button, Card, Download, Option, Row, Screen, Select, Style
-from bot.ui.text import Text
+from bot.ui.text import Language, Text
 from bot.wire.call import Call
 from cogs.records.shared import TEXT, game_title, picked, send_file, show
 from engine.saves import UnreadableSaveError
@@ -32,6 +34,7 @@ log = logging.getLogger(__name__)
 
 _MOST_OPTIONS = 25
 _LEAST_STRIDE = 5
+_KEPT_REPLAYS = 16
 
 
 def _jumps(cards: Sequence[Card]) -> list[int]:
@@ -70,7 +73,27 @@ def _controls(table_id: str, cards: Sequence[Card], step: int, text: Text) -> tu
     return moves, Select(f"replay:{table_id}:0:jump", text("replay.jump_to"), jumps), more
 
 
+class _NoReplayError(RefusedError):
+    """Its code is a key of this cog's text, under `replay`."""
+
+
+@asynccontextmanager
+async def _explaining(call: Call) -> AsyncIterator[None]:
+    text = TEXT[call.language]
+    try:
+        yield
+    except _NoReplayError as error:
+        await call.tell(text(f"replay.{error.refusal.code}", **error.refusal.details))
+    except (UnreadableSaveError, msgspec.DecodeError) as error:
+        log.warning("A match cannot be replayed: %s", error)
+        await call.tell(text("replay.damaged"))
+
+
 class Replays(BotCog):
+    def __init__(self, bot: Chabudai) -> None:
+        super().__init__(bot)
+        self._recent: dict[Hashable, list[Card]] = {}
+
     async def cog_load(self) -> None:
         self.bot.routes |= {
             "replay": self._on_step,
@@ -93,12 +116,11 @@ class Replays(BotCog):
     )
     async def replay(self, interaction: discord.Interaction, match: str | None = None) -> None:
         async def answer(call: Call) -> None:
-            if not match:
-                await call.private(await self._list(call))
-                return
-            table_id = unicodedata.normalize("NFKC", match).strip(" `'").lower()
-            if screen := await self._step(call, table_id, 0):
-                await call.private(screen)
+            table_id = unicodedata.normalize("NFKC", match or "").strip(" `'").lower()
+            async with _explaining(call):
+                await call.private(
+                    await (self._step(call, table_id, 0) if match else self._list(call))
+                )
 
         await self.bot.handle(interaction, answer)
 
@@ -106,16 +128,21 @@ class Replays(BotCog):
         table_id, _, rest = rest.partition(":")
         step, _, control = rest.partition(":")
         number = whole_number(picked(call) if control == "jump" else step)
-        if screen := await self._step(call, table_id, number):
+        async with _explaining(call):
+            screen = await self._step(call, table_id, number)
             await (show(call, screen) if control else call.private(screen))
 
     async def _on_list(self, call: Call, rest: str) -> None:
-        if screen := await (self._step(call, picked(call), 0) if rest else self._list(call)):
-            await show(call, screen)
+        async with _explaining(call):
+            await show(
+                call, await (self._step(call, picked(call), 0) if rest else self._list(call))
+            )
 
     async def _on_export(self, call: Call, table_id: str) -> None:
-        if replay := await self._load(call, table_id):
-            game = self.services.host.games[replay.table.game]
+        async with _explaining(call):
+            table = await self._finished(call, table_id)
+            game = self.services.host.games[table.game]
+            replay = await load_replay(self.services.database, game, table)
             file = Download(f"{game.name}-{table_id}.json", export(replay, game))
             await send_file(call, file, TEXT[call.language]("replay.exported", file=file.name))
 
@@ -143,44 +170,43 @@ class Replays(BotCog):
         )
         return Option(label, table.id, text("stats.comma").join(names))
 
-    async def _step(self, call: Call, table_id: str, step: int) -> Screen | None:
-        replay = await self._load(call, table_id)
-        if replay is None:
-            return None
-        text, presenter = TEXT[call.language], self.services.presenters[replay.table.game]
-        cards = replay.cards(presenter, call.language, pictures=call.bot_may("attach_files"))
+    async def _step(self, call: Call, table_id: str, step: int) -> Screen:
+        table, text = await self._finished(call, table_id), TEXT[call.language]
+        cards = await self._cards(table, call.language, pictures=call.bot_may("attach_files"))
         step = min(max(step, 0), len(cards) - 1)
         card = cards[step]
-        game = game_title(self.services, replay.table.game, text)
+        game = game_title(self.services, table.game, text)
         where = text("replay.footer", game=game, step=step + 1, last=len(cards), id=table_id)
         card = replace(card, footer="\n".join(filter(None, (card.footer, where))))
         return Screen(cards=(card,), rows=_controls(table_id, cards, step, text))
 
-    async def _load(self, call: Call, table_id: str) -> Replay | None:
-        """None once the caller has been told why they cannot see this match."""
-        database, text = self.services.database, TEXT[call.language]
-        try:
-            table = await tables.load(database, table_id) if TABLE_ID.fullmatch(table_id) else None
-            if table is None or not _is_callers(table, call):
-                reason = text("replay.unknown")
-            elif table.status != "finished":
-                reason = text("replay.in_play" if table.is_open else "replay.unfinished")
-            elif (unlock := unlocks_at(table)) > call.at:
-                is_coming = math.isfinite(unlock)
-                reason = (
-                    text("replay.locked", when=countdown(unlock))
-                    if is_coming
-                    else text("replay.never")
-                )
-            elif table.game not in self.services.presenters:
-                raise RefusedError("unknown_game", name=table.game)
-            else:
-                return await load_replay(database, self.services.host.games[table.game], table)
-        except (UnreadableSaveError, msgspec.DecodeError) as error:
-            log.warning("Table %s cannot be replayed: %s", table_id, error)
-            reason = text("replay.damaged")
-        await call.tell(reason)
-        return None
+    async def _cards(self, table: Table, language: Language, *, pictures: bool) -> list[Card]:
+        """A long match has hundreds of steps, so they are written once, off the event loop."""
+        key = (table.id, table.players, language, pictures)
+        cards = self._recent.pop(key, None)
+        if cards is None:
+            presenter = self.services.presenters[table.game]
+            replay = await load_replay(self.services.database, presenter.game, table)
+            cards = await asyncio.to_thread(replay.cards, presenter, language, pictures=pictures)
+        self._recent[key] = cards
+        if len(self._recent) > _KEPT_REPLAYS:
+            del self._recent[next(iter(self._recent))]
+        return cards
+
+    async def _finished(self, call: Call, table_id: str) -> Table:
+        """The table, if the caller may see all of it."""
+        is_id = TABLE_ID.fullmatch(table_id)
+        table = await tables.load(self.services.database, table_id) if is_id else None
+        if table is None or not _is_callers(table, call):
+            raise _NoReplayError("unknown")
+        if table.status != "finished":
+            raise _NoReplayError("in_play" if table.is_open else "unfinished")
+        unlock = unlocks_at(table)
+        if math.isinf(unlock) or table.game not in self.services.presenters:
+            raise _NoReplayError("never")
+        if unlock > call.at:
+            raise _NoReplayError("locked", when=countdown(unlock))
+        return table
 
 
 def _is_callers(table: Table, call: Call) -> bool:

@@ -10,7 +10,7 @@ from bot.refusals import RefusedError
 from bot.ui.commands import both
 from bot.ui.markup import escape
 from bot.ui.pictures import CHARACTERS
-from bot.ui.screen import Card, Field, Picture, Row, Screen, Select
+from bot.ui.screen import Card, Picture, Row, Screen, Select
 from bot.ui.text import Text
 from bot.ui.tiles import tiles_picture
 from bot.wire.call import Call
@@ -89,13 +89,13 @@ def _rating(career: Career, text: Text, *, pictures: bool) -> tuple[str, Picture
     return summary, Picture(alt, draw_ratings, (career.ratings, line.matches))
 
 
-def _head_to_head(career: Career, text: Text) -> list[Field]:
+def _head_to_head(career: Career, text: Text) -> list[Card]:
     lines = [
         text("stats.rival", name=shown_name(name, text), ahead=ahead, behind=behind)
         + text("stats.ties", ties=met - ahead - behind) * (met > ahead + behind)
         for name, (met, ahead, behind) in career.rivals
     ]
-    return [Field(text("stats.rivals"), "\n".join(lines))] if lines else []
+    return [Card(title=text("stats.rivals"), text="\n".join(lines))] if lines else []
 
 
 class Stats(BotCog):
@@ -154,9 +154,9 @@ class Stats(BotCog):
                 title=text("stats.title", game=game_title(self.services, game, text)),
                 text=f"**{shown_name(career.name, text)}**\n"
                 + (rating if call.guild_id else text("board.in_dm")),
-                fields=tuple(_head_to_head(career, text)),
                 picture=plot,
-            )
+            ),
+            *_head_to_head(career, text),
         ]
         for name, presenter in self.services.presenters.items():
             feats, game_text = career.feats.get(name, {}), presenter.catalog[call.language]

@@ -41,7 +41,8 @@ async def test_nothing_of_a_forgotten_person_is_left_in_any_column(club, leaver)
     await club.database.execute("CREATE TABLE added_later (user_id BIGINT, name TEXT)")
     await club.database.execute("INSERT INTO added_later VALUES ($1, $2)", leaver.id, NAME)
     shared = await played(club, [club.fox, leaver])
-    final = club.panel(club.fox, club.channel)
+    assert NAME in (await answer(club, club.fox, "replay", match=shared.table.id)).text
+    final = club.channel.messages[-1]
     await club.press(club.fox, final, control(final, "rematch"))
     await played(club, [leaver], channel=guild.channel)
     await played(club, [leaver], channel=leaver.dm)

@@ -84,7 +84,7 @@ async def test_only_a_finished_match_of_ones_own_server_can_be_seen(club):
     assert "not valid" in (await clicked(club, club.fox, post, f"replay:{table_id}:x")).text
 
     await club.database.execute("UPDATE log SET entry = '{' WHERE seq = 4")
-    assert "cannot be read" in (await clicked(club, club.fox, post, controls[0])).text
+    assert "cannot be read" in (await clicked(club, club.fox, post, controls[1])).text
 
 
 async def test_an_abandoned_match_has_no_replay(club):

@@ -62,7 +62,7 @@ async def test_a_played_match_gives_a_best_word(club):
 
 async def test_other_members_departed_ones_too(club, veteran):
     stats = await answer(club, club.cat, "stats", member=club.owl)
-    assert stats.embeds[0]["fields"][0]["value"].startswith("vs cat · **1–0**\nvs fox")
+    assert stats.embeds[1]["description"].startswith("vs cat · **1–0**\nvs fox")
     club.fox.leave(club.guild)
     copy = await clicked(club, club.cat, stats, f"stats:game:{club.fox.id}", ["all"])
     assert "**fox**" in copy.text
