@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
@@ -19,8 +19,19 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("chabudai", appauthor=False)
 
 
+def _version(package: str) -> str:
+    """Read it from a folder's name if possible: importlib.metadata is a fifth of a start."""
+    if (spec := find_spec(package)) and spec.origin:
+        folders = list(Path(spec.origin).parents[1].glob(f"{package}-*.dist-info"))
+        if len(folders) == 1:
+            return folders[0].stem.removeprefix(f"{package}-")
+    from importlib.metadata import version
+
+    return version(package)
+
+
 def index_path() -> Path:
-    sources = f"sudachi{version('sudachidict-core')}-wordfreq{version('wordfreq')}"
+    sources = f"sudachi{_version('sudachidict_core')}-wordfreq{_version('wordfreq')}"
     return cache_folder() / f"words-{FORMAT}-{sources}.index"
 
 

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from engine.kana import LONG, enlarge, sound_key, spell_out_long_vowels
+from engine.kana import LONG, enlarge, sound_key
 from engine.words.lexicon import Lexicon
-from engine.words.senses import GameName, Grade, Sense
+from engine.words.senses import GameName, Grade, Sense, quick_sound_key
 
-_LONG_O_OR_E = {"お": "う", "え": "い"}
+_O, _E = "おこごそぞとどのほぼぽもよょろ", "えけげせぜてでねへべぺめれ"
+_LONG_O, _LONG_E = re.compile(f"(?<=[{_O}])ー"), re.compile(f"(?<=[{_E}])ー")
+_LONG_RUN = re.compile("ーー+")
 _SMALL_VOWELS = str.maketrans("ぁぃぅぇぉ", "あいうえお")
 _DRAWN_OUT = "ーっぁぃぅぇぉ"
-may_be_casual = re.compile("[ーぁぃぅぇぉ]|っ$").search
+_has_long_o_or_e = re.compile(f"[{_O}{_E}]ー").search
+_has_small_vowel = re.compile("[ぁぃぅぇぉ]").search
+may_be_casual = re.compile(f"[{_O}{_E}ー]ー|[ぁぃぅぇぉ]|[ーっ]$").search
 
 
 def hear_loosely(lexicon: Lexicon, kana: str, game: GameName) -> tuple[str, Sense, str] | None:
@@ -33,13 +37,15 @@ def hear_loosely(lexicon: Lexicon, kana: str, game: GameName) -> tuple[str, Sens
 
 
 def _variants(kana: str) -> Iterator[tuple[str, str]]:
-    """Readings that may be meant, each with the key to look up."""
-    yield kana, with_spoken_vowels(kana)
-    yield kana, sound_key(kana.translate(_SMALL_VOWELS))
-    single = re.sub("ー+", LONG, kana)
-    for shorter in (single, single.rstrip(_DRAWN_OUT)):
-        if len(shorter) > 1:
-            yield shorter, sound_key(shorter)
+    """Other readings that may be meant, each with the key to look up."""
+    if _has_long_o_or_e(kana):
+        yield kana, with_spoken_vowels(kana)
+    if _has_small_vowel(kana):
+        yield kana, sound_key(kana.translate(_SMALL_VOWELS))
+    single = _LONG_RUN.sub(LONG, kana)
+    for shorter in dict.fromkeys((single, single.rstrip(_DRAWN_OUT))):
+        if len(shorter) > 1 and shorter != kana:
+            yield shorter, quick_sound_key(shorter)
 
 
 def _mahjong_variants(lexicon: Lexicon, kana: str) -> Iterator[tuple[str, str]]:
@@ -56,6 +62,4 @@ def _mahjong_variants(lexicon: Lexicon, kana: str) -> Iterator[tuple[str, str]]:
 
 def with_spoken_vowels(kana: str) -> str:
     """The key of がっこう for がっこー, and of せんせい for せんせー."""
-    pairs = zip(kana, spell_out_long_vowels(kana), strict=True)
-    spelt = (_LONG_O_OR_E.get(vowel, vowel) if typed == LONG else typed for typed, vowel in pairs)
-    return sound_key("".join(spelt))
+    return sound_key(_LONG_E.sub("い", _LONG_O.sub("う", kana)))

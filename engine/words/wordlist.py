@@ -152,7 +152,7 @@ def _text(data: bytes) -> str:
 
 def _rows(text: str) -> list[_Row]:
     """The rows that hold anything, without the empty columns to their left."""
-    lines = ["" if re.match(r"\s*#|sep=.$", line) else line for line in text.split("\n")]
+    lines = ["" if re.match(r"\s*#|```|sep=.$", line) else line for line in text.split("\n")]
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
     rows: list[_Row] = []
     reader = csv.reader(
@@ -182,7 +182,7 @@ def _find_columns(rows: list[_Row]) -> tuple[list[str], list[_Row]]:
     for number, (_, cells) in enumerate(rows):
         columns = [_HEADINGS.get(_folded(cell), "") for cell in cells]
         # Below a title, one heading is not enough: 単語 may be a word of the list.
-        if "word" in columns and (number == 0 or {"reading", "status"} & set(columns)):
+        if len(set(columns) - {""}) > 1 or ("word" in columns and number == 0):
             is_title = all(sum(map(bool, above)) <= 2 for _, above in rows[:number])
             if is_title and number <= 5:
                 return columns, [row for row in rows[number + 1 :] if row[1] != cells]

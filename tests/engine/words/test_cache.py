@@ -53,7 +53,7 @@ def test_a_damaged_index_is_rebuilt(builds, damage):
 
 def test_a_new_dictionary_or_format_gets_a_new_index(builds, monkeypatch):
     cache.open_index()
-    monkeypatch.setattr(cache, "version", lambda package: "next")
+    monkeypatch.setattr(cache, "_version", lambda package: "next")
     cache.open_index()
     monkeypatch.setattr(index, "FORMAT", index.FORMAT + 1)
     cache.open_index()
