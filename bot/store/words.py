@@ -1,9 +1,60 @@
 """The words that a server has added or banned."""
 
-from bot.store.database import Reader
+from collections.abc import Iterable, Sequence
+
+from bot.store.database import Database, Reader
+from engine.kana import sound_key
+from engine.words.wordlist import MOST_WORDS, ListedWord
+
+
+class ListFullError(Exception):
+    """The change would take a server past MOST_WORDS, so none of it was made."""
 
 
 async def rulings(reader: Reader, guild_id: int) -> dict[str, bool]:
     """Whether each listed word is allowed, by its sound key."""
     query = "SELECT sound_key, allowed FROM server_words WHERE guild_id = $1"
     return {key: bool(allowed) for key, allowed in await reader.fetch(query, guild_id)}
+
+
+async def listed(reader: Reader, guild_id: int) -> list[ListedWord]:
+    """In kana order, whatever the database's collation."""
+    rows = await reader.fetch(
+        "SELECT sound_key, spelling, reading, allowed FROM server_words WHERE guild_id = $1",
+        guild_id,
+    )
+    return [ListedWord(row[1], row[2], bool(row[3])) for row in sorted(rows, key=tuple)]
+
+
+async def save(
+    database: Database, guild_id: int, words: Sequence[ListedWord], *, overrule: bool = True
+) -> dict[str, bool]:
+    """List all of the words or none, and return the rulings from before.
+
+    Without `overrule`, a word that is already listed stays as it is.
+    """
+    async with database.transaction() as transaction:
+        await transaction.serialise(f"words {guild_id}")
+        before = await rulings(transaction, guild_id)
+        by_key = {sound_key(word.reading): word for word in words}
+        if len(before.keys() | by_key.keys()) > MOST_WORDS:
+            raise ListFullError
+        await transaction.execute_many(
+            """INSERT INTO server_words VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (guild_id, sound_key)
+            DO UPDATE SET spelling = $3, reading = $4, allowed = $5""",
+            [
+                (guild_id, key, word.spelling, word.reading, int(word.allowed))
+                for key, word in by_key.items()
+                if overrule or key not in before
+            ],
+        )
+    return before
+
+
+async def remove(database: Database, guild_id: int, words: Iterable[ListedWord]) -> None:
+    async with database.transaction() as transaction:
+        await transaction.execute_many(
+            "DELETE FROM server_words WHERE guild_id = $1 AND sound_key = $2",
+            [(guild_id, sound_key(word.reading)) for word in words],
+        )
