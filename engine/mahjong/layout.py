@@ -93,14 +93,19 @@ def lay_out(words: Sequence[Word], tiles: str, *, using: str = "") -> Layout:
     return Layout(tuple(groups), sort_tiles("".join(stock.elements())), missing)
 
 
-def fills_a_gap(words: Sequence[Word], tiles: str, tile: str) -> bool:
-    return len(lay_out(words, tiles + tile).missing) < len(lay_out(words, tiles).missing)
-
-
 def wanted_by(words: Sequence[Word], tiles: str) -> str:
     """Each kind of tile that would fill a gap in the words."""
-    kinds = {tile for word in words for tile in "".join(tile_choices(word.reading))}
-    return "".join(tile for tile in sorted(kinds) if fills_a_gap(words, tiles, tile))
+    choices = [options for word in words for options in tile_choices(word.reading)]
+    placed = _assign(choices, Counter(tiles))
+    gaps = placed.count("")
+    if not gaps:
+        return ""
+    # Besides a missing tile, only one that serves a long vowel can help, by freeing another.
+    places = zip(placed, choices, strict=True)
+    kinds = {kind for tile, options in places if not tile or len(options) > 1 for kind in options}
+    return "".join(
+        kind for kind in sorted(kinds) if _assign(choices, Counter(tiles + kind)).count("") < gaps
+    )
 
 
 def concealed(words: Sequence[Word], open_words: Sequence[Laid]) -> tuple[Word, ...]:

@@ -1,5 +1,7 @@
 """The 136 tiles, and which of them spell a reading. A row of tiles is a string."""
 
+from functools import lru_cache
+
 from engine.kana import LONG, enlarge, spell_out_long_vowels
 
 HAND_SIZE = 14
@@ -50,7 +52,8 @@ def is_spellable(reading: str) -> bool:
     return bool(reading) and reading[0] != LONG and set(tiles_of(reading)) <= COPIES.keys()
 
 
-def tile_choices(reading: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def tile_choices(reading: str) -> tuple[str, ...]:
     """For each kana, the tiles that may serve, the written one first.
 
     Only a long vowel has two: ー and the vowel itself.
@@ -64,4 +67,4 @@ def tile_choices(reading: str) -> list[str]:
             choices.append(vowel + LONG)
         else:
             choices.append(tile)
-    return choices
+    return tuple(choices)
