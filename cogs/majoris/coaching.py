@@ -8,7 +8,7 @@ from bot.tables.scene import Scene
 from cogs.majoris import wording
 from cogs.majoris.draft import draft_of
 from cogs.majoris.text_board import cell_name
-from cogs.majoris.turn import HINTS_STEP, current_draft, describe
+from cogs.majoris.turn import HINTS_STEP, current_draft
 from engine.majoris import legal
 from engine.majoris.board import NAMES
 from engine.majoris.hints import Hint
@@ -35,7 +35,9 @@ def present_hints(hints: Sequence[Hint], view: View, scene: Scene) -> Show:
             size=hint.size,
             points=hint.points,
         )
-        move = describe(view, draft, scene)
+        move = wording.icons(draft.tile)
+        if draft.discard:
+            move += text("hint.discard", icon=wording.icons(draft.discard))
         lines.append(text("hint.line", letter=letter + where, move=move, reason=reason))
         drafts.append(str(draft))
     return Show(HINTS_STEP + " ".join(drafts), wording.lines(*lines))

@@ -1,75 +1,15 @@
-"""The board's one palette, and a pen that draws smooth sprites on it."""
+"""A pen that draws smooth sprites."""
 
 from collections.abc import Sequence
-from enum import IntEnum
-from functools import cache
-from itertools import product
-from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
 from bot.ui.pictures import write
+from cogs.majoris.canvas import Ink, Sprite, sprite_of
 
 Point = tuple[float, float]
 
 _OVERSAMPLING = 3
-
-
-class Ink(IntEnum):
-    """The flat colours, as 0xRRGGBB."""
-
-    GROUND = 0x0E1C19
-    PINE = 0x162B24
-    NEAR_PINE = 0x1E3A2F
-    MOSS = 0x2F5A3C
-    NIGHT = 0x0A0A12
-    WHITE = 0xFFFFFF
-    BONE = 0xF4ECD4
-    DUSK = 0x4B3680
-    LILAC = 0xCDB4FA
-    WING = 0xF0E4FF
-    EARTH = 0x5E2C1C
-    CAP = 0xF4683C
-    PEACH = 0xFFBE96
-    DEEP = 0x0F4660
-    CRYSTAL = 0x38B4DC
-    ICE = 0xB0F0FA
-    SLATE = 0x2A2D38
-    MIST = 0x8A92A4
-    GOLD = 0xF0BC3C
-    LIME = 0xB4DC5A
-    RED = 0xF83A4E
-    BLUE = 0x4C94FF
-    YELLOW = 0xFFDC32
-    GREEN = 0x46D264
-
-    @property
-    def rgb(self) -> tuple[int, ...]:
-        return tuple(self.to_bytes(3))
-
-
-PALETTE_INDEX = {ink: index for index, ink in enumerate(Ink)}
-# After the inks comes a colour cube, for the pixels along smoothed edges.
-_PALETTE = b"".join(map(bytes, (*(ink.rgb for ink in Ink), *product(range(0, 256, 51), repeat=3))))
-
-
-def canvas(width: int, height: int) -> Image.Image:
-    image = Image.new("P", (width, height), PALETTE_INDEX[Ink.GROUND])
-    image.putpalette(_PALETTE)
-    return image
-
-
-@cache
-def _palette_holder() -> Image.Image:
-    return canvas(1, 1)
-
-
-class Sprite(NamedTuple):
-    image: Image.Image
-    mask: Image.Image | None
-
-    def stamp(self, target: Image.Image, left: int, top: int) -> None:
-        target.paste(self.image, (left, top), self.mask)
 
 
 def _rounded(points: Sequence[Point]) -> list[Point]:
@@ -86,7 +26,6 @@ class Pen:
 
     def __init__(self, size: int, ground: Ink | None = None, extent: Point = (100, 100)) -> None:
         self._scale = size * _OVERSAMPLING / 100
-        self._is_opaque = ground is not None
         width, height = (round(side * size / 100) * _OVERSAMPLING for side in extent)
         self._image = Image.new("RGBA", (width, height), ground.rgb if ground else 0)
         self._draw = ImageDraw.Draw(self._image)
@@ -121,8 +60,4 @@ class Pen:
         write(self._draw, (across, baseline), text, round(size), ink.rgb, anchor="ms")
 
     def sprite(self) -> Sprite:
-        small = self._image.reduce(_OVERSAMPLING)
-        image = small.convert("RGB").quantize(palette=_palette_holder(), dither=Image.Dither.NONE)
-        if self._is_opaque:
-            return Sprite(image, None)
-        return Sprite(image, small.getchannel("A").convert("1", dither=Image.Dither.NONE))
+        return sprite_of(self._image.reduce(_OVERSAMPLING))

@@ -1,15 +1,16 @@
-"""The board as a PNG: cached sprites, pasted onto one palette."""
+"""The board as a PNG: cached sprites, stamped onto one palette."""
 
 from itertools import product
 
 from bot.ui.pictures import encode, margins
 from cogs.majoris import tile_art, token_art
-from cogs.majoris.pen import PALETTE_INDEX, Ink, Sprite, canvas
+from cogs.majoris.canvas import Canvas, Ink, Sprite
 from cogs.majoris.sketch import Sketch
 from engine.majoris.board import EMPTY, MOTH, MUSHROOM, ORE, Area, Cell
 from engine.majoris.grid import FRAME
 
-_LEAST_COLUMNS, _LEAST_ROWS = 8, 4
+_LEAST_COLUMNS, _LEAST_ROWS = 7, 4
+_MOST_PADDED_COLUMNS = 12
 _UNOWNED_INKS = {MOTH: Ink.LILAC, MUSHROOM: Ink.PEACH, ORE: Ink.ICE}
 _DIRECTIONS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
 
@@ -23,60 +24,63 @@ def _span(numbers: list[int], least: int) -> range:
 def _cell_size(columns: int, rows: int) -> int:
     """Few sizes keep the sprite caches small. Clients scale the picture to fit anyway."""
     longest = max(columns, rows)
-    return 72 if longest <= 9 else 52 if longest <= 15 else 40
+    return 68 if longest <= 9 else 48 if longest <= 15 else 40
 
 
 class _Painting:
-    def __init__(self, cells: list[Cell]) -> None:
-        self.columns = _span([x for x, _ in cells], _LEAST_COLUMNS)
+    def __init__(self, cells: set[Cell]) -> None:
         self.rows = _span([y for _, y in cells], _LEAST_ROWS)
+        # A tall picture would push the controls off a phone's screen, so it gains more forest.
+        least_columns = max(_LEAST_COLUMNS, min(len(self.rows) - 1, _MOST_PADDED_COLUMNS))
+        self.columns = _span([x for x, _ in cells], least_columns)
         self.size = size = _cell_size(len(self.columns), len(self.rows))
-        width = len(self.columns) * size
-        height = len(self.rows) * size + tile_art.treeline(size).image.height - size // 4
+        width, height = len(self.columns) * size, len(self.rows) * size + size // 3
         side, top = margins(width, height, size // 3)
-        self.image = canvas(width + 2 * side, height + 2 * top)
+        self.canvas = Canvas(width + 2 * side, height + 2 * top)
         self._origin = side - self.columns.start * size, top - self.rows.start * size
 
     def corner(self, cell: Cell) -> tuple[int, int]:
         return self._origin[0] + cell[0] * self.size, self._origin[1] + cell[1] * self.size
 
     def stamp(self, sprite: Sprite, cell: Cell) -> None:
-        sprite.stamp(self.image, *self.corner(cell))
+        self.canvas.stamp(sprite, *self.corner(cell))
 
     def forest(self, taken: set[Cell]) -> None:
-        edge = tile_art.treeline(self.size)
-        for left in range(0, self.image.width, edge.image.width):
-            edge.stamp(self.image, left, self.image.height - edge.image.height)
+        size, (width, height) = self.size, self.canvas.image.size
+        treeline = tile_art.treeline(size)
+        for left in range(0, width, treeline.image.width):
+            self.canvas.stamp(treeline, left, height - treeline.image.height)
         for cell in product(self.columns, self.rows):
             # A cell keeps its scenery as the board grows, which helps the eye to keep its place.
             kind = hash(cell) // 7 % (2 * tile_art.THICKETS)
             if kind < tile_art.THICKETS and cell not in taken:
-                self.stamp(tile_art.thicket(kind, self.size), cell)
+                self.stamp(tile_art.thicket(kind, size), cell)
 
     def fence(self, first: Cell, width: int, height: int) -> None:
         """Dashes along the sides where the board has reached the frame."""
         size, (left, top) = self.size, self.corner(first)
-        ink, gap, thickness = PALETTE_INDEX[Ink.GOLD], size // 10, size // 16
+        gap, thickness = size // 10, size // 16
         if width >= FRAME:
             walls = (left - gap - thickness, left + width * size + gap)
             for x, y in product(walls, range(top + gap, top + height * size, size // 2)):
-                self.image.paste(ink, (x, y, x + thickness, y + size // 4))
+                self.canvas.fill(Ink.GOLD, x, y, thickness, size // 4)
         if height >= FRAME:
             walls = (top - gap - thickness, top + height * size + gap)
             for y, x in product(walls, range(left + gap, left + width * size, size // 2)):
-                self.image.paste(ink, (x, y, x + size // 4, y + thickness))
+                self.canvas.fill(Ink.GOLD, x, y, size // 4, thickness)
 
     def outline(self, area: Area) -> None:
-        size, cells, ink = self.size, set(area.cells), PALETTE_INDEX[_ink_of(area)]
-        thickness = size // (17 if area.owner is None else 10)
-        reach = {-1: (0, thickness), 0: (0, size), 1: (size - thickness, size)}
+        size, cells, owner = self.size, set(area.cells), area.owner
+        ink = _UNOWNED_INKS[area.material] if owner is None else token_art.SEAT_INKS[owner]
+        thickness = size // (16 if owner is None else 9)
+        start_and_length = {-1: (0, thickness), 0: (0, size), 1: (size - thickness, thickness)}
         for x, y in cells:
             left, top = self.corner((x, y))
             # The diagonal steps fill the inner corners.
             for across, down in _DIRECTIONS:
                 if (x + across, y + down) not in cells:
-                    (x0, x1), (y0, y1) = reach[across], reach[down]
-                    self.image.paste(ink, (left + x0, top + y0, left + x1, top + y1))
+                    (dx, width), (dy, height) = start_and_length[across], start_and_length[down]
+                    self.canvas.fill(ink, left + dx, top + dy, width, height)
 
     def plaque(self, area: Area, busy: set[Cell]) -> None:
         """Lay the plaque across two of the area's tiles, away from markers and last moves."""
@@ -89,23 +93,19 @@ class _Painting:
         ]
         first, second = min(pairs, key=lambda p: (len(busy.intersection(p)), p[0][0] == p[1][0]))
         upright, size = first[0] == second[0], self.size
-        sprite = token_art.plaque(area.size, area.points, _ink_of(area), size, upright=upright)
+        sprite = token_art.plaque(area.size, area.points, size, upright=upright)
         (width, height), (left, top) = sprite.image.size, self.corner(second)
         if upright:
-            sprite.stamp(self.image, left + (size - width) // 2, top - height // 2)
+            self.canvas.stamp(sprite, left + (size - width) // 2, top - height // 2)
         else:
-            sprite.stamp(self.image, left - width // 2, top + size - height)
-
-
-def _ink_of(area: Area) -> Ink:
-    return _UNOWNED_INKS[area.material] if area.owner is None else token_art.SEAT_INKS[area.owner]
+            self.canvas.stamp(sprite, left - width // 2, top + size - height)
 
 
 def draw_board(sketch: Sketch) -> bytes:
     board = sketch.board
     tiles, labels = board.tiles(), dict(sketch.labels)
     taken = {*tiles, *labels}
-    painting = _Painting(list(taken))
+    painting = _Painting(taken)
     size = painting.size
     painting.forest(taken)
     for cell, letter in tiles.items():
@@ -118,7 +118,8 @@ def draw_board(sketch: Sketch) -> bytes:
         painting.stamp(token_art.spotlight(size), cell)
     for seat, cell in sketch.trails:
         painting.stamp(token_art.trail(seat, size), cell)
-    busy = {*sketch.spotlit, *labels, *(marker.cell for marker in sketch.markers)}
+    busy = {*sketch.spotlit, *labels, *(cell for _, cell in sketch.trails)}
+    busy.update(marker.cell for marker in sketch.markers)
     for area in sketch.areas:
         # When a skull numbers the tiles, there is no room for plaques.
         if not any(labels.get(cell, "").isdigit() for cell in area.cells):
@@ -127,4 +128,4 @@ def draw_board(sketch: Sketch) -> bytes:
         painting.stamp(token_art.marker(marker.seat, size, face_up=marker.face_up), marker.cell)
     for cell, text in labels.items():
         painting.stamp(token_art.label(text, size, on_tile=board.at(cell) != EMPTY), cell)
-    return encode(painting.image)
+    return encode(painting.canvas.image)

@@ -30,7 +30,7 @@ def _solo_status(view: View, scene: Scene) -> str:
 
 def _seat_line(view: View, seat: int, points: int, scene: Scene) -> str:
     table, text = view.table, scene.text
-    line = ("👉 " if seat == table.turn else "") + player(seat, scene)
+    line = f"**{player(seat, scene)}**" if seat == table.turn else player(seat, scene)
     if table.phase == "end":
         known = icons(table.exposed[seat])
         line += text(
@@ -43,7 +43,9 @@ def _seat_line(view: View, seat: int, points: int, scene: Scene) -> str:
     if table.rules.games == 1:
         return line
     standing = table.standings[seat]
-    so_far = text("table.so_far", points=standing.points, progress=scores.progress(standing, scene))
+    so_far = scores.progress(standing, scene)
+    if standing.games:
+        so_far = text("table.so_far", points=standing.points, progress=so_far)
     return line + ("\n-# " if table.phase == "end" else text("gap")) + so_far
 
 
@@ -65,14 +67,14 @@ def _status(view: View, scene: Scene) -> str:
     )
 
 
-def _board(view: View, sketch: Sketch, scene: Scene, heading: str = "") -> Card:
+def _board(view: View, sketch: Sketch, scene: Scene, closing: str = "") -> Card:
     table, text = view.table, scene.text
     notes = [text("table.specials", icons=icons(table.specials))]
     notes += [text("table.frame", size=FRAME)] * table.rules.frame
     notes += [text("table.once_an_area")] * (table.rules.modifiers == "area")
     card = Card(
         title=_title(view, scene),
-        text=lines(heading, _status(view, scene)),
+        text=lines(_status(view, scene), closing),
         footer=text("gap").join(notes),
         colour=COLOUR,
     )
@@ -96,15 +98,19 @@ def _between_games(view: View, scene: Scene) -> tuple[Card, tuple[Row, ...]]:
     control = scene.control("next", prompt_id=scene.prompt_id(readers[0]))
     is_asked = view.seat is None or view.seat in readers
     rows = ((Button(text("button.next_game"), control, "success"),),) if is_asked else ()
-    return Card(text=line, colour=COLOUR), rows
+    totals = text("gap").join(
+        f"{wording.SEAT_SIGNS[seat]}\u00a0**{standing.points}**"
+        for seat, standing in enumerate(view.table.standings)
+    )
+    return Card(text=lines(text("table.totals", totals=totals), line), colour=COLOUR), rows
 
 
 def table(view: View, scene: Scene) -> Screen:
     if view.table.phase == "scored":
         card, rows = _between_games(view, scene)
         return Screen(cards=(card,), rows=rows)
-    heading = "" if view.table.phase == "over" else _whose_turn(view, scene)
-    return Screen(cards=(_board(view, sketch_of(view.table), scene, heading),))
+    closing = "" if view.table.phase == "over" else _whose_turn(view, scene)
+    return Screen(cards=(_board(view, sketch_of(view.table), scene, closing),))
 
 
 def panel(view: View, scene: Scene) -> Screen:
@@ -116,11 +122,13 @@ def panel(view: View, scene: Scene) -> Screen:
             return Screen(cards=(result, card), rows=rows)
         exam = scores.exam_card(final_result(table.rules, table.standings), scene)
         return Screen(cards=(result, exam) if exam else (result,))
-    hand = text("table.hand", tiles=wording.tiles(view.hand, scene) or "—")
+    held = "　".join(wording.tile(tile, scene) for tile in view.hand)
     if view.on_turn:
         question = question_for(view, scene)
-        hand = _with_deadline(hand, table.turn, scene)
+        clock = f"-# ⏳ {scene.deadline(table.turn)}　{question.note}".rstrip()
     else:
-        question = Question(sketch_of(table), _whose_turn(view, scene))
-    prompt = Card(text=lines(hand, question.text), colour=COLOUR)
+        question, clock = Question(sketch_of(table), _whose_turn(view, scene)), ""
+    prompt = Card(
+        text=lines(text("table.hand", tiles=held or "—"), question.text, clock), colour=COLOUR
+    )
     return Screen(cards=(_board(view, question.sketch, scene), prompt), rows=question.rows)

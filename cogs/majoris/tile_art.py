@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import cache
 
-from cogs.majoris.pen import Ink, Pen, Sprite
+from cogs.majoris.canvas import Ink, Sprite
+from cogs.majoris.pen import Pen
 from engine.majoris.board import CAT, DOUBLE, MOTH, MUSHROOM, ORE, PLUS, SKULL, START
 
 THICKETS = 4
-TREELINE_HEIGHT = 70
-"""In hundredths of a cell."""
+_TREELINE_HEIGHT = 64
 
 
 def _moth(pen: Pen) -> None:
@@ -131,7 +131,7 @@ def thicket(kind: int, size: int) -> Sprite:
 @cache
 def treeline(size: int) -> Sprite:
     """Three cells' width of the forest's edge, which repeats without a seam."""
-    foot = TREELINE_HEIGHT
+    foot = _TREELINE_HEIGHT
     pen = Pen(size, Ink.GROUND, (300, foot))
     for x, height in ((0, 60), (62, 52), (128, 64), (186, 50), (244, 58), (300, 60)):
         _pine(pen, Ink.PINE, x, foot + 6, height + 6)

@@ -3,12 +3,15 @@
 import math
 from functools import cache, lru_cache
 
-from cogs.majoris.pen import Ink, Pen, Point, Sprite
+from cogs.majoris.canvas import Ink, Sprite
+from cogs.majoris.pen import Pen, Point
 
 SEAT_INKS = (Ink.RED, Ink.BLUE, Ink.YELLOW, Ink.GREEN)
 """With the shapes below, these match `wording.SEAT_SIGNS`."""
 
 _DIGIT_WIDTH = 0.59
+_SMALL_CELL = 40
+_WIDEST_PLAQUE = 188
 
 
 def _turns(steps: int) -> list[float]:
@@ -72,11 +75,12 @@ def spotlight(size: int) -> Sprite:
 @lru_cache(maxsize=512)
 def label(text: str, size: int, *, on_tile: bool) -> Sprite:
     """The name of a cell that can be chosen. On a tile it keeps to a corner."""
-    height = min(50 if on_tile else 58, 76 / (len(text) * _DIGIT_WIDTH))
+    is_roomy = on_tile and size > _SMALL_CELL
+    height = min(50 if is_roomy else 62, 76 / (len(text) * _DIGIT_WIDTH))
     if on_tile:
         pen, left = Pen(size), 88 - height * _DIGIT_WIDTH * len(text)
-        pen.box(Ink.NIGHT, left, 52, 100, 100, radius=12)
-        pen.text(Ink.WHITE, (left + 100) / 2, 76, text, height)
+        pen.box(Ink.NIGHT, left, 100 - height, 100, 100, radius=12)
+        pen.text(Ink.WHITE, (left + 100) / 2, 100 - height / 2, text, height)
     else:
         pen = Pen(size, Ink.GROUND)
         pen.box(Ink.MOSS, 6, 6, 94, 94, radius=26)
@@ -85,17 +89,19 @@ def label(text: str, size: int, *, on_tile: bool) -> Sprite:
     return pen.sprite()
 
 
-@lru_cache(maxsize=1024)
-def plaque(tiles: int, points: int, ink: Ink, size: int, *, upright: bool) -> Sprite:
-    """An area's tile count on black and its points on `ink`: side by side, or one above another."""
+@lru_cache(maxsize=512)
+def plaque(tiles: int, points: int, size: int, *, upright: bool) -> Sprite:
+    """An area's tile count on black and its points on white: side by side, or one above another."""
     count, worth = str(tiles), str(points)
-    count_width = 20 + 46 * _DIGIT_WIDTH * len(count)
+    count_width = 18 + 46 * _DIGIT_WIDTH * len(count)
     digits_width = 54 * _DIGIT_WIDTH * len(worth)
     left, top = (4, 46) if upright else (count_width, 4)
     width, height = left + digits_width + 46, top + 54
-    pen = Pen(size, extent=(width, height))
+    # Long numbers shrink, rather than hide the tiles around the area.
+    room = _WIDEST_PLAQUE * (0.62 if upright else 1)
+    pen = Pen(round(size * min(1, room / width)), extent=(width, height))
     pen.box(Ink.NIGHT, 0, 0, width, height, radius=14)
-    pen.box(ink, left, top, width - 4, height - 4, radius=10)
+    pen.box(Ink.BONE, left, top, width - 4, height - 4, radius=10)
     pen.text(Ink.NIGHT, left + 5 + digits_width / 2, top + 25, worth, 54)
     pen.text(Ink.NIGHT, left + digits_width + 21, top + 31, "pt", 28)
     pen.text(Ink.WHITE, (width if upright else left) / 2, 24 if upright else 29, count, 46)

@@ -39,6 +39,8 @@ class Question(NamedTuple):
     sketch: Sketch
     text: str
     rows: tuple[Row, ...] = ()
+    note: str = ""
+    """Small print, for the line that has the clock."""
 
 
 def current_draft(view: View, scene: Scene) -> tuple[Draft, Stage] | None:
@@ -110,10 +112,10 @@ def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Quest
     question = wording.lines(
         text(f"ask.{stage}", tile=wording.tile(moving, scene)),
         text("effect.comes_back") if is_free_ore else "",
-        text("ask.by_number" if scene.pictures else "ask.by_name"),
     )
     rows, more = cell_rows(board, draft, choices, scene)
-    return Question(sketch, question, (*rows, (*hand, *more)))
+    note = text("ask.by_number" if scene.pictures else "ask.by_name")
+    return Question(sketch, question, (*rows, (*hand, *more)), note)
 
 
 def _back_button(view: View, scene: Scene, draft: Draft) -> Button:
@@ -143,7 +145,7 @@ def _ask_for_discard(view: View, scene: Scene, draft: Draft) -> Question:
     return Question(sketch_of(effect.table), question, rows)
 
 
-def describe(view: View, draft: Draft, scene: Scene) -> str:
+def _describe(view: View, draft: Draft, scene: Scene) -> str:
     """A whole move in a few words."""
     if draft.tile == SKULL and draft.cell:
         taken = view.table.board.at(draft.cell)
@@ -160,7 +162,7 @@ def describe(view: View, draft: Draft, scene: Scene) -> str:
 def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
     text, effect = scene.text, effect_of(view, draft)
     question = wording.lines(
-        text("ask.confirm", move=describe(view, draft, scene)),
+        text("ask.confirm", move=_describe(view, draft, scene)),
         effects.on_areas(effect, scene),
         effects.on_hand(view, effect, scene),
     )

@@ -32,7 +32,7 @@ async def test_a_full_match_has_three_breakdowns_and_a_graduation(club):
     fox = await easy_cpus(club, 3)
     seen = await play_to_the_end(club, fox)
     match, public = await fox.match(), club.public_text()
-    assert sum("Go on when you are ready" in text for text in seen) == 2
+    assert sum("Waiting for fox" in text for text in seen) == 2
     for game in (1, 2, 3):
         assert public.count(f"Game {game}: scores") == 1
     for text in (public, fox.panel.text):
@@ -41,7 +41,7 @@ async def test_a_full_match_has_three_breakdowns_and_a_graduation(club):
         assert text.count("**graduates**") == sum(own.graduates for own in standings)
     for area in match.state.table.result.areas:
         assert area.owner is None or f"→ **{area.points}**" in fox.panel.text
-    assert "Your hand" not in public
+    assert "Hand:" not in public
 
 
 async def test_a_solo_game_is_played_wholly_in_a_dm(club):
@@ -103,7 +103,11 @@ async def test_hints_are_private_lettered_and_previewed_before_they_are_played(c
     await fox.face(position("SOOO", "MO", "C", markers=[(1, (1, 0))]))
     await fox.forge("confirming", "off")
     await club.press(club.fox, fox.panel, control(fox.panel, "hint"))
-    assert len(controls(fox.panel, "look")) == fox.panel.text.count("💡 **") == 3
+    assert (
+        len(controls(fox.panel, "look"))
+        == len(fox.panel.embeds[-1]["description"].splitlines())
+        == 3
+    )
     assert "it takes over an area of 4 💎, worth 20" in fox.panel.text
     assert "takes over" not in club.public_text()
     await fox.tap("A")

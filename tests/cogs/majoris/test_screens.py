@@ -7,7 +7,7 @@ from PIL import Image
 
 from bot.ui.text import LANGUAGES
 from cogs.majoris import tile_art, token_art
-from cogs.majoris.pen import PALETTE_INDEX, Ink
+from cogs.majoris.canvas import PALETTE_INDEX, Ink
 from cogs.majoris.picture import draw_board
 from cogs.majoris.scores import working
 from cogs.majoris.sketch import numbered, sketch_of
@@ -49,20 +49,18 @@ def share_unlike(first, second):
 
 
 def test_tiles_differ_in_black_and_white():
-    shapes = [
-        tile_art.tile(letter, 40).image.convert("L").point(lambda level: level > 105).tobytes()
-        for letter in NAMES
-    ]
+    greys = (tile_art.tile(letter, 40).image.convert("L").tobytes() for letter in NAMES)
+    shapes = [[level > 105 for level in grey] for grey in greys]
     assert min(share_unlike(*pair) for pair in combinations(shapes, 2)) > 0.12
 
 
 def test_markers_differ_in_outline_by_seat_and_by_face():
-    masks = [
-        token_art.marker(seat, 72, face_up=face_up).mask.tobytes()
+    outlines = {
+        token_art.marker(seat, 68, face_up=face_up).mask.tobytes()
         for seat in range(4)
         for face_up in (True, False)
-    ]
-    assert len(set(masks)) == 8
+    }
+    assert len(outlines) == 8
 
 
 def test_an_area_is_outlined_in_its_owners_colour():
