@@ -4,8 +4,8 @@ import asyncio
 import logging
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 import discord
 import yarl
@@ -18,6 +18,7 @@ from bot.errors import BadInputError, ExplainedError
 from bot.store.opening import open_database
 from bot.wire import errors
 from bot.words import load_referee
+from engine.words.referee import Referee, find_referee
 
 log = logging.getLogger(__name__)
 
@@ -65,18 +66,10 @@ def invite_link(application_id: int) -> str:
     )
 
 
-async def _connect(bot: Chabudai, on_login: Callable[[str], None]) -> None:
-    settings = bot.services.config.discord
-    if settings.api_url:
-        Route.BASE = settings.api_url.rstrip("/")
+@contextmanager
+def _explaining_failure() -> Iterator[None]:
     try:
-        await bot.login(settings.token)
-        if settings.gateway_url or settings.api_url:
-            # A replaced API names its own gateway, so that Discord's is never dialled by mistake.
-            gateway = settings.gateway_url or (await bot.http.get_bot_gateway())[1]
-            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
-        on_login(invite_link(bot.application_id or 0))
-        await bot.connect()
+        yield
     except discord.PrivilegedIntentsRequired:
         raise BadInputError(
             "message_content is on, but the application may not use it. In the developer portal, "
@@ -93,11 +86,35 @@ async def _connect(bot: Chabudai, on_login: Callable[[str], None]) -> None:
         ) from None
 
 
+async def _connect(bot: Chabudai, on_login: Callable[[str], None]) -> None:
+    settings = bot.services.config.discord
+    with _explaining_failure():
+        await bot.login(settings.token)
+        if settings.gateway_url or settings.api_url:
+            # A replaced API names its own gateway, so that Discord's is never dialled by mistake.
+            gateway = settings.gateway_url or (await bot.http.get_bot_gateway())[1]
+            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+        on_login(invite_link(bot.application_id or 0))
+        await bot.connect()
+
+
+async def _ready_referee(token: str) -> Referee:
+    if referee := find_referee():
+        return referee
+    # Nobody should sit through the index's build only to hear that their token is wrong.
+    with _explaining_failure():
+        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+            await client.login(token)
+    return load_referee()
+
+
 async def serve(config: Config, on_login: Callable[[str], None] = lambda invite: None) -> None:
     """Run until cancelled, or until SIGINT or SIGTERM. `on_login` is given the invite link."""
+    if config.discord.api_url:
+        Route.BASE = config.discord.api_url.rstrip("/")
     database = await open_database(config.storage)
     try:
-        bot = Chabudai(config, database, load_referee())
+        bot = Chabudai(config, database, await _ready_referee(config.discord.token))
         async with bot:
             connection = asyncio.create_task(_connect(bot, on_login))
             stop = asyncio.Event()

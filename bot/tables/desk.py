@@ -19,6 +19,12 @@ from bot.wire.call import Call
 MOST_TYPED_CHARACTERS = 200
 
 
+def _can_be_panel(call: Call) -> bool:
+    """In a channel a panel is an ephemeral message, and in a DM a lasting one."""
+    message = call.interaction.message
+    return message is not None and message.flags.ephemeral == bool(call.guild_id)
+
+
 class Desk:
     def __init__(self, services: Services, floor: Floor) -> None:
         self.services = services
@@ -65,14 +71,15 @@ class Desk:
         focus = self.services.focuses.touch(table.id, call.user_id, call.language)
         with self.services.host.guard(table.id):
             screen = panel_screen(self.presenter(match), match, seat, focus, in_dm=in_dm)
-        room = self.floor.rooms.get(table.id)
+        room, touched_at = self.floor.rooms.get(table.id), focus.at
         panel = room.panel(call.user_id, in_dm=in_dm) if room else None
         with self.floor.answering(panel) as write:
-            grip = await (call.update if call.on_private_message else call.private)(screen)
+            grip = await (call.update if _can_be_panel(call) else call.private)(screen)
             if grip is not None:
                 write.screen = screen
                 setattr(focus, "in_dm" if in_dm else "in_channel", grip)
-        await self.floor.share_focus(match, call.user_id)
+        is_drawn = grip is not None and focus.at == touched_at
+        await self.floor.share_focus(match, call.user_id, is_drawn=is_drawn)
 
     async def answer_on_feed(self, call: Call, match: Match) -> None:
         """Answer a press on the channel's message, and let its token draw the result."""

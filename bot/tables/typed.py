@@ -10,6 +10,7 @@ from bot.store.database import StorageError
 from bot.tables.desk import Desk
 from bot.tables.match import Match
 from bot.tables.scene import table_control
+from bot.throttle import Throttle
 from bot.ui.markup import clip, one_line
 from bot.ui.screen import Button, Screen, button_rows
 from bot.ui.text import LANGUAGES, SHARED, Language
@@ -51,6 +52,8 @@ class Typed:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._services = desk.services
+        # Each reply is a counted request, which one chatty user must not take from the tables.
+        self._replies = Throttle(2, desk.services.clock)
 
     def _listens(self, match: Match, user_id: int) -> bool:
         seat = match.table.seat_of(user_id)
@@ -107,9 +110,10 @@ class Typed:
             screen = _in_both_languages(f"refusal.{error.refusal.code}")
         except StorageError:
             screen = _in_both_languages("refusal.storage")
-        await self._services.budget.take()
-        with suppress(*errors.REQUEST_ERRORS):
-            await self._services.api.send(message.channel.id, screen, str(message.id))
+        if screen.rows or self._replies.admits(user_id):
+            await self._services.budget.take()
+            with suppress(*errors.REQUEST_ERRORS):
+                await self._services.api.send(message.channel.id, screen, str(message.id))
 
     async def in_channel(self, message: discord.Message) -> None:
         """Only a line from a player whose turn it is can be a move. The rest is chat."""

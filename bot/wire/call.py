@@ -82,9 +82,12 @@ class Call:
         """Answer with a new message for the caller alone."""
         return await self._show(screen, _MESSAGE, EPHEMERAL if self.guild_id else 0)
 
+    async def aside(self, screen: Screen) -> None:
+        """Like `private`, but even in a DM it can be dismissed, and so buries no panel."""
+        await self._show(screen, _MESSAGE, EPHEMERAL)
+
     async def tell(self, line: str) -> None:
-        """Answer with a line that the caller alone sees, and that leaves no trace."""
-        await self._show(Screen(content=line), _MESSAGE, EPHEMERAL)
+        await self.aside(Screen(content=line))
 
     async def public(self, screen: Screen) -> Grip | None:
         """Answer for the whole channel to see. A command that was deferred stays private."""

@@ -46,7 +46,7 @@ class Rules(BotCog):
     @app_commands.rename(game=both("game", "ゲーム"))
     @app_commands.describe(game=both("Which game", "どのゲームか"))
     async def rules(self, interaction: discord.Interaction, game: str | None = None) -> None:
-        await self.bot.handle(interaction, lambda call: call.private(self._screen(call, game, 1)))
+        await self.bot.handle(interaction, lambda call: call.aside(self._screen(call, game, 1)))
 
     @rules.autocomplete("game")
     async def _games(
@@ -58,9 +58,8 @@ class Rules(BotCog):
         game, _, page = rest.partition(":")
         screen = self._screen(call, game, whole_number(page.rstrip("!")))
         # A page's own buttons end in "!". Any other button is on a table, which must stay.
-        await (call.update if page.endswith("!") and call.on_private_message else call.private)(
-            screen
-        )
+        is_on_a_page = page.endswith("!") and call.on_private_message
+        await (call.update if is_on_a_page else call.aside)(screen)
 
     async def _on_guided(self, call: Call, game: str) -> None:
         await self.bot.opener.open_guided(call, self.bot.presenter_named(game).game.name)

@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.tables import play
+from bot.tables.match import Change
+from engine.game import Step
 from tests.cogs.tanen.support import a_word, until_a_person_speaks
 from tests.harness.club import Club, control
 from tests.harness.monkey import Monkey, game_controls
@@ -65,20 +67,19 @@ async def test_endings_that_land_together_give_one_result(club, seat):
         results.append(outcome)
 
     host.recorders.append(count)
-    while (match := await table.match()).table.is_open:
-        timer = next(timer for timer in match.table.timers if timer.left is None)
-        user_id, default = (
-            match.table.players[timer.seat].user_id,
-            match.prompts[timer.seat].default,
-        )
-        move = partial(play.move, user_id=user_id, prompt_id=timer.prompt_id, action=default)
-        edits = (move, move, partial(play.time_out, timer=timer))
-        await asyncio.gather(
-            *(host.change(table.table_id, e) for e in edits), return_exceptions=True
-        )
-        assert (await table.match()).table.seq == match.table.seq + 1
+    rules, state = (await table.match()).game, (await table.match()).state
+    while prompts := rules.prompts(state):
+        last, prompt = state, prompts[0]
+        state = rules.apply(state, prompt.seat, prompt.default).state
+    match = await host.change(table.table_id, lambda old: Change(old.table, Step(last)))
+
+    user_id, timer = match.table.players[prompt.seat].user_id, match.table.timer_of(prompt.seat)
+    move = partial(play.move, user_id=user_id, prompt_id=prompt.id, action=prompt.default)
+    edits = (move, partial(play.time_out, timer=timer), move)
+    await asyncio.gather(*(host.change(table.table_id, e) for e in edits), return_exceptions=True)
+    assert (await table.match()).table.seq == match.table.seq + 1
     await club.settle()
-    assert results == [match.outcome]
+    assert results == [rules.outcome(state)]
     assert club.public_text().count("final standings") == 1
 
 

@@ -65,6 +65,9 @@ async def test_a_restart_at_any_prompt_costs_no_time_and_keeps_the_buttons(club,
     for _ in range(2):
         await table.play(3)
         await club.wait(2)
+        for person in table.people:
+            # A half-finished flow of taps is not stored, so each panel goes back to its start.
+            await club.click(person, table.panel(person), f"t:{table.table_id}:0:hand:")
         before, buttons = await table.match(), [table.panel(p).controls for p in table.people]
         await club.restart(downtime=7200)
         after = await table.match()

@@ -165,3 +165,16 @@ async def test_a_channel_that_the_bot_cannot_post_in_is_refused(club):
     club.discord.deny(club.channel, "embed_links")
     assert "Embed Links" in (await club.slash(club.fox, "tanen")).message.text
     assert not await tables.live(club.database)
+
+
+async def test_rules_read_in_a_dm_do_not_bury_the_panel(club):
+    await club.table("tanen", [club.fox], channel=club.fox.dm)
+    panel = club.panel(club.fox)
+    rules = (await club.press(club.fox, panel, "Rules")).message
+    await club.press(club.fox, rules, "House rules")
+    assert rules.ephemeral
+    assert "Target score" in rules.text
+    assert club.fox.dm.messages == [panel]
+
+    await club.press(club.fox, rules, "guided:tanen")
+    assert "Guide" in club.fox.dm.messages[-1].text
