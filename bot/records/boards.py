@@ -70,7 +70,9 @@ async def read_page(reader: Reader, board: Board, user_id: int, number: int | No
     if number is None and own:
         tied = await _count(reader, board, "AND merit = $5 AND user_id < $6", own.merit, user_id)
         number = math.ceil((own.place + tied) / PAGE_SIZE)
-    page = Page((), own, 1, await _count(reader, board))
+    # Those ahead of the user are counted already, so the board's index is walked only once.
+    rest = ("AND merit <= $5", own.merit) if own else ("",)
+    page = Page((), own, 1, (own.place - 1 if own else 0) + await _count(reader, board, *rest))
     number = min(max(number or 1, 1), page.last)
     skipped = (number - 1) * PAGE_SIZE
     # The inner query skips along the index alone.

@@ -126,5 +126,5 @@ async def test_pages_and_own_places_agree_with_a_plain_sort(database):
     assert [line[:2] for page in pages for line in page.lines] == expected
     for place, user in expected:
         page = await boards.read_page(database, which, user, None)
-        assert page.own.place == place
+        assert (page.own.place, page.players) == (place, len(expected))
         assert page.own in page.lines
