@@ -1,6 +1,7 @@
 """A server's own settings."""
 
 from collections.abc import Callable
+from datetime import date
 
 import msgspec
 
@@ -10,10 +11,18 @@ from engine.game import Record
 from engine.options import Options
 
 
+class HeldDay(Record, frozen=True):
+    """The day of the puzzles when the time zone last changed, and when it was due to end."""
+
+    day: date
+    until: float
+
+
 class ServerSettings(Record, frozen=True, omit_defaults=True):
     language: Language | None = None
     """Of public screens. None follows the host's setting, and then Discord's."""
     time_zone: str = "Asia/Tokyo"
+    held_day: HeldDay | None = None
     channels: tuple[int, ...] = ()
     """Where tables may open. Empty means anywhere."""
     options: dict[str, Options] = msgspec.field(default_factory=dict)

@@ -1,0 +1,51 @@
+"""`/settings`, for those who manage a server."""
+
+import discord
+from discord import app_commands
+
+from bot.client import BotCog, Chabudai
+from bot.refusals import RefusedError
+from bot.ui.commands import both
+from bot.wire.call import Call
+from cogs.settings import games, general, word_list
+from cogs.settings.page import ROUTE, Visit
+
+VERBS = general.VERBS | games.VERBS | word_list.VERBS
+
+
+class Settings(BotCog):
+    async def cog_load(self) -> None:
+        self.bot.routes[ROUTE] = self._on_control
+
+    @app_commands.command(
+        name=both("settings", "設定"),
+        description=both(
+            "Set this server's language, channels, rules and words",
+            "このサーバーの言語、チャンネル、ルール、言葉を設定します",
+        ),
+    )
+    @app_commands.rename(words=both("words", "言葉のファイル"))
+    @app_commands.describe(
+        words=both("A text or CSV file of words to add or ban", "追加・禁止する言葉のテキストかCSV")
+    )
+    @app_commands.guild_only()
+    @app_commands.default_permissions(manage_guild=True)
+    async def settings(
+        self, interaction: discord.Interaction, words: discord.Attachment | None = None
+    ) -> None:
+        async def answer(call: Call) -> None:
+            visit = Visit(self.bot, call)
+            await (word_list.import_file(visit, words) if words else general.home(visit))
+
+        await self.bot.handle(interaction, answer)
+
+    async def _on_control(self, call: Call, rest: str) -> None:
+        verb, _, argument = rest.partition(":")
+        visit = Visit(self.bot, call, argument)
+        if verb not in VERBS:
+            raise RefusedError("unknown_control")
+        await VERBS[verb](visit)
+
+
+async def setup(bot: Chabudai) -> None:
+    await bot.add_cog(Settings(bot))

@@ -1,0 +1,223 @@
+"""The server's own words: listing, adding, banning, removing, importing and exporting them."""
+
+import logging
+import math
+from collections.abc import Sequence
+
+import discord
+
+from bot.refusals import RefusedError
+from bot.store import words
+from bot.tables.presenter import whole_number
+from bot.ui.markup import clip, escape
+from bot.ui.screen import WARNING, Button, Card, Download, Form, Screen, TextBox
+from bot.ui.text import Text
+from bot.wire import errors
+from cogs.settings.page import Verbs, Visit, control
+from engine.kana import sound_key, to_hiragana
+from engine.words.senses import MOST_KANA
+from engine.words.wordlist import (
+    MOST_BYTES,
+    MOST_WORDS,
+    ListedWord,
+    WordListError,
+    export_word_list,
+    parse_word_list,
+)
+
+log = logging.getLogger(__name__)
+
+PAGE_SIZE = 20
+
+_NAMED_IN_A_NOTICE = 5
+_PASTED = ("add", "ban", "remove")
+
+
+def _line(word: ListedWord, text: Text) -> str:
+    mark, spelling = "⭕" if word.allowed else "🚫", escape(word.spelling)
+    if to_hiragana(word.spelling) == word.reading:
+        return f"{mark} {spelling}"
+    return f"{mark} {text('words.read', spelling=spelling, reading=word.reading)}"
+
+
+def _report(visit: Visit, key: str, changed: Sequence[ListedWord]) -> None:
+    """The first few are named, so that a reading that was guessed wrong is noticed."""
+    lines = [_line(word, visit.text) for word in changed[:_NAMED_IN_A_NOTICE]]
+    lines += ["…"] * (len(changed) > _NAMED_IN_A_NOTICE)
+    visit.note("\n".join((visit.text(key, count=len(changed)), *lines)))
+
+
+async def _listed(visit: Visit) -> list[ListedWord]:
+    return await words.listed(visit.database, visit.call.guild_id)
+
+
+async def _show(visit: Visit, wanted: int = 1) -> None:
+    text, listed = visit.text, await _listed(visit)
+    pages = max(1, math.ceil(len(listed) / PAGE_SIZE))
+    page = min(max(wanted, 1), pages)
+    lines = [_line(word, text) for word in listed[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]]
+    added = sum(word.allowed for word in listed)
+    counts = text("words.counts", added=added, banned=len(listed) - added)
+    turning = (
+        Button(text("button.previous"), control("words", page - 1), disabled=page == 1),
+        Button(f"{page} / {pages}", control("ask_page")),
+        Button(text("button.next"), control("words", page + 1), disabled=page == pages),
+    )
+    await visit.show(
+        Card(
+            title=text("words.button"),
+            text="\n".join((f"**{counts}**", *lines)) if lines else text("words.none"),
+            footer=text("words.footer", most=MOST_WORDS),
+        ),
+        turning if pages > 1 else (),
+        (
+            Button(text("words.add.button"), control("ask_words", "add"), "primary"),
+            Button(text("words.ban.button"), control("ask_words", "ban")),
+            Button(
+                text("words.remove.button"),
+                control("ask_words", "remove"),
+                "danger",
+                disabled=not listed,
+            ),
+        ),
+        (
+            Button(text("words.export"), control("export_words"), disabled=not listed),
+            Button(text("words.clear"), control("ask_clear"), "danger", disabled=not listed),
+            visit.back,
+        ),
+    )
+
+
+async def _turn_page(visit: Visit) -> None:
+    typed = visit.call.input("page").strip()[:4]
+    await _show(visit, int(typed) if typed.isdecimal() else whole_number(visit.argument or "1"))
+
+
+async def _ask_page(visit: Visit) -> None:
+    box = TextBox("page", visit.text("words.page"), max_length=4)
+    await visit.call.form(Form(control("words"), visit.text("words.button"), (box,)))
+
+
+def _purpose(visit: Visit) -> str:
+    if visit.argument not in _PASTED:
+        raise RefusedError("unknown_control")
+    return visit.argument
+
+
+async def _ask_words(visit: Visit) -> None:
+    text, purpose = visit.text, _purpose(visit)
+    box = TextBox(
+        "words",
+        text("words.label"),
+        placeholder=text("words.example"),
+        description=text(f"words.{purpose}.help"),
+        max_length=4000,
+        multiline=True,
+    )
+    await visit.call.form(Form(control("pasted", purpose), text(f"words.{purpose}.title"), (box,)))
+
+
+def _warn_of(visit: Visit, error: WordListError) -> None:
+    text = visit.text
+    problem = text(
+        f"problem.{error.problem}",
+        value=escape(clip(error.value, 80)),
+        megabytes=MOST_BYTES // 1_000_000,
+        words=MOST_WORDS,
+        kana=MOST_KANA["mahjong"],
+    )
+    where = text("problem.line", line=error.line) if error.line else ""
+    visit.warn(f"{where}{problem}\n{text('problem.unchanged')}")
+
+
+async def _save(visit: Visit, data: bytes, *, ban: bool = False) -> None:
+    try:
+        parsed = parse_word_list(data, visit.bot.services.referee.readings)
+        if ban:
+            parsed = [word._replace(allowed=False) for word in parsed]
+        await words.save(visit.database, visit.call.guild_id, parsed)
+    except WordListError as error:
+        _warn_of(visit, error)
+    except words.ListFullError:
+        _warn_of(visit, WordListError("too_many"))
+    else:
+        _report(visit, "words.saved", parsed)
+
+
+async def _remove(visit: Visit, pasted: str) -> None:
+    """A word goes by its spelling as listed, or failing that by any of its readings."""
+    listed, readings = await _listed(visit), visit.bot.services.referee.readings
+    by_key = {sound_key(word.reading): word for word in listed}
+    lines = [line for line in map(str.strip, pasted.splitlines()) if line]
+    spelt = {word.spelling for word in listed}.intersection(lines)
+    found = [word for word in listed if word.spelling in spelt]
+    for line in (line for line in lines if line not in spelt):
+        keys = map(sound_key, readings(line))
+        word = next((by_key[key] for key in keys if key in by_key), None)
+        if word is None:
+            visit.warn(visit.text("words.not_listed", word=escape(clip(line, 80))))
+            return
+        found.append(word)
+    await words.remove(visit.database, visit.call.guild_id, found)
+    _report(visit, "words.removed", list(dict.fromkeys(found)))
+
+
+async def _pasted(visit: Visit) -> None:
+    purpose, pasted = _purpose(visit), visit.call.input("words")
+    if not pasted.strip():
+        _warn_of(visit, WordListError("empty"))
+    elif purpose == "remove":
+        await _remove(visit, pasted)
+    else:
+        await _save(visit, pasted.encode(errors="replace"), ban=purpose == "ban")
+    await _show(visit)
+
+
+async def import_file(visit: Visit, file: discord.Attachment) -> None:
+    if file.size > MOST_BYTES:
+        _warn_of(visit, WordListError("too_large"))
+    else:
+        try:
+            data = await file.read()
+        except errors.REQUEST_ERRORS as error:
+            log.warning("Could not download a word list: %s", errors.describe(error))
+            visit.warn(visit.text("problem.download"))
+        else:
+            await _save(visit, data)
+    await _show(visit)
+
+
+async def _export(visit: Visit) -> None:
+    call, text = visit.call, visit.text
+    if not call.bot_may("attach_files"):
+        await call.tell(f"⚠️ {text('words.cannot_attach')}")
+        return
+    file = Download("words.csv", export_word_list(await _listed(visit)))
+    await call.private(Screen(content=text("words.exported"), downloads=(file,)))
+
+
+async def _ask_clear(visit: Visit) -> None:
+    text = visit.text
+    await visit.show(
+        Card(text=text("words.clear_question", count=len(await _listed(visit))), colour=WARNING),
+        (
+            Button(text("button.back"), control("words")),
+            Button(text("words.clear"), control("clear_words"), "danger"),
+        ),
+    )
+
+
+async def _clear(visit: Visit) -> None:
+    await words.remove(visit.database, visit.call.guild_id, await _listed(visit))
+    await _show(visit)
+
+
+VERBS: Verbs = {
+    "words": _turn_page,
+    "ask_page": _ask_page,
+    "ask_words": _ask_words,
+    "pasted": _pasted,
+    "export_words": _export,
+    "ask_clear": _ask_clear,
+    "clear_words": _clear,
+}

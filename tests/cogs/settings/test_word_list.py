@@ -1,0 +1,115 @@
+from typing import get_args
+
+import pytest
+
+from bot.playground import Upload
+from bot.store import words
+from cogs.settings.page import TEXT
+from engine.words.wordlist import MOST_BYTES, MOST_WORDS, ListedWord, Problem
+from tests.cogs.records.support import answer, elsewhere
+from tests.cogs.tanen.support import a_word, say, until_a_person_speaks
+
+KANA = "かきくけこさしすせそたちつてとなにぬねの"
+MANY = [f"ぬ{a}{b}{c}" for a in KANA for b in KANA for c in KANA]
+
+
+@pytest.fixture
+async def page(club):
+    page = await answer(club, club.fox, "settings")
+    await club.press(club.fox, page, "Server words")
+    return page
+
+
+async def paste(club, page, purpose, typed):
+    opened = await club.press(club.fox, page, f"settings:ask_words:{purpose}")
+    await club.submit(club.fox, opened, typed)
+
+
+async def upload(club, data):
+    return await answer(club, club.fox, "settings", words=Upload("words.csv", data))
+
+
+async def listed(club):
+    return await words.listed(club.database, club.guild.id)
+
+
+async def test_added_and_banned_words_change_play(club, page):
+    table_id = await club.table("tanen", [club.owl])
+    await until_a_person_speaks(club, table_id, [club.owl])
+    match = await club.match(table_id)
+    ordinary, invented = a_word(match, 0), match.state.kana + "ぬぺもぎょ"
+    await say(club, club.owl, invented)
+    assert "nobody here to vote" in club.panel(club.owl).text
+
+    await paste(club, page, "ban", ordinary)
+    await say(club, club.owl, ordinary)
+    assert "has banned" in club.panel(club.owl).text
+    await paste(club, page, "add", invented)
+    await say(club, club.owl, invented)
+    assert (await club.match(table_id)).state.history[-1].reading == invented
+
+
+async def test_words_are_removed_by_spelling_or_reading(club, page):
+    await paste(club, page, "add", "宇宙,そら\n林檎\nちいかわ")
+    assert "⭕ 林檎 (りんご)" in page.text
+    await paste(club, page, "remove", "宇宙\nばなな")
+    assert "ばなな is not on the list" in page.text
+    await paste(club, page, "remove", "宇宙\nリンゴ")
+    assert await listed(club) == [ListedWord("ちいかわ", "ちいかわ")]
+
+
+async def test_a_spreadsheet_s_file_is_imported_and_its_export_reads_back(club):
+    club.fox.locale = "ja"
+    page = await upload(
+        club, "言葉,読み,状態\r\n推し活,おしかつ,許可\r\n猫,,禁止\r\n".encode("cp932")
+    )
+    assert "2語を登録しました" in page.text
+    expected = [ListedWord("推し活", "おしかつ"), ListedWord("猫", "ねこ", False)]
+    assert await listed(club) == expected
+    (file,) = (await (await club.press(club.fox, page, "書き出す")).reply()).attachments
+    await club.press(club.fox, page, "すべて削除")
+    assert await listed(club) == expected
+    await club.press(club.fox, page, "すべて削除")
+    assert await listed(club) == []
+    await upload(club, file.data)
+    assert await listed(club) == expected
+
+
+async def test_a_bad_file_says_why_and_changes_nothing(club):
+    for data, why in (
+        ("ねこ\nいぬ\nさる,@everyone\n".encode(), "Line 3: @\u200beveryone is not"),
+        (b"PK\x03\x04", "Save it as CSV"),
+        (b"\n", "no words"),
+    ):
+        assert why in (await upload(club, data)).text
+    assert await listed(club) == []
+    assert all(f"problem.{problem}" in TEXT["ja"] for problem in get_args(Problem))
+
+
+async def test_a_large_file_is_not_downloaded_and_a_lost_one_is_reported(club, monkeypatch):
+    async def fail(self):
+        raise ConnectionResetError
+
+    monkeypatch.setattr("discord.Attachment.read", fail)
+    assert "too large" in (await upload(club, b"a" * (MOST_BYTES + 1))).text
+    assert "could not download" in (await upload(club, b"a")).text
+
+
+async def test_a_full_list_has_pages_takes_no_more_and_is_private(club):
+    page = await upload(club, "\n".join(MANY[:MOST_WORDS]).encode())
+    assert "5,000 added" in page.text
+    await club.press(club.fox, page, "Next")
+    assert MANY[20] in page.text
+    await club.submit(club.fox, await club.press(club.fox, page, "2 / 250"), "9999")
+    assert MANY[MOST_WORDS - 1] in page.text
+    await paste(club, page, "ban", f"{MANY[0]}\nねこ")
+    assert "5,000 words in all" in page.text
+    assert "0 banned" in page.text
+    await paste(club, page, "ban", MANY[0])
+    assert "1 banned" in page.text
+
+    guild, stranger = elsewhere(club)
+    theirs = await answer(club, stranger, "settings", guild.channel)
+    await club.click(stranger, theirs, "settings:clear_words:")
+    assert "None yet" in theirs.text
+    assert len(await listed(club)) == MOST_WORDS
