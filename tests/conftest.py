@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.harness")
 
+from bot.words import load_referee  # noqa: E402
 from tests.harness.club import Club  # noqa: E402
 
 
@@ -29,6 +30,12 @@ def stay_on_loopback(event, args):
 
 
 sys.addaudithook(stay_on_loopback)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart():
+    """Build the word index first if need be, so that no test's patience runs out on it."""
+    load_referee()
 
 
 @pytest.fixture(autouse=True)
