@@ -19,6 +19,7 @@ from bot.tables.desk import Desk
 from bot.tables.floor import Floor
 from bot.tables.focus import Focuses
 from bot.tables.host import Host
+from bot.tables.news import asker
 from bot.tables.opening import Opener
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
@@ -115,10 +116,7 @@ class Chabudai(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         services = self.services
         await self.load_cogs()
-        await services.database.join(
-            services.host.sharding.ids, self.floor.hear, self._on_database_back
-        )
-        await self.floor.resume(wake=False)
+        await self.floor.start()
         await self.tree.set_translator(Translator())
         if services.host.sharding.owns(0):
             await services.budget.take()
@@ -127,16 +125,13 @@ class Chabudai(commands.AutoShardedBot):
             except errors.REQUEST_ERRORS as error:
                 log.warning("Could not sync the slash commands: %s", errors.describe(error))
 
-    def _on_database_back(self) -> None:
-        self.services.host.trouble_at = self.services.clock.now()
-        self.services.tasks.spawn(self.floor.resume(wake=True))
-
     async def handle(
         self, interaction: discord.Interaction, handler: Callable[[Call], Awaitable[object]]
     ) -> None:
         """Run a command's or control's handler, and see that the caller always gets an answer."""
         services = self.services
         call = Call(interaction, services.api, services.clock, services.tasks)
+        asker.set(call.user_id)
         try:
             if not self.throttle.admits(call.user_id):
                 raise RefusedError("too_fast")
@@ -180,6 +175,7 @@ class Chabudai(commands.AutoShardedBot):
                 room.feed.note_chatter(message.channel.id)
         is_heard = message.guild is None or self.services.config.discord.message_content
         if is_heard and message.content and self.throttle.admits(message.author.id):
+            asker.set(message.author.id)
             await (self.typed.in_channel if message.guild else self.typed.in_dm)(message)
 
     async def on_shard_connect(self, shard_id: int) -> None:

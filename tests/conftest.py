@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("tests.harness")
 
 from bot.words import load_referee  # noqa: E402
 from tests.harness.club import Club  # noqa: E402
+from tests.harness.postgres import private_postgres  # noqa: E402
 
 
 def _is_local(host):
@@ -52,3 +53,9 @@ def no_logged_errors(request, caplog):
 async def club(tmp_path):
     async with Club(tmp_path) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with private_postgres() as server:
+        yield server

@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
 from bot.errors import ExplainedError
+from bot.sharding import Sharding
 
 Row = Sequence[Any]
 
@@ -56,14 +57,10 @@ class Database(ABC):
             return await transaction.execute(query, *args)
 
     async def join(
-        self,
-        shard_ids: Sequence[int],
-        on_message: Callable[[str], None],
-        on_reconnect: Callable[[], None],
+        self, sharding: Sharding, on_message: Callable[[str], None], on_back: Callable[[], None]
     ) -> None:
-        """Claim shards, and hear the other processes. Raises if another has one of them."""
-        return
+        """Claim shards, and hear the other processes. Raises if another has one of them.
 
-    async def is_served(self, shard_id: int) -> bool:
-        """Whether some process holds a shard just now."""
-        return True
+        `on_back` is called after any time in which a message may have been missed.
+        """
+        return

@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bot.config import StorageConfig
 from bot.errors import BadInputError
@@ -9,17 +10,24 @@ from bot.store.database import Database
 from bot.store.schema import migrate
 from bot.store.sqlite import SqliteDatabase, check_file
 
+if TYPE_CHECKING:
+    from bot.store.postgres import PostgresDatabase
 
-async def _connect(config: StorageConfig, *, read_only: bool) -> Database:
-    if not config.is_postgres:
-        return SqliteDatabase(Path(config.url), read_only=read_only)
+
+async def connect_to_postgres(url: str) -> "PostgresDatabase":
     try:
         from bot.store.postgres import PostgresDatabase
     except ModuleNotFoundError:
         raise BadInputError(
-            'storage.url names PostgreSQL, which needs an extra: pip install ".[postgres]"'
+            'PostgreSQL needs asyncpg, which comes with an extra: pip install ".[postgres]"'
         ) from None
-    return await PostgresDatabase.connect(config.url)
+    return await PostgresDatabase.connect(url)
+
+
+async def _connect(config: StorageConfig, *, read_only: bool) -> Database:
+    if config.is_postgres:
+        return await connect_to_postgres(config.url)
+    return SqliteDatabase(Path(config.url), read_only=read_only)
 
 
 async def open_database(config: StorageConfig) -> Database:

@@ -1,7 +1,7 @@
 """PostgreSQL through asyncpg, for several processes that split the shards among them."""
 
 import asyncio
-import logging
+import re
 import secrets
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -9,48 +9,39 @@ from typing import Any
 
 import asyncpg
 
+from bot.errors import BadInputError
+from bot.sharding import Sharding
+from bot.store import postgres_link
 from bot.store.database import Database, Row, StorageError, Transaction
+from bot.store.postgres_claim import CHANNEL, Claim, in_parts, shard_counts
+from bot.store.postgres_link import FAULTS, Link, Locks, explained
 
-log = logging.getLogger(__name__)
-
-_CHANNEL = "chabudai"
-_SHARD_LOCKS, _TRANSACTION_LOCKS = 0x63686162, 0x63686163
-_TIMEOUT_SECONDS = 5.0
-_RECONNECT_SECONDS = 1.0
-_FAULTS = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError, OSError)
-_OUR_MISTAKES = (
-    asyncpg.IntegrityConstraintViolationError,
-    asyncpg.PostgresSyntaxError,
-    asyncpg.DataError,
+_POOL_SIZE = 8
+# So that a frozen process, or a query whose client has given up, cannot hold a table's row.
+_BEGIN_IN_PLAY = """BEGIN;
+    SET LOCAL statement_timeout = '15s';
+    SET LOCAL idle_in_transaction_session_timeout = '30s'"""
+_BAD_ADDRESS = (
+    "that is not a valid PostgreSQL address. Write postgresql://user:password@host:port/database, "
+    "with any @ / ? # or % in the password as %40 %2F %3F %23 or %25."
 )
 
 
-def _explain(error: BaseException) -> StorageError:
-    return StorageError(f"cannot use PostgreSQL: {str(error) or type(error).__name__}")
-
-
-class _Transaction:
-    def __init__(self, connection: Any, sender: str) -> None:
-        self._connection = connection
+class _Transaction(Link):
+    def __init__(self, connection: Any, sender: str, *, patient: bool) -> None:
+        super().__init__(connection, patient=patient)
         self._sender = sender
 
-    async def fetch(self, query: str, *args: object) -> Sequence[Row]:
-        return [tuple(row) for row in await self._connection.fetch(query, *args)]
-
-    async def execute(self, query: str, *args: object) -> int:
-        count = (await self._connection.execute(query, *args)).rpartition(" ")[2]
-        return int(count) if count.isdigit() else 0
-
     async def execute_many(self, query: str, rows: Iterable[Row]) -> None:
-        await self._connection.executemany(query, rows)
+        if storable := [postgres_link.storable(row) for row in rows]:
+            await self.answer(self.connection.executemany(query, storable))
 
     async def serialise(self, key: str) -> None:
-        query = "SELECT pg_advisory_xact_lock($1, hashtext($2))"
-        await self._connection.execute(query, _TRANSACTION_LOCKS, key)
+        await self.execute("SELECT pg_advisory_xact_lock($1, hashtext($2))", Locks.WORK, key)
 
     async def announce(self, message: str) -> None:
-        payload = f"{self._sender} {message}"
-        await self._connection.execute("SELECT pg_notify($1, $2)", _CHANNEL, payload)
+        query = "SELECT pg_notify($1, part) FROM unnest($2::text[]) part"
+        await self.execute(query, CHANNEL, in_parts(self._sender, message))
 
 
 class PostgresDatabase(Database):
@@ -58,42 +49,72 @@ class PostgresDatabase(Database):
         self._url = url
         self._pool = pool
         self._sender = secrets.token_hex(4)
-        self._listening: asyncio.Task[None] | None = None
+        self._claim: Claim | None = None
 
     @classmethod
     async def connect(cls, url: str) -> "PostgresDatabase":
         async def keep_session(connection: Any) -> None:
             """Nothing is set on a session, so the pool's reset would only cost a round trip."""
 
+        # Part of such a password would be taken for a host or a database, and then be quoted.
+        if re.search("[@/?#].*@", url.partition("://")[2]):
+            raise BadInputError(_BAD_ADDRESS)
         try:
             pool = await asyncpg.create_pool(
-                url, min_size=1, max_size=8, timeout=_TIMEOUT_SECONDS, reset=keep_session
+                url, min_size=1, max_size=_POOL_SIZE, reset=keep_session, **postgres_link.options()
             )
-        except ValueError:
+        except (ValueError, IndexError, OverflowError):
             # asyncpg's own message can quote the password.
-            raise StorageError("storage.url is not a valid PostgreSQL address") from None
-        except _FAULTS as error:
-            raise _explain(error) from error
-        return cls(url, pool)
+            raise BadInputError(_BAD_ADDRESS) from None
+        except FAULTS as error:
+            raise explained(error) from None
+        database = cls(url, pool)
+        try:
+            await database._check_encoding()
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    async def _check_encoding(self) -> None:
+        ((encoding,),) = await self.fetch("SHOW server_encoding")
+        if encoding not in ("UTF8", "SQL_ASCII"):
+            raise StorageError(
+                f"the PostgreSQL database is encoded as {encoding}, which cannot hold every name "
+                "and word. Make one with: createdb --encoding=UTF8 --template=template0"
+            )
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[Any]:
+    async def _link(self) -> AsyncIterator[_Transaction]:
         try:
-            async with self._pool.acquire(timeout=_TIMEOUT_SECONDS) as connection:
-                yield connection
-        except _OUR_MISTAKES:
+            async with self._pool.acquire(timeout=postgres_link.PATIENCE_SECONDS) as connection:
+                # Before play begins, a migration or a copy may take as long as it needs.
+                yield _Transaction(connection, self._sender, patient=self._claim is None)
+        except postgres_link.OUR_MISTAKES:
             raise
-        except _FAULTS as error:
-            raise _explain(error) from error
+        except FAULTS as error:
+            raise explained(error) from error
 
     async def fetch(self, query: str, *args: object) -> Sequence[Row]:
-        async with self._connection() as connection:
-            return await _Transaction(connection, self._sender).fetch(query, *args)
+        async with self._link() as link:
+            return await link.fetch(query, *args)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._connection() as connection, connection.transaction():
-            yield _Transaction(connection, self._sender)
+        if self._claim is not None:
+            self._claim.check()
+        async with self._link() as link:
+            try:
+                await link.execute("BEGIN" if self._claim is None else _BEGIN_IN_PLAY)
+                yield link
+                await link.execute("COMMIT")
+            except asyncio.CancelledError:
+                link.cut()
+                raise
+            except BaseException:
+                with suppress(*FAULTS):
+                    await link.execute("ROLLBACK")
+                raise
 
     async def table_names(self) -> list[str]:
         query = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
@@ -102,67 +123,25 @@ class PostgresDatabase(Database):
     async def keep_copy(self, label: str) -> str:
         names = await self.table_names()
         async with self.transaction() as transaction:
-            await transaction.serialise("schema")
-            await transaction.execute(f'CREATE SCHEMA IF NOT EXISTS "{label}"')
+            await transaction.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            await transaction.execute(f'DROP SCHEMA IF EXISTS "{label}" CASCADE')
+            await transaction.execute(f'CREATE SCHEMA "{label}"')
             for name in names:
-                copy = f'"{label}"."{name}"'
-                await transaction.execute(f'CREATE TABLE IF NOT EXISTS {copy} AS TABLE "{name}"')
+                await transaction.execute(f'CREATE TABLE "{label}"."{name}" AS TABLE "{name}"')
         return f'the schema "{label}"'
 
     async def join(
-        self,
-        shard_ids: Sequence[int],
-        on_message: Callable[[str], None],
-        on_reconnect: Callable[[], None],
+        self, sharding: Sharding, on_message: Callable[[str], None], on_back: Callable[[], None]
     ) -> None:
-        def hear(connection: object, pid: int, channel: str, payload: object) -> None:
-            sender, _, message = str(payload).partition(" ")
-            if sender != self._sender:
-                on_message(message)
+        claim = Claim(self._url, self._sender, sharding, on_message, on_back)
+        await claim.start()
+        self._claim = claim
 
-        async def stay(connection: Any) -> None:
-            try:
-                while True:
-                    await asyncio.sleep(_RECONNECT_SECONDS)
-                    try:
-                        await connection.execute("SELECT 1", timeout=_TIMEOUT_SECONDS)
-                    except _FAULTS:
-                        connection.terminate()
-                        with suppress(StorageError):
-                            connection = await self._claim(shard_ids, hear)
-                            log.info("Reconnected to PostgreSQL")
-                            on_reconnect()
-            finally:
-                connection.terminate()
-
-        self._listening = asyncio.create_task(stay(await self._claim(shard_ids, hear)))
-
-    async def _claim(self, shard_ids: Sequence[int], hear: Callable[..., None]) -> Any:
-        """A session that holds the shards' locks and listens, for as long as it lives."""
-        try:
-            connection = await asyncpg.connect(self._url, timeout=_TIMEOUT_SECONDS)
-            query = "SELECT pg_try_advisory_lock($1, $2)"
-            for shard_id in shard_ids:
-                if not await connection.fetchval(query, _SHARD_LOCKS, shard_id):
-                    await connection.close()
-                    raise StorageError(
-                        f"another chabudai already runs shard {shard_id} on this database. "
-                        "Stop it, or give each process its own shard_ids."
-                    )
-            await connection.add_listener(_CHANNEL, hear)
-        except _FAULTS as error:
-            raise _explain(error) from error
-        return connection
-
-    async def is_served(self, shard_id: int) -> bool:
-        query = """
-            SELECT 1 FROM pg_locks JOIN pg_database ON pg_database.oid = database
-            WHERE locktype = 'advisory' AND granted AND datname = current_database()
-                AND classid::bigint = $1 AND objid::bigint = $2"""
-        return bool(await self.fetch(query, _SHARD_LOCKS, shard_id))
+    async def is_in_use(self) -> bool:
+        """Whether any bot is running on this database."""
+        return bool(await shard_counts(self))
 
     async def close(self) -> None:
-        if self._listening is not None:
-            self._listening.cancel()
-            await asyncio.gather(self._listening, return_exceptions=True)
+        if self._claim is not None:
+            await self._claim.stop()
         self._pool.terminate()

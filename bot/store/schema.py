@@ -4,7 +4,7 @@ import logging
 import re
 from pathlib import Path
 
-from bot.store.database import Database, StorageError
+from bot.store.database import Database, StorageError, Transaction
 
 log = logging.getLogger(__name__)
 
@@ -35,20 +35,23 @@ def _statements(script: Path) -> list[str]:
     return [statement for statement in text.split(";") if statement.strip()]
 
 
+async def run_migrations(transaction: Transaction, done: int, wanted: int) -> None:
+    await transaction.execute("CREATE TABLE IF NOT EXISTS schema_version (version BIGINT)")
+    for number, script in enumerate(MIGRATIONS[done:wanted], done + 1):
+        for statement in _statements(script):
+            await transaction.execute(statement)
+        await transaction.execute("INSERT INTO schema_version VALUES ($1)", number)
+
+
 async def migrate(database: Database) -> None:
     """Bring the schema up to date in one transaction, after a backup."""
-    version = await schema_version(database)
-    if version == len(MIGRATIONS):
+    if await schema_version(database) == len(MIGRATIONS):
         return
-    if version:
-        where = await database.keep_copy(f"schema-{version}-backup")
-        log.info("Upgrading the database. The old one is kept in %s", where)
     async with database.transaction() as transaction:
         await transaction.serialise("schema")
-        await transaction.execute("CREATE TABLE IF NOT EXISTS schema_version (version BIGINT)")
-        done = {number for (number,) in await transaction.fetch("SELECT * FROM schema_version")}
-        for number, script in enumerate(MIGRATIONS, 1):
-            if number not in done:
-                for statement in _statements(script):
-                    await transaction.execute(statement)
-                await transaction.execute("INSERT INTO schema_version VALUES ($1)", number)
+        # Another process may have done it while this one waited.
+        version = await schema_version(database)
+        if 0 < version < len(MIGRATIONS):
+            where = await database.keep_copy(f"schema-{version}-backup")
+            log.info("Upgrading the database. The old one is kept in %s", where)
+        await run_migrations(transaction, version, len(MIGRATIONS))

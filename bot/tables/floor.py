@@ -1,25 +1,26 @@
 """All the live tables of this process. Recovery after a crash is just `resume`."""
 
-import logging
+import asyncio
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-
-import msgspec
+from typing import Any
+from weakref import WeakValueDictionary
 
 from bot.refusals import RefusedError
 from bot.services import Services
+from bot.sharding import DM_SHARD
 from bot.store import tables
 from bot.store.database import StorageError
 from bot.tables.delivery.surface import Surface, Write
-from bot.tables.focus import Focus
 from bot.tables.match import Match
+from bot.tables.model import Table
+from bot.tables.news import Failed, Focused, Rewritten
+from bot.tables.peers import Peers
 from bot.tables.room import Room
 from bot.ui.screen import Screen
 from bot.ui.text import LANGUAGES, SHARED
 from bot.wire import errors
-
-log = logging.getLogger(__name__)
 
 _RETRY_SECONDS = 2.0
 # Discord replays what a shorter drop made us miss, in time for it to be answered.
@@ -31,8 +32,12 @@ class Floor:
         self._services = services
         self.rooms: dict[str, Room] = {}
         self._by_channel: defaultdict[int, set[Room]] = defaultdict(set)
-        self._offline = dict.fromkeys(services.host.sharding.ids, float("-inf"))
-        """When each shard that is down went down."""
+        self._offline = dict.fromkeys((DM_SHARD, *services.host.sharding.ids), float("-inf"))
+        """When each shard that is down went down. Every table is played through DMs too."""
+        self._peers = Peers(services, self)
+        self._refreshing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._retiring: set[str] = set()
+        self._doubted: set[str] = set()
         services.host.watchers.append(self)
 
     def in_channel(self, channel_id: int) -> list[Room]:
@@ -45,6 +50,19 @@ class Floor:
             self._services.tasks.spawn(self.refresh(table.id))
         else:
             self._update(room or self._open(match, None), match)
+
+    def doubted(self, table: Table) -> None:
+        async def look_again() -> None:
+            self._doubted.discard(table.id)
+            await self.refresh(table.id)
+
+        if self._services.host.sharding.owns(table.guild_id) and table.id not in self._doubted:
+            self._doubted.add(table.id)
+            self._later(look_again)
+
+    def _later(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        clock, tasks = self._services.clock, self._services.tasks
+        clock.call_at(clock.now() + _RETRY_SECONDS, lambda: tasks.spawn(work()))
 
     def _open(self, match: Match, places: dict[int, str] | None) -> Room:
         room = Room(self._services, match, places, lambda: not self._offline, self._done)
@@ -65,14 +83,35 @@ class Floor:
                     del self._by_channel[channel_id]
 
     def _done(self, room: Room) -> None:
-        self._remove(room.match.table.id)
-        self._services.tasks.spawn(self._retire(room.match.table.id))
+        table_id = room.match.table.id
+        self._remove(table_id)
+        self._retiring.add(table_id)
+        self._services.tasks.spawn(self._retire(table_id))
 
     async def _retire(self, table_id: str) -> None:
         # If this fails, the next start-up draws the last screens once more and retires it then.
         with suppress(StorageError):
             async with self._services.database.transaction() as transaction:
                 await tables.retire(transaction, table_id)
+        async with self._refresh_lock(table_id):
+            self._retiring.discard(table_id)
+
+    async def start(self) -> None:
+        """Claim this process's shards, and take up its tables."""
+        services = self._services
+        await services.database.join(services.host.sharding, self._peers.hear, self._database_back)
+        await self.resume(wake=False)
+        self._peers.start()
+
+    def _database_back(self) -> None:
+        async def catch_up() -> None:
+            try:
+                await self.resume(wake=True)
+            except StorageError:
+                self._later(catch_up)
+
+        self._services.host.trouble_at = self._services.clock.now()
+        self._services.tasks.spawn(catch_up())
 
     async def resume(self, *, wake: bool) -> None:
         """Take up every live table of this process's servers."""
@@ -81,28 +120,43 @@ class Floor:
             if services.host.sharding.owns(listing.guild_id):
                 await self.refresh(listing.id, wake=wake)
 
+    def _refresh_lock(self, table_id: str) -> asyncio.Lock:
+        return self._refreshing.setdefault(table_id, asyncio.Lock())
+
     async def refresh(self, table_id: str, *, wake: bool = True) -> None:
         """Take up a table that an earlier run or another process wrote."""
-        services = self._services
         try:
-            match = await services.host.refresh(table_id)
-            if table_id not in self.rooms:
-                places = await tables.places(services.database, table_id)
-                if not match.table.is_open and not places:
-                    await self._retire(table_id)
-                    return
-                with services.host.guard(table_id):
-                    if table_id not in self.rooms:
-                        self._open(match, places)
-            if wake:
-                self._update(self.rooms[table_id], match)
+            async with self._refresh_lock(table_id):
+                match = await self._services.host.refresh(table_id)
+                room = self.rooms.get(table_id) or await self._reopen(match)
+                if room and wake:
+                    self._update(room, match)
         except RefusedError:
             self._remove(table_id)
         except StorageError:
-            services.clock.call_at(
-                services.clock.now() + _RETRY_SECONDS,
-                lambda: services.tasks.spawn(self.refresh(table_id)),
-            )
+            self._later(lambda: self.refresh(table_id))
+
+    async def _reopen(self, match: Match) -> Room | None:
+        """None for a table whose last screens have been drawn."""
+        services, table_id = self._services, match.table.id
+        if table_id in self._retiring:
+            return None
+        places = await tables.places(services.database, table_id)
+        if not match.table.is_open and not places:
+            services.tasks.spawn(self._retire(table_id))
+            return None
+        with services.host.guard(table_id):
+            return self.rooms.get(table_id) or self._open(match, places)
+
+    async def refresh_known(self, table_ids: Iterable[str]) -> None:
+        for table_id in table_ids:
+            if table_id in self.rooms:
+                await self.refresh(table_id)
+
+    async def rewritten(self, table_ids: Sequence[str]) -> None:
+        """Have every process read again these tables, which were edited outside the host."""
+        await self.refresh_known(table_ids)
+        await self._peers.tell(Rewritten(tuple(table_ids)))
 
     def paused(self, table_id: str) -> None:
         room = self.rooms.get(table_id)
@@ -115,10 +169,17 @@ class Floor:
         lines = [SHARED[language]("table.paused", table=table_id) for language in LANGUAGES]
         with suppress(StorageError, *errors.REQUEST_ERRORS):
             listing = await tables.find(services.database, table_id)
-            if listing is not None:
+            if listing is not None and not services.host.sharding.owns(listing.guild_id):
+                # The pause is the owner's to keep, since it is the owner's restart that ends it.
+                services.host.paused.discard(table_id)
+                await self._peers.tell(Failed(listing.guild_id, table_id))
+            elif listing is not None:
                 await services.budget.take()
                 screen = Screen(content="\n".join(lines))
                 await services.api.send(channel_id or listing.channel_id, screen, f"{table_id}-p")
+
+    def is_up(self, shard_id: int) -> bool:
+        return shard_id not in self._offline
 
     def shard_down(self, shard_id: int) -> None:
         if shard_id not in self._offline:
@@ -147,35 +208,19 @@ class Floor:
         finally:
             surface.poke()
 
-    async def share_focus(self, match: Match, user_id: int) -> None:
+    async def share_focus(self, match: Match, user_id: int, *, is_drawn: bool = False) -> None:
         """Have a player's panels follow their focus, in whichever process draws them."""
         services, table = self._services, match.table
         if room := self.rooms.get(table.id):
             room.poke_panels(user_id)
         elif not services.host.sharding.owns(table.guild_id):
-            focus = msgspec.json.encode(services.focuses.get(table.id, user_id)).decode()
-            with suppress(StorageError):
-                async with services.database.transaction() as transaction:
-                    message = f"focus {table.guild_id} {table.id} {user_id} {focus}"
-                    await transaction.announce(message)
+            focus = services.focuses.get(table.id, user_id)
+            news = Focused(table.guild_id, table.id, user_id, focus, table.seq, is_drawn)
+            await self._peers.tell(news)
         elif not table.is_open:
             services.focuses.drop(table.id, user_id)
 
-    def hear(self, message: str) -> None:
-        """Act on another process's announcement."""
-        kind, guild_id, table_id, *rest = message.split(" ", 4)
-        if not self._services.host.sharding.owns(int(guild_id)):
-            return
-        if kind == "table":
-            self._services.tasks.spawn(self.refresh(table_id))
-        elif kind == "focus" and (room := self.rooms.get(table_id)):
-            user_id, focus = int(rest[0]), msgspec.json.decode(rest[1], type=Focus)
-            focus.in_channel = self._services.focuses.get(table_id, user_id).in_channel
-            self._services.focuses.put(table_id, user_id, focus)
-            if panel := room.panel(user_id, in_dm=True):
-                panel.forget()
-            room.poke_panels(user_id)
-
     def close(self) -> None:
+        self._peers.stop()
         for table_id in list(self.rooms):
             self._remove(table_id)

@@ -17,6 +17,7 @@ from bot.store import tables
 from bot.store.database import Database, StorageError, Transaction
 from bot.tables.match import RECENT_ENTRIES, Change, Match
 from bot.tables.model import Table
+from bot.tables.news import Changed, asker
 from engine import saves
 from engine.game import AnyGame, Outcome
 
@@ -32,6 +33,9 @@ class Watcher(Protocol):
     """Whoever keeps this process's tables moving and on screen."""
 
     def changed(self, match: Match) -> None: ...
+
+    def doubted(self, table: Table) -> None:
+        """A change may or may not have been stored."""
 
     def paused(self, table_id: str) -> None: ...
 
@@ -112,11 +116,14 @@ class Host:
                     for record in self.recorders:
                         await record(transaction, table, match.outcome)
                 if saved and not self.sharding.owns(table.guild_id):
-                    await transaction.announce(f"table {table.guild_id} {table.id}")
+                    news = Changed(table.guild_id, table.id, asker.get())
+                    await transaction.announce(news.encoded())
         except StorageError:
             self.trouble_at = self.clock.now()
             # A lost connection can hide a commit that succeeded, so trust only the database.
             self._open.pop(table.id, None)
+            for watcher in self.watchers:
+                watcher.doubted(table)
             raise
         if not saved:
             self._open.pop(table.id, None)

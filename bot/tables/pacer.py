@@ -8,7 +8,6 @@ from functools import partial
 from bot.clock import Alarm
 from bot.refusals import RefusedError
 from bot.services import Services
-from bot.sharding import DM_SHARD
 from bot.store.database import StorageError
 from bot.tables import play
 from bot.tables.host import Edit
@@ -145,8 +144,6 @@ class Pacer:
     async def _run(self, edit: Edit) -> None:
         host, table_id = self._services.host, self._match.table.id
         try:
-            if not host.sharding.owns(0) and not await host.database.is_served(DM_SHARD):
-                raise StorageError("no process is answering DMs")
             match = await host.change(table_id, edit)
             if match.table.seq > self._match.table.seq:
                 host.publish(match)

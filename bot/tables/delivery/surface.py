@@ -58,6 +58,7 @@ class Surface(ABC):
         self.is_retired = False
         self._shown: int | None = None
         self._writers = 0
+        self._landed_at = float("-inf")
         self._waits = 0
         self._crossed = False
         self._running = False
@@ -79,6 +80,11 @@ class Surface(ABC):
     def forget(self) -> None:
         self._shown = None
 
+    def drawn_elsewhere(self, screen: Screen | None, since: float) -> None:
+        """Another process has written the message. Any write of ours since may be over or under."""
+        self._crossed |= self._writers > 0
+        self._shown = None if screen is None or self._landed_at >= since else hash(screen)
+
     @contextmanager
     def writing(self) -> Iterator[Write]:
         """Wraps every write, an interaction's answer too. Two at once may land in any order."""
@@ -89,6 +95,7 @@ class Surface(ABC):
             yield write
         finally:
             self._writers -= 1
+            self._landed_at = self.services.clock.now()
             self._shown = None if self._crossed or write.screen is None else hash(write.screen)
             if self._crossed and not self._writers:
                 self._crossed = False

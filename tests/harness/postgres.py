@@ -1,0 +1,151 @@
+"""A private PostgreSQL on a loopback port, for tests that may stop, freeze and restart it."""
+
+import itertools
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+USER, PASSWORD = "chabudai", "open-sesame"
+_PATIENCE_SECONDS = 120
+_SETTINGS = {
+    "listen_addresses": "127.0.0.1",
+    "unix_socket_directories": "",
+    "shared_buffers": "16MB",
+    # The machine outlives every crash that a test stages, so nothing written is lost.
+    "fsync": "off",
+}
+
+
+def _programs():
+    """The folder of the server's programs: on PATH, or Debian's newest."""
+    debian = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    newest = max(debian, key=lambda path: float(path.parts[-3]), default=None)
+    if initdb := shutil.which("initdb") or newest:
+        return Path(initdb).resolve().parent
+    reason = "no PostgreSQL server program (on Debian: apt install postgresql)"
+    if os.environ.get("CHABUDAI_REQUIRE_ALL") == "1":
+        pytest.fail(reason)
+    return pytest.skip(reason)
+
+
+def _account():
+    """PostgreSQL will not run as root."""
+    if os.name != "posix" or os.geteuid():
+        return {}
+    import pwd
+
+    nobody = pwd.getpwnam("nobody")
+    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+
+
+@contextmanager
+def reserved_port():
+    """A loopback port that the system gives to nobody else, also while nothing listens on it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+class Postgres:
+    def __init__(self, programs, folder, port):
+        self._programs, self._folder, self.port = programs, folder, port
+        self._server = None
+        self._numbers = itertools.count()
+        self._options = {"cwd": folder, "env": {"LC_ALL": "C"}, **_account()}
+        if "user" in self._options:
+            shutil.chown(folder, self._options["user"])
+        (folder / "password").write_text(PASSWORD)
+        (folder / "password").chmod(0o644)
+        self._run(
+            *("initdb", "data", "--no-sync", "--encoding=UTF8", "--auth=scram-sha-256"),
+            *(f"--username={USER}", "--pwfile=password"),
+        )
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, **self._options)
+        assert done.returncode == 0, done.stderr
+
+    def url(self, name, password=PASSWORD):
+        return f"postgresql://{USER}:{password}@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self, options=""):
+        """The address of an empty database."""
+        name = f"test{next(self._numbers)}"
+        self._run("psql", "-Xc", f"CREATE DATABASE {name} {options}", self.url("postgres"))
+        return self.url(name)
+
+    def _is_ready(self):
+        with suppress(FileNotFoundError):
+            lines = (self._folder / "data/postmaster.pid").read_text().split()
+            return lines[:1] == [str(self._server.pid)] and lines[-1] == "ready"
+        return False
+
+    def start(self):
+        settings = [f"--{key}={value}" for key, value in _SETTINGS.items()]
+        with (self._folder / "log").open("w") as log:
+            self._server = subprocess.Popen(
+                [self._programs / "postgres", "-D", "data", "-p", str(self.port), *settings],
+                stdout=log,
+                stderr=log,
+                **self._options,
+            )
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not self._is_ready():
+            is_starting = self._server.poll() is None and time.monotonic() < deadline
+            assert is_starting, (self._folder / "log").read_text()
+            time.sleep(0.02)
+
+    def stop(self):
+        """As in a crash: no checkpoint, so the next start recovers from the write-ahead log."""
+        if self._server is not None:
+            self._server.send_signal(signal.SIGQUIT)
+            self._server.wait(_PATIENCE_SECONDS)
+            self._server = None
+
+    @contextmanager
+    def stopped(self):
+        self.stop()
+        try:
+            yield
+        finally:
+            self.start()
+
+    @contextmanager
+    def frozen(self):
+        """Connections stay open, and nothing is answered."""
+        server = psutil.Process(self._server.pid)
+        server.suspend()
+        children = server.children()
+        try:
+            for child in children:
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+            yield
+        finally:
+            for process in (*children, server):
+                with suppress(psutil.NoSuchProcess):
+                    process.resume()
+
+
+@contextmanager
+def private_postgres():
+    programs = _programs()
+    # pytest's own folders are closed to other users.
+    with tempfile.TemporaryDirectory(prefix="chabudai-pg-") as folder, reserved_port() as port:
+        postgres = Postgres(programs, Path(folder), port)
+        try:
+            postgres.start()
+            yield postgres
+        finally:
+            postgres.stop()
