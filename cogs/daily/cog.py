@@ -1,0 +1,187 @@
+"""`/daily` and its controls."""
+
+from contextlib import suppress
+from datetime import date
+from typing import Any
+
+import discord
+import msgspec
+from discord import app_commands
+from msgspec.structs import replace
+
+from bot.client import BotCog, Chabudai
+from bot.daily import days, tries
+from bot.daily.puzzles import Puzzles
+from bot.daily.tries import Try
+from bot.refusals import RefusedError
+from bot.store import servers
+from bot.store.database import StorageError, Transaction
+from bot.tables.model import Table
+from bot.tables.thinking import ThinkingError
+from bot.ui.commands import both
+from bot.ui.markup import one_line
+from bot.ui.screen import Form, Screen
+from bot.wire.call import Call
+from cogs.daily.kinds import KINDS, MAJORIS, Kind, Typed
+from cogs.daily.screens import ROUTE, TEXT, Screens, control
+from engine.game import Outcome, Refusal
+
+_TAG = "daily"
+_FIRST_DAY = date(2000, 1, 1)
+_LONGEST_ANSWER = 100
+
+
+async def record(transaction: Transaction, table: Table, outcome: Outcome) -> None:
+    """The host's recorder, for a puzzle that is played at a table."""
+    is_played_out = table.tag.startswith(f"{_TAG}:") and not table.is_deserted
+    if is_played_out and (tried := await tries.at_table(transaction, table.id)):
+        await tries.finish(transaction, tried, outcome.scores[0], None, table.changed_at)
+
+
+async def _show(call: Call, screen: Screen) -> None:
+    await (call.update if call.on_private_message else call.private)(screen)
+
+
+def _day_of(text: str) -> date:
+    with suppress(ValueError):
+        if (day := date.fromisoformat(text)) >= _FIRST_DAY:
+            return day
+    raise RefusedError("unknown_control")
+
+
+class Daily(BotCog):
+    def __init__(self, bot: Chabudai) -> None:
+        super().__init__(bot)
+        self._puzzles = Puzzles(self.services.database, self.services.thinkers)
+
+    async def cog_load(self) -> None:
+        self.bot.routes |= {ROUTE: self._on_control, "tagged": self._on_table_end}
+        self.services.host.recorders.append(record)
+
+    @app_commands.command(
+        name=both("daily", "今日のパズル"),
+        description=both("Play today's three puzzles", "日替わりの3つのパズルに挑戦します"),
+    )
+    async def daily(self, interaction: discord.Interaction) -> None:
+        await self.bot.handle(interaction, lambda call: self._on_control(call, "home"))
+
+    async def _screens(self, call: Call) -> Screens:
+        settings = await servers.load_settings(self.services.database, call.guild_id)
+        today, ends_at = days.today(settings, call.at), days.end_of_today(settings, call.at)
+        return Screens(self.bot, self._puzzles, call, today, ends_at)
+
+    async def _on_control(self, call: Call, rest: str) -> None:
+        verb, day, game, draft = (*rest.split(":", 3), "", "", "")[:4]
+        screens = await self._screens(call)
+        if verb == "home":
+            await _show(call, await screens.home())
+        elif verb == "board":
+            call.require_server()
+            await _show(call, await screens.board(min(_day_of(day), screens.today)))
+        elif verb == "share":
+            await self._share(screens, _day_of(day))
+        elif verb in ("open", "deal", "ask", "answer") and game in KINDS:
+            try:
+                await self._play(screens, verb, _day_of(day), KINDS[game], draft)
+            except ThinkingError:
+                await call.tell(f"⚠️ {screens.text('unready')}")
+        else:
+            raise RefusedError("unknown_control")
+
+    async def _play(
+        self, screens: Screens, verb: str, day: date, kind: Kind[Any], draft: str
+    ) -> None:
+        """A day named in a control opens nothing, unless it is today or already begun."""
+        call, tried = screens.call, (await screens.tries_of(day)).get(kind.game)
+        if tried is None and day != screens.today:
+            await _show(call, await screens.home(screens.text("new_day")))
+        elif tried and not tried.is_open(call.at):
+            await _show(call, await screens.result(tried))
+        elif not isinstance(kind, Typed):
+            if tried or verb == "deal":
+                await self._sit_down(screens, tried)
+            else:
+                await _show(call, screens.before_dealing(kind.game))
+        elif tried is None or verb not in ("ask", "answer"):
+            tried = tried or await self._begin(screens, kind)
+            await _show(call, await screens.puzzle(kind, tried))
+        elif verb == "ask":
+            box = kind.box(await kind.puzzle(self._puzzles, day), screens.text)
+            title = screens.look(kind.game).scene.text("game.title")
+            box = replace(box, value=draft, max_length=_LONGEST_ANSWER)
+            await call.form(Form(control("answer", day, kind.game), title, (box,)))
+        else:
+            await self._answer(screens, kind, tried)
+
+    async def _begin(self, screens: Screens, kind: Kind[Any], table_id: str | None = None) -> Try:
+        """The try is stored before its puzzle is shown, so that nobody gets a free look."""
+        call, due = screens.call, screens.ends_at + days.GRACE_SECONDS
+        new = Try(call.user_id, screens.today, kind.game, call.guild_id, due, table_id)
+        tried = await tries.begin(self.services.database, new, call.name)
+        self.services.tasks.spawn(self._solve_ahead(kind, tried.day))
+        return tried
+
+    async def _solve_ahead(self, kind: Kind[Any], day: date) -> None:
+        # Whoever first needs the answer sets the solver off again.
+        with suppress(ThinkingError, StorageError):
+            await kind.best(self._puzzles, day)
+
+    async def _answer(self, screens: Screens, kind: Typed[Any, Any], tried: Try) -> None:
+        call = screens.call
+        line = one_line(call.input("answer"))[:_LONGEST_ANSWER]
+        puzzle = await kind.puzzle(self._puzzles, tried.day)
+        answer = kind.attempt(puzzle, line, self.services.referee)
+        if isinstance(answer, Refusal):
+            look, own = screens.look(kind.game), f"{kind.game}.{answer.code}"
+            why = look.text(own) if own in look.text else look.presenter.explain(answer, look.scene)
+            await _show(call, await screens.puzzle(kind, tried, line, why))
+            return
+        async with self.services.database.transaction() as transaction:
+            stored = msgspec.json.encode(answer).decode()
+            await tries.finish(transaction, tried, kind.points(answer), stored, call.at)
+            tried = (await tries.of_day(transaction, call.user_id, tried.day))[kind.game]
+        await _show(call, await screens.result(tried))
+
+    async def _sit_down(self, screens: Screens, tried: Try | None) -> None:
+        """Deal the day's table, or go back to it. A try names its table before that exists."""
+        call, opener = screens.call, self.bot.opener
+        if tried is None or tried.table_status is None:
+            table = await opener.new_table(call, MAJORIS.game, unlisted=True)
+            tried = tried or await self._begin(screens, MAJORIS, table.id)
+            table = replace(
+                table,
+                id=tried.table_id,
+                seed=await self._puzzles.seed(tried.day, MAJORIS.game),
+                options=MAJORIS.options,
+                tag=f"{_TAG}:{tried.day}:{days.over_everywhere(tried.day)}",
+                hints_allowed=False,
+            )
+            try:
+                await opener.open_at_once(call, table)
+            except RefusedError as error:
+                if error.refusal.code != "already_open":
+                    raise
+            else:
+                return
+        match = await self.services.host.load(tried.table_id or "")
+        if call.guild_id in (0, match.table.guild_id):
+            await self.bot.desk.answer_with_panel(call, match)
+        else:
+            await call.tell(screens.text("table_elsewhere"))
+
+    async def _on_table_end(self, call: Call, table_id: str) -> None:
+        table = (await self.bot.desk.load(call, table_id)).table
+        tried = await tries.at_table(self.services.database, table.id)
+        if tried is None or tried.user_id != call.user_id or table.is_open:
+            raise RefusedError("unknown_control")
+        # The final board stays where it is.
+        await call.private(await (await self._screens(call)).result(tried))
+
+    async def _share(self, screens: Screens, day: date) -> None:
+        call = screens.call
+        settings = await servers.load_settings(self.services.database, call.guild_id)
+        text = TEXT[self.bot.opener.public_language(call, settings)]
+        if screen := await screens.shared(day, text):
+            await call.public(screen)
+        else:
+            await call.tell(screens.text("share.nothing"))
