@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from PIL import Image, ImageDraw
 
-from bot.ui.pictures import encode, font, with_margin, write
+from bot.ui.pictures import encode, font, margins, write
 from bot.ui.screen import Picture
 
 Rgb = tuple[int, int, int]
@@ -32,6 +32,7 @@ _FACES: dict[Face, Rgb] = {
 }
 _VOICED, _HALF_VOICED = "\u3099", "\u309a"
 _INKS: dict[str, Rgb] = {"": (30, 28, 26), _VOICED: (20, 62, 168), _HALF_VOICED: (200, 24, 32)}
+_MARGIN = 16
 _BLENDS = 10
 _OVERSAMPLING = 3
 
@@ -155,11 +156,12 @@ class Felt:
             x += bool(group.tiles) * size * 3 // 8
 
     def png(self) -> bytes:
-        image = Image.new("P", (WIDTH, max(self.bottom, 1)))
+        side, top = margins(WIDTH, self.bottom, _MARGIN)
+        image = Image.new("P", (WIDTH + 2 * side, self.bottom + 2 * top))
         image.putpalette(_palette().getpalette() or ())
         for sprite, x, y in self._sprites:
-            image.paste(sprite, (x, y))
-        return encode(with_margin(image, 0))
+            image.paste(sprite, (side + x, top + y))
+        return encode(image)
 
 
 def _draw_tiles(groups: tuple[TileGroup, ...]) -> bytes:

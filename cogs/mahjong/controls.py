@@ -27,6 +27,7 @@ from engine.mahjong.cards import is_listed
 from engine.mahjong.checks import MAX_CONNECTION, preview, with_open_words
 from engine.mahjong.model import Declaration
 from engine.mahjong.rules import MAX_TYPED
+from engine.mahjong.tiles import HAND_SIZE
 from engine.mahjong.typed import read_words, split_words, tiles_in_reach
 from engine.mahjong.view import View
 from engine.words.verdict import Verdict
@@ -96,8 +97,9 @@ class Controls:
     def _read(self, typed: str) -> tuple[Verdict, ...]:
         if len(typed) > MAX_TYPED:
             raise RefusedError("text_too_long", most=MAX_TYPED)
-        tiles = tiles_in_reach(self.view)
-        return read_words(self.words.referee, typed, tiles, self.words.rulings)
+        # More words than tiles can never be a hand, and reading them would hold up other tables.
+        line, tiles = " ".join(split_words(typed)[:HAND_SIZE]), tiles_in_reach(self.view)
+        return read_words(self.words.referee, line, tiles, self.words.rulings)
 
     def _typed(self) -> str:
         step = step_of(self.scene)

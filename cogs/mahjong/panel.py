@@ -90,9 +90,9 @@ def _hand_card(view: View, layout: Layout, scene: Scene) -> Card:
 
 
 def _discard_buttons(view: View, layout: Layout, scene: Scene) -> list[Button]:
-    """One for each kind of tile, in the picture's order, but with the drawn tile last."""
+    """One for each kind of tile: those in words, then leftovers, then the drawn tile."""
     legal, drawn = view.legal_discards, view.hand.drawn
-    kinds = reversed(dict.fromkeys(reversed(layout.held + drawn)))
+    kinds = sorted(dict.fromkeys(layout.held), key=lambda t: (t == drawn, t in layout.leftover))
     buttons = []
     for tile in filter(legal.__contains__, kinds):
         twin, sound = _LOOK_ALIKES.get(tile, ("", ""))

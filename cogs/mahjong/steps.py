@@ -85,7 +85,7 @@ def layable(verdicts: Sequence[Verdict]) -> tuple[Word, ...]:
         if is_spellable(verdict.reading) and len(verdict.reading) <= min(room, HAND_SIZE):
             words.append(Word(verdict.spelling, verdict.reading))
             room -= len(verdict.reading)
-    return tuple(words[:HAND_SIZE])
+    return tuple(words)
 
 
 def is_alone(view: View) -> bool:

@@ -36,6 +36,8 @@ def whose_move(view: View, scene: Scene) -> str:
     if view.phase == "window" and not view.wall:
         return scene.text("now.last_discard")
     seat = (view.turn + 1) % SEATS if view.phase == "window" else view.turn
+    if seat == view.seat:
+        return scene.text("now.yours_next")
     return scene.text("now.turn", name=scene.name(seat))
 
 

@@ -51,8 +51,7 @@ def spelt(groups: Groups, text: Text) -> str:
 def theme_names(cards: Sequence[Card], text: Text) -> str:
     """As plain text."""
     names = (
-        text("theme.named", name=card.name, english=card.english) if card.english else card.name
-        for card in cards
+        card.english if card.english and text.language == "en" else card.name for card in cards
     )
     return text("theme.between").join(names)
 

@@ -60,6 +60,7 @@ async def test_the_channel_changes_once_for_a_discard_whatever_the_answers(club)
     bystanders = [snapshot(table.panel(seat)) for seat in (0, 3)]
     await table.tap(2, "call")
     await table.tap(1, "pass")
+    assert "You are next" in table.panel(1).text
     await table.tap(2, "pass")
     assert table.offers(1, "discard")
     assert len([message for message in edits if message.channel is club.channel]) == 1

@@ -39,7 +39,7 @@ async def test_a_lone_player_wins_by_the_theme_list(club):
     assert not table.offers(0, "connect")
     await table.tap(0, "declare")
     for text in (club.public_text(), table.panel(0).text):
-        assert "Theme 2 + Tsumo 1 = **3 points**" in text
+        assert "Theme 2 + Tsumo 1 = **3**" in text
         assert "fox · **+6** → 56" in text
 
 
@@ -60,7 +60,7 @@ async def test_a_partly_lost_ballot_wins_on_what_survives(club):
     for seat in (2, 3):
         await table.pick(seat, "reject", *doubted)
     result = club.public_text()
-    assert "Theme 2 + Connection 6 + Tsumo 1 = **9 points**" in result
+    assert "Theme 2 + Connection 6 + Tsumo 1 = **9**" in result
     assert "❌ たぬき fits a theme (1 to 2)" in result
     assert "⭕ Connection\\: @\u200beveryone \\*\\*saw\\*\\* them (3 to 0)" in result
     assert not any(message.pinged for message in club.channel.messages)
@@ -100,7 +100,7 @@ async def test_riichi_keeps_its_ticks_and_wins_with_ippatsu(club):
     await table.tap(0, "tsumo")
     await table.tap(0, "declare")
     await club.wait(31)
-    assert "Theme 4 + Riichi 1 + Ippatsu 1 + Tsumo 1 = **7 points**" in club.public_text()
+    assert "Theme 4 + Riichi 1 + Ippatsu 1 + Tsumo 1 = **7**" in club.public_text()
 
 
 @pytest.mark.parametrize("proves", [True, False])
