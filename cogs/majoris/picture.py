@@ -83,7 +83,7 @@ class _Painting:
                     self.canvas.fill(ink, left + dx, top + dy, width, height)
 
     def plaque(self, area: Area, busy: set[Cell]) -> None:
-        """Lay the plaque across two of the area's tiles, away from markers and last moves."""
+        """Lay the plaque across two of the area's tiles, clear of markers, and flat if it can."""
         cells = set(area.cells)
         pairs = [
             ((x, y), other)
@@ -118,8 +118,7 @@ def draw_board(sketch: Sketch) -> bytes:
         painting.stamp(token_art.spotlight(size), cell)
     for seat, cell in sketch.trails:
         painting.stamp(token_art.trail(seat, size), cell)
-    busy = {*sketch.spotlit, *labels, *(cell for _, cell in sketch.trails)}
-    busy.update(marker.cell for marker in sketch.markers)
+    busy = {*labels, *(marker.cell for marker in sketch.markers)}
     for area in sketch.areas:
         # When a skull numbers the tiles, there is no room for plaques.
         if not any(labels.get(cell, "").isdigit() for cell in area.cells):

@@ -104,5 +104,6 @@ def plaque(tiles: int, points: int, size: int, *, upright: bool) -> Sprite:
     pen.box(Ink.BONE, left, top, width - 4, height - 4, radius=10)
     pen.text(Ink.NIGHT, left + 5 + digits_width / 2, top + 25, worth, 54)
     pen.text(Ink.NIGHT, left + digits_width + 21, top + 31, "pt", 28)
-    pen.text(Ink.WHITE, (width if upright else left) / 2, 24 if upright else 29, count, 46)
+    # Smaller and tinted, so that the two numbers never read as one.
+    pen.text(Ink.LIME, (width if upright else left) / 2 - 1, 24 if upright else 29, count, 40)
     return pen.sprite()

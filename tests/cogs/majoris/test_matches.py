@@ -29,6 +29,7 @@ async def easy_cpus(club, count, **options):
 
 
 async def test_a_full_match_has_three_breakdowns_and_a_graduation(club):
+    club.discord.deny(club.channel, "attach_files")
     fox = await easy_cpus(club, 3)
     seen = await play_to_the_end(club, fox)
     match, public = await fox.match(), club.public_text()

@@ -5,6 +5,8 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
+from bot.tables.presenter import Play, Press
+from bot.ui.screen import Select
 from bot.ui.text import LANGUAGES
 from cogs.majoris import tile_art, token_art
 from cogs.majoris.canvas import PALETTE_INDEX, Ink
@@ -19,8 +21,10 @@ from engine.majoris.game import GAME
 from engine.majoris.hints import Hint, Reason
 from engine.majoris.legal import legal_cells
 from engine.majoris.model import Place
+from engine.options import Options
+from engine.rng import Rng, derive_seed
 from tests.cogs.majoris.support import CORNER, LINE, PRESENTER, scene_for
-from tests.engine.majoris.support import board, play_match, position
+from tests.engine.majoris.support import act, board, play_match, position
 
 AWKWARD_NAME = "_" * 32
 
@@ -38,6 +42,14 @@ def assert_fits(cards):
         total += sum(units(field.name + field.text) for field in card.fields)
     # The rest of the 6,000 is for the host's standings and notices.
     assert total <= 5000
+
+
+def presses(screen):
+    for row in screen.rows:
+        if isinstance(row, Select):
+            yield Press(*row.id.split(":")[3:], (row.options[-1].value,))
+        else:
+            yield from (Press(*button.id.split(":")[3:]) for button in row if not button.disabled)
 
 
 def drawn(sketch):
@@ -133,3 +145,25 @@ def test_a_replay_shows_the_board_and_every_hand_at_each_move(seats, language):
     for card in PRESENTER.replay(facts, scene_for(seats, name=AWKWARD_NAME, pictures=False)):
         assert card.picture is None
         assert_fits([card])
+
+
+@pytest.mark.parametrize(
+    ("seats", "preset", "language"), [(1, "full", "ja"), (2, "quick", "en"), (4, "quick", "ja")]
+)
+def test_any_run_of_offered_controls_ends_in_a_legal_move(seats, preset, language):
+    rng = Rng(derive_seed(seats))
+    state = GAME.setup(Options(preset), [True] * seats, derive_seed(seats)).state
+    step = ""
+    while GAME.outcome(state) is None:
+        view = GAME.view(state, state.table.turn)
+        scene = scene_for(seats, language=language, name=AWKWARD_NAME, seat=view.seat, step=step)
+        screen = PRESENTER.panel(view, scene)
+        assert_fits(screen.cards)
+        assert len(screen.rows) <= 5
+        assert PRESENTER.guide(view, scene)
+        offered = [press for press in presses(screen) if press.verb != "confirming"]
+        intent = PRESENTER.press(view, scene, offered[rng.below(len(offered))], None)
+        if isinstance(intent, Play):
+            state, step = act(state, intent.action)[0], ""
+        else:
+            step = intent.step
