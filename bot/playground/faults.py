@@ -108,6 +108,8 @@ class Bucket:
 class Traffic:
     counted: int = 0
     """Requests that count toward the global limit, refused ones included."""
+    counted_in: Counter[int] = field(default_factory=Counter)
+    """Those of them whose path names a channel, by its id."""
     exempt: int = 0
     """Interaction callbacks, and requests made with an interaction's token."""
     routes: Counter[str] = field(default_factory=Counter)

@@ -52,6 +52,8 @@ class Interaction:
     response: Response | None = None
     seconds: float = 0
     """From the click to the first response."""
+    answer: Json = field(default_factory=dict, repr=False)
+    """The data of the first response, which later edits leave as it was."""
     message: Message | None = None
     """The original response: a new message or, after an update, the one that was pressed."""
     modal: Json | None = None
@@ -121,7 +123,7 @@ class Interaction:
             self.message = self._publish(waiting)
         else:
             self.message = self._post(draft)
-        self.response = Response(kind)
+        self.response, self.answer = Response(kind), draft.body
         self.seconds = time.monotonic() - self.started
         self.world.traffic.answer_seconds.append(self.seconds)
         self.answered.set()
@@ -185,9 +187,10 @@ class Interactions:
                 raise NoAnswerError(f"{interaction.user.name}: {interaction.data}") from None
         return interaction
 
-    def age(self, seconds: float) -> None:
+    def age(self, seconds: float, channel: Channel | None) -> None:
         for interaction in self._by_token.values():
-            interaction.started -= seconds
+            if channel in (None, interaction.channel):
+                interaction.started -= seconds
 
     def awaiting_response(self, token: str) -> Interaction:
         interaction = self._by_token.get(token)
@@ -201,7 +204,7 @@ class Interactions:
     def webhook(self, token: str) -> Interaction:
         self._forget_expired()
         interaction = self._by_token.get(token)
-        if interaction is None:
+        if interaction is None or time.monotonic() - interaction.started > TOKEN_SECONDS:
             raise refusal(Code.INVALID_WEBHOOK_TOKEN)
         guild = interaction.channel.guild
         if not interaction.response or (guild and not guild.has_bot):

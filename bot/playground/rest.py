@@ -78,6 +78,8 @@ class Rest:
             response = self._attempt(route, handler, request, call)
         else:
             world.traffic.counted += 1
+            if (channel_id := call.path.get("channel", "")).isdecimal():
+                world.traffic.counted_in[int(channel_id)] += 1
             response = self._within_limits(route, handler, request, call)
         world.traffic.routes[route] += 1
         world.traffic.statuses[response.status] += 1

@@ -8,7 +8,7 @@ from aiohttp.typedefs import Handler
 from bot.playground import limits, payloads
 from bot.playground.faults import Faults, Traffic
 from bot.playground.interactions import TOKEN_SECONDS, Interactions
-from bot.playground.model import Guild
+from bot.playground.model import Channel, Guild
 from bot.playground.person import Person
 from bot.playground.rest import Rest
 from bot.playground.routes import Routes
@@ -79,9 +79,11 @@ class StandIn(World):
         """Until commands are synced and every shard is connected."""
         await self.until(lambda: self.bot_is_ready, timeout)
 
-    def age_tokens(self, seconds: float = TOKEN_SECONDS + 60) -> None:
+    def age_tokens(
+        self, seconds: float = TOKEN_SECONDS + 60, *, only_in: Channel | None = None
+    ) -> None:
         """Make every interaction so far that much older."""
-        self._interactions.age(seconds)
+        self._interactions.age(seconds, only_in)
 
     def reset_traffic(self) -> None:
         self.traffic = Traffic()

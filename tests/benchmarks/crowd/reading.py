@@ -1,0 +1,69 @@
+"""What a person reads off an English screen."""
+
+import re
+from typing import NamedTuple
+
+_TANEN_CARD = re.compile(r"［\*\*(.)\*\*］")
+_KANA = re.compile("[ぁ-ゖー]")
+MAJORIS_ICONS = dict(zip("🦋🍄💎🐈✨🍀💀", "MFOCXPK", strict=True))
+
+
+class Control(NamedTuple):
+    id: str
+    table: str
+    prompt: int
+    verb: str
+    argument: str
+    options: tuple[str, ...] | None
+    """None for a button."""
+    least: int
+    chosen: tuple[str, ...]
+
+
+def controls_in(rows, kinds="gt"):
+    """The enabled controls of a game ("g") or of any table ("t"), by their verbs."""
+    found = {}
+    for row in rows:
+        for control in row["components"]:
+            kind, *parts = control.get("custom_id", "-").split(":", 4)
+            if len(parts) == 4 and kind in kinds and not control.get("disabled"):
+                table, prompt, verb, argument = parts
+                options = control.get("options")
+                found.setdefault(verb, []).append(
+                    Control(
+                        *(control["custom_id"], table, int(prompt), verb, argument),
+                        options and tuple(option["value"] for option in options),
+                        control.get("min_values", 1),
+                        tuple(option["value"] for option in options or () if option.get("default")),
+                    )
+                )
+    return found
+
+
+def table_of(message):
+    """The id of the table that a message's controls belong to, or ""."""
+    for row in message.components:
+        for control in row["components"]:
+            if control.get("custom_id", "").startswith(("g:", "t:")):
+                return control["custom_id"].split(":")[1]
+    return ""
+
+
+def viewer_of(message):
+    """The only person who can see a message, or None if it is public."""
+    return message.only_for or message.channel.recipient
+
+
+def hand_in(message):
+    """The pieces that a message shows as "your hand", sorted. None if it shows no hand."""
+    for embed in message.embeds:
+        for field in embed.get("fields", ()):
+            if field["name"].startswith("Your hand"):
+                return "".join(sorted(_TANEN_CARD.findall(field["value"])))
+        if line := re.match("Your hand: .*", embed.get("description", "")):
+            return "".join(sorted(filter(None, map(MAJORIS_ICONS.get, line[0]))))
+    if len(message.attachments) == 2:
+        # Mahjong: the table, then the hand. Open words and missing tiles are in brackets.
+        held = re.sub(r"〈.*?〉|\(.\)|（.）", "", message.attachments[1].description)
+        return "".join(sorted(_KANA.findall(held)))
+    return None

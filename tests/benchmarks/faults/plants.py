@@ -1,0 +1,99 @@
+"""`chabudai` with one fault planted, to show that the benchmark finds it.
+
+python -m tests.benchmarks.faults.plants KIND run
+"""
+
+import dataclasses
+import itertools
+import pkgutil
+import sys
+from functools import partial
+from unittest.mock import patch
+
+from msgspec.structs import replace
+
+
+def _wrap(target, wrapper):
+    """Replace a function or method by `wrapper`, which is given the original first."""
+    original = pkgutil.resolve_name(target)
+    patch(target, lambda *args, **named: wrapper(original, *args, **named)).start()
+
+
+def lost():
+    """One action in three is shown and never written."""
+    numbers = itertools.count()
+
+    async def save(original, transaction, table, entry, old):
+        is_dropped = entry.cause == "player" and next(numbers) % 3 == 0
+        return is_dropped or await original(transaction, table, entry, old)
+
+    _wrap("bot.store.tables.save", save)
+
+
+def twice():
+    """An action is committed again, as by a retry after a success that went unnoticed."""
+
+    async def change(original, host, table_id, edit):
+        made = []
+        match = await original(host, table_id, lambda old: made.append(edit(old)) or made[-1])
+        if made[-1] and made[-1].cause == "player":
+            match = await original(host, table_id, lambda _: made[-1])
+        return match
+
+    _wrap("bot.tables.host.Host.change", change)
+
+
+def stuck():
+    """CPUs never answer."""
+    _wrap("bot.tables.pacer.Pacer._cpu_job", lambda *_: ())
+
+
+def secret():
+    """A panel that asks nothing shows the next seat's cards."""
+
+    def view(original, game, state, seat):
+        seen = original(game, state, seat)
+        if seat is None or seat in seen.waiting:
+            return seen
+        return replace(seen, hand=state.hands[(seat + 1) % len(state.hands)])
+
+    game = type(pkgutil.resolve_name("engine.tanen.game.GAME"))
+    _wrap(f"engine.tanen.game.{game.__name__}.view", view)
+
+
+def error():
+    """Every third press of a game's control raises."""
+    numbers = itertools.count()
+
+    async def on_game_control(original, *args):
+        await original(*args)
+        if next(numbers) % 3 == 0:
+            raise RuntimeError("a planted error")
+
+    _wrap("bot.tables.controls.Controls.on_game_control", on_game_control)
+
+
+def _garble_pages(garble):
+    def page(original, record):
+        whole = original(record)
+        return dataclasses.replace(whole, content="\n".join(garble(whole.content.splitlines())))
+
+    _wrap("bot.tables.delivery.record.RunningRecord.page", page)
+
+
+def worker():
+    """Workers do not watch their parent."""
+    patch("bot.workers._prepare_worker", int).start()
+
+
+PLANTS = {plant.__name__: plant for plant in (lost, twice, stuck, secret, error, worker)} | {
+    "missing": partial(_garble_pages, lambda lines: lines[1:]),
+    "repeated": partial(_garble_pages, lambda lines: lines[:1] + lines),
+    "order": partial(_garble_pages, reversed),
+}
+
+if __name__ == "__main__":
+    from bot.cli import main
+
+    PLANTS[sys.argv.pop(1)]()
+    sys.exit(main())
