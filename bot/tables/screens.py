@@ -52,9 +52,10 @@ def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Sc
     lines = [presenter.verdict(outcome, scene)]
     for seat in sorted(scene.seats, key=lambda seat: outcome.ranks[seat]):
         rank = outcome.ranks[seat]
+        place = _MEDALS.get(rank) or text("end.place", rank=rank)
         line = text(
             "end.line",
-            place=_MEDALS.get(rank) or text("end.place", rank=rank),
+            place=place if len(table.players) > 1 else "🙂",
             name=seat_line(table, seat, scene),
             score=outcome.scores[seat],
         )
