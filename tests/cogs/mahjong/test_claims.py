@@ -41,12 +41,13 @@ async def test_a_wanted_tile_holds_the_window_and_its_word_needs_no_typing(club)
 
 
 async def test_an_unknown_word_is_called_by_vote_and_can_be_remembered(club):
-    table = await Seated.at(club, {0: "ぬ", 1: "へもら"}, humans=2)
+    table = await Seated.at(club, {0: "ぬ", 1: "へもら"})
     await table.tap(0, "discard", "ぬ")
     await table.tap(1, "call")
     await table.type(1, "ぬへもら")
-    await club.wait(1)
-    await club.press(club.fox, club.channel.messages[-1], "Accept all")
+    await table.all_tap("pass")
+    for voter in (club.fox, club.cat):
+        await club.press(voter, club.channel.messages[-1], "Accept all")
     assert (await table.state()).seats[1].open_words
     assert club.fox.find(club.channel, "Remember ぬへもら")
 

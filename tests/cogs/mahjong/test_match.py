@@ -3,14 +3,12 @@
 import re
 from pathlib import Path
 
-import pytest
-
 import engine.mahjong
 from bot.tables.screens import public_scene
 from cogs.mahjong.presenter import MahjongPresenter
 from engine.mahjong.facts import Dealt, Discarded, HandEnded
+from engine.mahjong.yaku import POINTS
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
-from tests.harness.club import Club
 
 
 async def follow_the_hint(table, seat):
@@ -25,12 +23,16 @@ async def follow_the_hint(table, seat):
 
 async def test_a_full_match_reaches_the_standings_and_its_replay(club):
     club.discord.deny(club.channel, "attach_files")
-    table_id = await club.table("mahjong", [club.fox], preset="full", rules=["one_round=True"])
+    table_id = await club.table("mahjong", [club.fox], preset="full", rules=["honour=True"])
     table = Seated(club, table_id, [club.fox])
     while not (match := await table.match()).outcome:
         kind = match.prompts[0].kind if 0 in match.prompts else None
-        if kind == "turn":
+        if kind == "turn" and match.state.deal.number == 1:
             await table.discard_drawn(0)
+        elif kind == "turn":
+            # Honour mode takes any 14 tiles as one word, which keeps the other hands short.
+            await table.fill(0, "tsumo", match.state.hands[0].tiles)
+            await table.tap(0, "declare")
         elif kind == "claim":
             await table.tap(0, "wanted_only")
         elif kind:
@@ -39,7 +41,9 @@ async def test_a_full_match_reaches_the_standings_and_its_replay(club):
             await club.wait(4)
 
     results = [ended.result for ended in await table.facts(HandEnded)]
-    assert len(results) >= 4
+    assert len(results) >= 8
+    assert results[0].winner != 0
+    assert results[-1].deal.moved == 7
     assert sum(match.outcome.scores) == 200
     assert match.outcome.scores == results[-1].points
     posted = [kana for post in club.channel.messages for kana in re.findall("▸［(.)", post.content)]
@@ -93,20 +97,16 @@ async def test_the_guided_game_explains_each_step(club):
     assert not club.channel.messages
 
 
-@pytest.mark.parametrize(
-    ("locale", "marks"), [("ja", ("【独自】", "【変更】")), ("en-US", ("Ours:", "Changed:"))]
-)
-async def test_the_rules_mark_our_rulings(tmp_path, locale, marks):
-    async with Club(tmp_path, locale=locale) as club:
+async def test_the_rules_name_every_yaku_and_mark_our_rulings(club):
+    for locale, marks in (("ja", ("【独自】", "【変更】")), ("en-US", ("Ours:", "Changed:"))):
+        club.fox.locale = locale
         page, read = (await club.slash(club.fox, "rules", game="mahjong")).message, ""
         for number in range(2, 7):
             read += page.text
             await club.press(club.fox, page, f"rules:mahjong:{number}!")
-    text = MahjongPresenter.catalog[locale[:2]]
-    yaku = [name for key, name in text.templates.items() if key.startswith("yaku.")]
-    assert len(yaku) == 11
-    assert all(f"**{name}**" in read for name in yaku)
-    assert all(mark in read for mark in marks)
+        text = MahjongPresenter.catalog[locale[:2]]
+        assert all(f"**{text(f'yaku.{key}')}**" in read for key in POINTS)
+        assert all(mark in read for mark in marks)
 
 
 def test_every_refusal_of_the_engine_has_its_text():
