@@ -118,10 +118,10 @@ class Tanen(Typed[tanen.Puzzle, tanen.Answer]):
     make, solve = tanen.make_puzzle, tanen.best_answer
 
     def _valued(self, cards: str) -> str:
-        return " ".join(f"**{card}**{VALUE[card]}" for card in cards)
+        return "　".join(f"{card}{VALUE[card]}" for card in cards)
 
     def puzzle_card(self, puzzle: tanen.Puzzle, draft: str, referee: Referee, look: Look) -> Card:
-        hands = "\n".join(f"{self.emoji} {self._valued(hand)}" for hand in puzzle.hands)
+        hands = "\n".join(f"### {self._valued(hand)}" for hand in puzzle.hands)
         return Card(text=look.text("tanen.puzzle", kana=puzzle.kana, hands=hands))
 
     def box(self, puzzle: tanen.Puzzle, text: Text) -> TextBox:

@@ -1,5 +1,6 @@
 """The screens of the daily puzzles. All but the shared result are private."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -37,7 +38,7 @@ def control(verb: str, day: date | str = "", game: str = "", draft: str = "") ->
 
 def _bar(points: int, best: int) -> str:
     """Full only for matching the solver, and starred for beating it."""
-    filled = _BAR if points >= best else max(points, 0) * _BAR // max(best, 1)
+    filled = _BAR if points >= best else math.ceil((_BAR - 1) * max(points, 0) / max(best, 1))
     return "🟩" * filled + "⬜" * (_BAR - filled) + "🌟" * (points > best)
 
 
@@ -126,7 +127,9 @@ class Screens:
         return Screen(cards=(card, *notices), rows=(games, tuple(more)))
 
     def _where(self, tried: Try) -> str:
-        return "" if self.call.guild_id in (0, tried.guild_id) else self.text("elsewhere")
+        if self.call.guild_id == tried.guild_id:
+            return ""
+        return self.text("elsewhere" if self.call.guild_id else "in_server")
 
     async def puzzle(
         self, kind: Typed[Any, Any], tried: Try, draft: str = "", refusal: str = ""

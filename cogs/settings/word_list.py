@@ -1,5 +1,6 @@
 """The server's own words: listing, adding, banning, removing, importing and exporting them."""
 
+import asyncio
 import logging
 import math
 from collections.abc import Sequence
@@ -15,6 +16,7 @@ from bot.ui.text import Text
 from bot.wire import errors
 from cogs.settings.page import Verbs, Visit, control
 from engine.kana import sound_key, to_hiragana
+from engine.words.referee import Referee
 from engine.words.senses import MOST_KANA
 from engine.words.wordlist import (
     MOST_BYTES,
@@ -34,7 +36,7 @@ _PASTED = ("add", "ban", "remove")
 
 
 def _line(word: ListedWord, text: Text) -> str:
-    mark, spelling = "⭕" if word.allowed else "🚫", escape(word.spelling)
+    mark, spelling = "✅" if word.allowed else "🚫", escape(word.spelling)
     if to_hiragana(word.spelling) == word.reading:
         return f"{mark} {spelling}"
     return f"{mark} {text('words.read', spelling=spelling, reading=word.reading)}"
@@ -130,9 +132,22 @@ def _warn_of(visit: Visit, error: WordListError) -> None:
     visit.warn(f"{where}{problem}\n{text('problem.unchanged')}")
 
 
+async def _parse(data: bytes, referee: Referee) -> list[ListedWord]:
+    """In a thread, so that tables play on. The referee stays on the loop, a word at a time."""
+    loop = asyncio.get_running_loop()
+
+    async def read(text: str) -> Sequence[str]:
+        return referee.readings(text)
+
+    def readings(text: str) -> Sequence[str]:
+        return asyncio.run_coroutine_threadsafe(read(text), loop).result()
+
+    return await asyncio.to_thread(parse_word_list, data, readings)
+
+
 async def _save(visit: Visit, data: bytes, *, ban: bool = False) -> None:
     try:
-        parsed = parse_word_list(data, visit.bot.services.referee.readings)
+        parsed = await _parse(data, visit.bot.services.referee)
         if ban:
             parsed = [word._replace(allowed=False) for word in parsed]
         await words.save(visit.database, visit.call.guild_id, parsed)

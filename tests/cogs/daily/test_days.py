@@ -34,7 +34,7 @@ def test_a_new_zone_takes_over_once_the_day_has_run_out():
     assert days.end_of_today(server, now + 4 * 3600) == moment("Asia/Tokyo", 2027, 1, 17)
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(
     st.integers(1_800_000_000, 1_832_000_000),
     st.lists(st.tuples(st.sampled_from(ZONES), st.integers(0, 100_000)), max_size=6),

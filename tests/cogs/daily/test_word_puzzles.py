@@ -1,6 +1,7 @@
 import asyncio
 from datetime import date, timedelta
 
+import msgspec
 import pytest
 
 from bot.daily import tries
@@ -196,3 +197,10 @@ async def test_forgetting_and_purging_reach_the_tries(club):
     assert "daily_tries" in await holders_of(club.database, club.cat.id)
     await erasure.purge(club.bot.services.host, club.guild.id)
     assert not await holders_of(club.database, club.guild.id, club.cat.id)
+
+
+async def test_a_word_that_the_solver_lacks_can_beat_it(club):
+    *_, best = answers = tanen_answers(club)
+    stored = (TODAY, "tanen", "best", msgspec.json.encode(answers[0]).decode())
+    await club.database.execute("INSERT INTO daily_puzzles VALUES ($1, $2, $3, $4)", *stored)
+    assert "🌟\nYou beat the solver" in (await solved(club, club.owl, best.reading)).text

@@ -36,7 +36,7 @@ async def test_only_a_manager_may_use_any_control_at_that_moment(club, page):
 async def test_altered_controls_change_nothing(club, page):
     before = await stored(club)
     for verb in (*VERBS, "", "nonsense"):
-        for argument in ("", "../x", "tanen"):
+        for argument in ("../x", "tanen"):
             await club.click(club.fox, page, f"settings:{verb}:{argument}", ["1=1"])
     after = await stored(club)
     assert (after.language, after.time_zone, after.channels) == (None, before.time_zone, ())

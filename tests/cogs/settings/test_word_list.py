@@ -51,7 +51,7 @@ async def test_added_and_banned_words_change_play(club, page):
 
 async def test_words_are_removed_by_spelling_or_reading(club, page):
     await paste(club, page, "add", "宇宙,そら\n林檎\nちいかわ")
-    assert "⭕ 林檎 (りんご)" in page.text
+    assert "✅ 林檎 (りんご)" in page.text
     await paste(club, page, "remove", "宇宙\nばなな")
     assert "ばなな is not on the list" in page.text
     await paste(club, page, "remove", "宇宙\nリンゴ")
@@ -96,7 +96,7 @@ async def test_a_large_file_is_not_downloaded_and_a_lost_one_is_reported(club, m
 
 
 async def test_a_full_list_has_pages_takes_no_more_and_is_private(club):
-    page = await upload(club, "\n".join(MANY[:MOST_WORDS]).encode())
+    page = await upload(club, "\n".join(f"{word},{word}" for word in MANY[:MOST_WORDS]).encode())
     assert "5,000 added" in page.text
     await club.press(club.fox, page, "Next")
     assert MANY[20] in page.text

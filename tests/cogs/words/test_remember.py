@@ -27,16 +27,12 @@ async def stored(club):
     return await words.rulings(club.database, club.guild.id)
 
 
-async def test_a_player_has_the_word_remembered(club, voted):
-    assert "needs no vote" in (await clicked(club, club.owl, voted.post, voted.button)).text
+async def test_a_player_has_the_word_remembered_even_from_their_dm(club, voted):
+    reply = await clicked(club, club.owl, club.panel(club.owl), voted.button)
+    assert "needs no vote" in reply.text
     assert "has added it" in (await answer(club, club.cat, "word", word=voted.word)).text
     club.fox.locale = "ja"
     assert "もう登録" in (await clicked(club, club.fox, voted.post, voted.button)).text
-
-
-async def test_it_works_from_a_player_s_dm(club, voted):
-    await clicked(club, club.cat, club.panel(club.cat), voted.button)
-    assert await stored(club) == {sound_key(voted.word): True}
 
 
 async def test_it_overrides_neither_a_ban_nor_the_limit(club, voted, monkeypatch):

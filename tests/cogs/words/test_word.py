@@ -1,7 +1,5 @@
 from typing import get_args
 
-import pytest
-
 from bot.store import words
 from cogs.words.explanation import TEXT
 from engine.words.senses import WordClass
@@ -52,15 +50,12 @@ async def test_each_reason_is_worded(club):
     assert all(f"word_class.{name}" in TEXT["en"] for name in get_args(WordClass) if name)
 
 
-async def test_the_starting_kana_picks_a_reading_and_the_others_are_named(club):
+async def test_the_starting_kana_is_checked_and_picks_a_reading(club):
     text = (await ask(club, "紅葉", after="も")).text
     assert "Reading: もみじ" in text
     assert "こうよう ❌" in text
-
-
-@pytest.mark.parametrize("after", ["りん", "r", "ー", "林"])
-async def test_a_bad_starting_kana_is_refused(club, after):
-    assert "one kana" in (await ask(club, "りんご", after=after)).text
+    for after in ("りん", "r", "ー", "林"):
+        assert "one kana" in (await ask(club, "りんご", after=after)).text
 
 
 async def test_a_server_s_rulings_hold_there_alone(club):
