@@ -83,5 +83,10 @@ async def copy_to_postgres(
             await _prepare(target, transaction, version)
             for name in await _data_tables(source):
                 on_table(name)
-                counts[name] = await _copy_table(source, transaction, name)
+                try:
+                    counts[name] = await _copy_table(source, transaction, name)
+                except target.MISFITS as error:
+                    raise StorageError(
+                        f"PostgreSQL refuses a row of {name}, so nothing was copied: {error}"
+                    ) from None
         return counts

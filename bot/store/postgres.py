@@ -27,6 +27,26 @@ _BAD_ADDRESS = (
 )
 
 
+async def _check_server(url: str) -> None:
+    # Part of such a password would be taken for a host or a database, and then be quoted.
+    if re.search("[@/?#].*@", url.partition("://")[2]):
+        raise BadInputError(_BAD_ADDRESS)
+    try:
+        connection = await asyncpg.connect(url, **postgres_link.options())
+    except (ValueError, IndexError, OverflowError):
+        # asyncpg's own message can quote the password.
+        raise BadInputError(_BAD_ADDRESS) from None
+    except FAULTS as error:
+        raise explained(error) from None
+    encoding = connection.get_settings().server_encoding
+    connection.terminate()
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise StorageError(
+            f"the PostgreSQL database is encoded as {encoding}, which cannot hold every name "
+            "and word. Make one with: createdb --encoding=UTF8 --template=template0"
+        )
+
+
 class _Transaction(Link):
     def __init__(self, connection: Any, sender: str, *, patient: bool) -> None:
         super().__init__(connection, patient=patient)
@@ -45,6 +65,9 @@ class _Transaction(Link):
 
 
 class PostgresDatabase(Database):
+    MISFITS = postgres_link.OUR_MISTAKES
+    """What a row raises that does not fit its table. SQLite is less strict."""
+
     def __init__(self, url: str, pool: Any) -> None:
         self._url = url
         self._pool = pool
@@ -56,33 +79,12 @@ class PostgresDatabase(Database):
         async def keep_session(connection: Any) -> None:
             """Nothing is set on a session, so the pool's reset would only cost a round trip."""
 
-        # Part of such a password would be taken for a host or a database, and then be quoted.
-        if re.search("[@/?#].*@", url.partition("://")[2]):
-            raise BadInputError(_BAD_ADDRESS)
-        try:
-            pool = await asyncpg.create_pool(
-                url, min_size=1, max_size=_POOL_SIZE, reset=keep_session, **postgres_link.options()
-            )
-        except (ValueError, IndexError, OverflowError):
-            # asyncpg's own message can quote the password.
-            raise BadInputError(_BAD_ADDRESS) from None
-        except FAULTS as error:
-            raise explained(error) from None
-        database = cls(url, pool)
-        try:
-            await database._check_encoding()
-        except BaseException:
-            await database.close()
-            raise
-        return database
-
-    async def _check_encoding(self) -> None:
-        ((encoding,),) = await self.fetch("SHOW server_encoding")
-        if encoding not in ("UTF8", "SQL_ASCII"):
-            raise StorageError(
-                f"the PostgreSQL database is encoded as {encoding}, which cannot hold every name "
-                "and word. Make one with: createdb --encoding=UTF8 --template=template0"
-            )
+        await _check_server(url)
+        # With a least size, the pool logs a traceback each time it tries a server that is down.
+        pool = await asyncpg.create_pool(
+            url, min_size=0, max_size=_POOL_SIZE, reset=keep_session, **postgres_link.options()
+        )
+        return cls(url, pool)
 
     @asynccontextmanager
     async def _link(self) -> AsyncIterator[_Transaction]:

@@ -134,6 +134,9 @@ class Typed:
             match = await self._services.host.load(table_id)
             desk.show_refusal(match, user_id, error)
         except StorageError:
+            if table_id not in desk.floor.rooms:
+                # Another process draws this panel, and can only be told through the database.
+                raise
             desk.show_refusal(match, user_id, RefusedError("storage"))
         # A fresh panel notifies, and stands below the typed line.
         if in_dm or focus.shown.step or focus.refusal:

@@ -1,6 +1,7 @@
 """A private PostgreSQL on a loopback port, for tests that may stop, freeze and restart it."""
 
-import itertools
+import asyncio
+import inspect
 import os
 import shutil
 import signal
@@ -10,6 +11,7 @@ import tempfile
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 import pytest
@@ -23,6 +25,12 @@ _SETTINGS = {
     # The machine outlives every crash that a test stages, so nothing written is lost.
     "fsync": "off",
 }
+_EMPTY_IT = """DO $$ DECLARE name TEXT; BEGIN
+    FOR name IN SELECT nspname FROM pg_namespace WHERE nspname !~ '^(pg_|information_)' LOOP
+        EXECUTE format('DROP SCHEMA %I CASCADE', name);
+    END LOOP;
+    CREATE SCHEMA public;
+END $$"""
 
 
 def _programs():
@@ -56,11 +64,20 @@ def reserved_port():
         yield holder.getsockname()[1]
 
 
+async def eventually(condition):
+    """Poll a plain or async function, for what happens in real time in another process."""
+    async with asyncio.timeout(_PATIENCE_SECONDS):
+        while True:
+            value = condition()
+            if value := await value if inspect.isawaitable(value) else value:
+                return value
+            await asyncio.sleep(0.02)
+
+
 class Postgres:
     def __init__(self, programs, folder, port):
         self._programs, self._folder, self.port = programs, folder, port
         self._server = None
-        self._numbers = itertools.count()
         self._options = {"cwd": folder, "env": {"LC_ALL": "C"}, **_account()}
         if "user" in self._options:
             shutil.chown(folder, self._options["user"])
@@ -79,11 +96,13 @@ class Postgres:
     def url(self, name, password=PASSWORD):
         return f"postgresql://{USER}:{password}@127.0.0.1:{self.port}/{name}"
 
-    def new_database(self, options=""):
-        """The address of an empty database."""
-        name = f"test{next(self._numbers)}"
-        self._run("psql", "-Xc", f"CREATE DATABASE {name} {options}", self.url("postgres"))
-        return self.url(name)
+    def run_sql(self, script):
+        self._run("psql", "-Xc", script, self.url("postgres"))
+
+    def new_database(self):
+        """The address of an empty database. It is always the same one: a new one is 300 files."""
+        self.run_sql(_EMPTY_IT)
+        return self.url("postgres")
 
     def _is_ready(self):
         with suppress(FileNotFoundError):
@@ -141,8 +160,13 @@ class Postgres:
 @contextmanager
 def private_postgres():
     programs = _programs()
-    # pytest's own folders are closed to other users.
-    with tempfile.TemporaryDirectory(prefix="chabudai-pg-") as folder, reserved_port() as port:
+    with (
+        # pytest's own folders are closed to other users.
+        tempfile.TemporaryDirectory(prefix="chabudai-pg-") as folder,
+        reserved_port() as port,
+        # asyncpg's offer of TLS, if cut short, has asyncio log an error in some later test.
+        patch.dict(os.environ, PGSSLMODE="disable"),
+    ):
         postgres = Postgres(programs, Path(folder), port)
         try:
             postgres.start()
