@@ -1,14 +1,16 @@
 """Keeps counted requests under Discord's global limit, and spends them on prompts first."""
 
 import asyncio
-from collections import deque
-from collections.abc import Callable
+from collections import OrderedDict, deque
 from enum import IntEnum
 
 from bot.clock import Alarm, Clock
 
 # A little over Discord's second, since requests do not arrive as evenly as they leave.
 _WINDOW_SECONDS = 1.1
+
+Turn = asyncio.Future[bool]
+"""A place in the queue. It becomes True when one request may be sent, or False if withdrawn."""
 
 
 class Urgency(IntEnum):
@@ -21,30 +23,43 @@ class Budget:
     def __init__(self, per_second: int, clock: Clock) -> None:
         self._clock = clock
         self._spent: deque[float] = deque([float("-inf")] * per_second, maxlen=per_second)
-        self._waiting: dict[asyncio.Future[None], Callable[[], Urgency]] = {}
+        self._queues: list[OrderedDict[Turn, None]] = [OrderedDict() for _ in Urgency]
         self._alarm: Alarm | None = None
 
-    async def take(self, urgency: Callable[[], Urgency] = lambda: Urgency.MOVE) -> None:
-        """Wait for leave to send one request. `urgency` may change during the wait."""
-        turn = asyncio.get_running_loop().create_future()
-        self._waiting[turn] = urgency
+    async def take(self, urgency: Urgency = Urgency.MOVE) -> None:
+        """Wait for leave to send one request."""
+        await self.queue(urgency)
+
+    def queue(self, urgency: Urgency) -> Turn:
+        turn: Turn = asyncio.get_running_loop().create_future()
+        self._queues[urgency][turn] = None
         if self._alarm is None:
             self._grant()
-        try:
-            await turn
-        finally:
-            self._waiting.pop(turn, None)
+        return turn
+
+    def move(self, turn: Turn, urgency: Urgency) -> None:
+        """Change how urgent a waiting request is."""
+        if turn not in self._queues[urgency] and self._remove(turn):
+            self._queues[urgency][turn] = None
+
+    def withdraw(self, turn: Turn) -> None:
+        if self._remove(turn):
+            turn.set_result(False)
+
+    def _remove(self, turn: Turn) -> bool:
+        for queue in self._queues:
+            queue.pop(turn, None)
+        return not turn.done()
 
     def _grant(self) -> None:
         self._alarm = None
-        while self._waiting:
+        while queue := next(filter(None, self._queues), None):
             now = self._clock.now()
             free_at = self._spent[0] + _WINDOW_SECONDS
             if self._spent[0] <= now < free_at:
                 self._alarm = self._clock.call_at(free_at, self._grant)
                 return
-            turn = min(self._waiting, key=lambda waiter: self._waiting[waiter]())
-            del self._waiting[turn]
+            turn, _ = queue.popitem(last=False)
             if not turn.cancelled():
                 self._spent.append(now)
-                turn.set_result(None)
+                turn.set_result(True)

@@ -11,7 +11,7 @@ from bot.tables.model import Timer
 from bot.tables.screens import panel_screen, private_scene, public_scene
 from bot.ui.screen import Screen
 from bot.wire import errors
-from bot.wire.budget import Urgency
+from bot.wire.budget import Turn, Urgency
 from engine.game import Record
 
 # With no token an edit is counted, so moves that do not ask the player anything are bunched.
@@ -67,6 +67,10 @@ class Inbox(Record, frozen=True):
     reminded_of: int = 0
     reminder: tuple[int, int] | None = None
     """Its channel and message."""
+    is_sending: bool = False
+    """A new panel may stand below this one. If it does, its nonce will find it."""
+    litter: tuple[tuple[int, int], ...] = ()
+    """The channel and id of each old panel or reminder that is still to be deleted."""
 
 
 class DmPanel(Panel):
@@ -80,8 +84,21 @@ class DmPanel(Panel):
         self._maybe_sent = resumed
         self._written_at = float("-inf")
         self._shown_timer: Timer | None = None
-        self._outdated_id = 0
         self._reminder_token = ""
+        self._deleted_ids: tuple[int, ...] = ()
+        self._turn: Turn | None = None
+        self._litter_turn: Turn | None = None
+
+    def poke(self) -> None:
+        """News must not wait behind this panel's own less urgent request."""
+        budget = self.services.budget
+        if self._litter_turn:
+            budget.withdraw(self._litter_turn)
+        if self._turn and not self.inbox.is_sending and (self.focus.in_dm or self._needs_sending):
+            budget.withdraw(self._turn)
+        elif self._turn:
+            budget.move(self._turn, self._urgency())
+        super().poke()
 
     async def sync(self) -> None:
         self._follow_the_player()
@@ -94,9 +111,7 @@ class DmPanel(Panel):
         await self._tell_of_closed_dms()
         await self._remind()
         await self._store()
-        if self._outdated_id:
-            await self._delete(self.inbox.channel_id, self._outdated_id)
-            self._outdated_id = 0
+        await self._clear_litter()
 
     async def _store(self) -> None:
         inbox = self.inbox
@@ -108,25 +123,39 @@ class DmPanel(Panel):
         """The message that the player last used becomes the panel."""
         inbox, focus = self.inbox, self.focus
         grip = focus.in_dm
-        if grip and grip.at >= inbox.sent_at and grip.message_id != inbox.message_id:
-            self._replace_message(grip.channel_id, grip.message_id, grip.at)
+        if grip and grip.message_id != inbox.message_id:
+            if grip.at >= inbox.sent_at and grip.message_id not in self._deleted_ids:
+                self._replace_message(grip.channel_id, grip.message_id, grip.at)
+            else:
+                # That answer was drawn on a message that a newer panel has replaced.
+                focus.in_dm = None
+                self.forget()
         if inbox.closed and focus.typed_at > inbox.sent_at:
             self.inbox = replace(self.inbox, closed=False)
 
     def _replace_message(self, channel_id: int, message_id: int, at: float) -> None:
-        self._outdated_id = self.inbox.message_id
+        old = self.inbox
+        litter = (*old.litter, (old.channel_id, old.message_id))
         self.inbox = replace(
-            self.inbox, channel_id=channel_id, message_id=message_id, sent_at=at, closed=False
+            old,
+            channel_id=channel_id,
+            message_id=message_id,
+            sent_at=at,
+            closed=False,
+            litter=tuple(place for place in litter if place[1] not in (0, message_id)),
         )
 
     def _urgency(self) -> Urgency:
         timer = self.stage.match.table.timer_of(self.seat)
         is_asked = timer is not None and timer != self._shown_timer
-        return Urgency.PROMPT if is_asked or self._needs_sending else Urgency.REFRESH
+        if is_asked:
+            return Urgency.PROMPT
+        return Urgency.MOVE if self._needs_sending else Urgency.REFRESH
 
     @property
     def _needs_sending(self) -> bool:
-        return not self.inbox.message_id or self.focus.typed_at > self.inbox.sent_at
+        inbox = self.inbox
+        return not inbox.message_id or inbox.is_sending or self.focus.typed_at > inbox.sent_at
 
     async def _draw(self) -> None:
         match, screen = self.render()
@@ -149,15 +178,21 @@ class DmPanel(Panel):
     async def _edit_freely(self, screen: Screen) -> bool:
         focus = self.focus
         grip = focus.in_dm
-        if grip is None or grip.message_id != self.inbox.message_id:
-            return False
         edited = await self.edit_through(grip, screen)
         if not edited and focus.in_dm is grip:
             focus.in_dm = None
         return edited
 
+    async def _wait_for_turn(self) -> bool:
+        self._turn = self.services.budget.queue(self._urgency())
+        try:
+            return await self._turn
+        finally:
+            self._turn = None
+
     async def _edit(self) -> None:
-        await self.services.budget.take(self._urgency)
+        if not await self._wait_for_turn():
+            return
         match, screen = self.render()
         self._written_at = self.services.clock.now()
         with self.writing() as write:
@@ -168,7 +203,9 @@ class DmPanel(Panel):
     async def _send(self) -> None:
         services = self.services
         channel_id = self.inbox.channel_id or await self._open_dm()
-        await services.budget.take(self._urgency)
+        self.inbox = replace(self.inbox, is_sending=True)
+        await self._store()
+        await self._wait_for_turn()
         match, screen = self.render()
         at = max(services.clock.now(), self.focus.typed_at)
         in_doubt, self._maybe_sent = self._maybe_sent, True
@@ -180,7 +217,7 @@ class DmPanel(Panel):
         self._maybe_sent = False
         self.focus.in_dm = None
         self._replace_message(channel_id, message_id, at)
-        self.inbox = replace(self.inbox, sends=self.inbox.sends + 1)
+        self.inbox = replace(self.inbox, sends=self.inbox.sends + 1, is_sending=False)
         self._drawn(match)
         if in_doubt:
             self.poke()
@@ -189,7 +226,7 @@ class DmPanel(Panel):
         services = self.services
         channel_id = await people.dm_channel(services.database, self.user_id)
         if not channel_id:
-            await services.budget.take(self._urgency)
+            await services.budget.take(self._urgency())
             channel_id = await services.api.open_dm(self.user_id)
             await people.save_dm_channel(services.database, self.user_id, channel_id)
         return channel_id
@@ -200,7 +237,8 @@ class DmPanel(Panel):
             self.poke()
         elif error.status in (403, 404) or error.code in _DM_REFUSALS:
             # Refused DMs count towards a ban, so none is tried again until the player writes.
-            self.inbox = replace(self.inbox, closed=True, sent_at=self.services.clock.now())
+            now = self.services.clock.now()
+            self.inbox = replace(self.inbox, closed=True, sent_at=now, is_sending=False)
             if error.code == errors.UNKNOWN_CHANNEL:
                 await people.save_dm_channel(self.services.database, self.user_id, 0)
         else:
@@ -210,7 +248,7 @@ class DmPanel(Panel):
         table, channel_id = self.stage.match.table, self.stage.channel_id
         text = public_scene(self.stage.presenter, table).text
         line = text(key, user=f"<@{self.user_id}>", game=text("game.title"))
-        await self.services.budget.take(lambda: Urgency.PROMPT)
+        await self.services.budget.take(Urgency.PROMPT)
         with unless_refused():
             screen = Screen(content=line, pings=(self.user_id,))
             return channel_id, await self.services.api.send(channel_id, screen, nonce)
@@ -229,8 +267,7 @@ class DmPanel(Panel):
         timer = table.timer_of(self.seat) if table.players[self.seat].is_present else None
         prompt_id = timer.prompt_id if timer and timer.required else 0
         if self.inbox.reminder and prompt_id != self.inbox.reminded_of:
-            await self._delete(*self.inbox.reminder, token=self._reminder_token)
-            self.inbox = replace(self.inbox, reminder=None)
+            await self._take_back(self.inbox.reminder)
         if timer is None or prompt_id in (0, self.inbox.reminded_of):
             return
         if timer.started - max(self.focus.at, self.inbox.sent_at) > _LOOKING_SECONDS:
@@ -250,7 +287,7 @@ class DmPanel(Panel):
                 message_id = await services.api.follow_up(grip.token, screen)
                 self._reminder_token = grip.token
                 return channel_id, message_id
-        await services.budget.take(lambda: Urgency.PROMPT)
+        await services.budget.take(Urgency.PROMPT)
         try:
             return channel_id, await services.api.send(channel_id, screen, nonce)
         except discord.HTTPException as error:
@@ -258,12 +295,23 @@ class DmPanel(Panel):
             self.poke()
         return None
 
-    async def _delete(self, channel_id: int, message_id: int, token: str = "") -> None:
-        api = self.services.api
-        if token:
+    async def _take_back(self, reminder: tuple[int, int]) -> None:
+        litter: tuple[tuple[int, int], ...] = (reminder,)
+        if self._reminder_token:
             with unless_refused():
-                await api.delete_follow_up(token, message_id)
+                await self.services.api.delete_follow_up(self._reminder_token, reminder[1])
+                litter = ()
+        self.inbox = replace(self.inbox, reminder=None, litter=self.inbox.litter + litter)
+
+    async def _clear_litter(self) -> None:
+        while self.inbox.litter and not self.is_poked:
+            self._litter_turn = self.services.budget.queue(Urgency.REFRESH)
+            may_send, self._litter_turn = await self._litter_turn, None
+            if not may_send or self.is_poked:
                 return
-        await self.services.budget.take(lambda: Urgency.REFRESH)
-        with unless_refused():
-            await api.delete(channel_id, message_id)
+            (channel_id, message_id), *rest = self.inbox.litter
+            self._deleted_ids = (*self._deleted_ids[-3:], message_id)
+            with unless_refused():
+                await self.services.api.delete(channel_id, message_id)
+            self.inbox = replace(self.inbox, litter=tuple(rest))
+            await self._store()

@@ -74,6 +74,11 @@ class Surface(ABC):
     def is_resting(self) -> bool:
         return not (self._running or self._writers or self._waits or self._alarm)
 
+    @property
+    def is_poked(self) -> bool:
+        """Whether `sync` will be run again as soon as it returns."""
+        return self._again
+
     def shows(self, screen: Screen) -> bool:
         return self._shown == hash(screen)
 

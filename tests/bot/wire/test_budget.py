@@ -14,7 +14,7 @@ async def spend(budget, clock, urgencies, seconds):
     granted = {}
 
     async def request(index):
-        await budget.take(lambda: urgencies[index])
+        await budget.take(urgencies[index])
         granted[index] = clock.now()
 
     tasks = [asyncio.create_task(request(index)) for index in range(len(urgencies))]
@@ -33,3 +33,14 @@ async def test_prompts_overtake_what_was_waiting():
     clock = ManualClock()
     urgencies = [Urgency.MOVE, Urgency.REFRESH, Urgency.MOVE, Urgency.PROMPT, Urgency.MOVE]
     assert list(await spend(Budget(1, clock), clock, urgencies, 9)) == [0, 3, 2, 4, 1]
+
+
+async def test_a_waiting_request_can_be_hurried_or_withdrawn():
+    clock = ManualClock()
+    budget = Budget(1, clock)
+    sent, left, withdrawn, hurried = (budget.queue(Urgency.REFRESH) for _ in range(4))
+    budget.withdraw(withdrawn)
+    budget.move(hurried, Urgency.PROMPT)
+    await clock.advance(1.5, settle)
+    assert (sent.result(), withdrawn.result(), hurried.result()) == (True, False, True)
+    assert not left.done()
