@@ -32,6 +32,7 @@ from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Budget
 from bot.wire.call import Call
+from bot.wire.events import skip_unread_events
 from engine.words.referee import Referee
 
 log = logging.getLogger(__name__)
@@ -60,6 +61,7 @@ class Chabudai(commands.AutoShardedBot):
             shard_count=sharding.count,
             shard_ids=list(sharding.ids),
         )
+        skip_unread_events(self)
         clock = clock or Clock()
         self.services = services = Services(
             config=config,
@@ -168,8 +170,6 @@ class Chabudai(commands.AutoShardedBot):
         await self.handle(interaction, refuse)
 
     async def on_message(self, message: discord.Message, /) -> None:
-        if message.author.bot:
-            return
         if message.guild is not None:
             for room in self.floor.in_channel(message.channel.id):
                 room.feed.note_chatter(message.channel.id)

@@ -9,6 +9,7 @@ from bot.errors import ExplainedError
 from bot.sharding import Sharding
 
 Row = Sequence[Any]
+Statement = tuple[str, Row]
 
 
 class StorageError(ExplainedError):
@@ -30,6 +31,16 @@ class Transaction(Reader, Protocol):
 
     async def announce(self, message: str) -> None:
         """Tell the other processes on this database, if and when the transaction commits."""
+
+
+async def apply(transaction: Transaction, statements: Sequence[Statement]) -> bool:
+    """Run the statements in order, unless the first changes no row."""
+    (query, args), *rest = statements
+    if not await transaction.execute(query, *args):
+        return False
+    for query, args in rest:
+        await transaction.execute(query, *args)
+    return True
 
 
 class Database(ABC):
@@ -55,6 +66,11 @@ class Database(ABC):
     async def execute(self, query: str, *args: object) -> int:
         async with self.transaction() as transaction:
             return await transaction.execute(query, *args)
+
+    async def commit(self, statements: Sequence[Statement]) -> bool:
+        """`apply` as a transaction of its own. Known in advance, it can share a disk write."""
+        async with self.transaction() as transaction:
+            return await apply(transaction, statements)
 
     async def join(
         self, sharding: Sharding, on_message: Callable[[str], None], on_back: Callable[[], None]

@@ -9,7 +9,7 @@ from pathlib import Path
 import aiosqlite
 import filelock
 
-from bot.store.database import Database, Row, StorageError, Transaction
+from bot.store.database import Database, Row, Statement, StorageError, Transaction
 
 _BUSY_SECONDS = 1.0
 # These mean a fault in our SQL rather than in the storage, and should be loud.
@@ -42,6 +42,29 @@ class _Transaction:
 
     async def announce(self, message: str) -> None:
         """No other process shares the file."""
+
+
+def _apply(connection: sqlite3.Connection, statements: Sequence[Statement]) -> bool:
+    (query, args), *rest = statements
+    if not connection.execute(_marks(query), args).rowcount:
+        return False
+    for query, args in rest:
+        connection.execute(_marks(query), args)
+    return True
+
+
+def _commit_together(
+    connection: sqlite3.Connection, jobs: Sequence[Sequence[Statement]]
+) -> Sequence[bool | Exception]:
+    """Runs in the writer's thread. A mistake in one job fails that job alone."""
+    try:
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            return [_apply(connection, statements) for statements in jobs]
+    except _OUR_MISTAKES as mistake:
+        if len(jobs) == 1:
+            return [mistake]
+    return [result for job in jobs for result in _commit_together(connection, [job])]
 
 
 def check_file(path: Path) -> None:
@@ -83,6 +106,8 @@ class SqliteDatabase(Database):
         self._connecting = asyncio.Lock()
         self._writing = asyncio.Lock()
         self._failure: StorageError | None = None
+        self._queued: dict[asyncio.Future[bool], Sequence[Statement]] = {}
+        self._flushing: asyncio.Task[None] | None = None
         self._claim = filelock.FileLock(f"{self.path}.lock", thread_local=False)
         if read_only:
             return
@@ -127,21 +152,14 @@ class SqliteDatabase(Database):
             await writer.close()
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
+    async def _sole_writer(self) -> AsyncIterator[aiosqlite.Connection]:
         known_failure = self._failure
         async with self._writing:
             if self._failure is not None and self._failure is not known_failure:
                 # Everyone in the queue would otherwise wait out the same lock, one by one.
                 raise StorageError(str(self._failure))
             try:
-                writer = await self._open_writer()
-                try:
-                    await writer.execute("BEGIN IMMEDIATE")
-                    yield _Transaction(writer)
-                    await writer.commit()
-                except BaseException:
-                    await writer.rollback()
-                    raise
+                yield await self._open_writer()
             except _OUR_MISTAKES:
                 raise
             except sqlite3.Error as error:
@@ -149,6 +167,45 @@ class SqliteDatabase(Database):
                 # A connection that found the file read-only stays so after the fault clears.
                 await self._close_writer()
                 raise self._failure from error
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        async with self._sole_writer() as writer:
+            try:
+                await writer.execute("BEGIN IMMEDIATE")
+                yield _Transaction(writer)
+                await writer.commit()
+            except BaseException:
+                await writer.rollback()
+                raise
+
+    async def commit(self, statements: Sequence[Statement]) -> bool:
+        """All that queues up during one disk write shares the next, and one trip to the thread."""
+        done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
+        self._queued[done] = statements
+        if self._flushing is None or self._flushing.done():
+            self._flushing = asyncio.create_task(self._flush())
+        return await done
+
+    async def _flush(self) -> None:
+        while self._queued:
+            results: Sequence[bool | Exception]
+            try:
+                async with self._sole_writer() as writer:
+                    jobs = list(self._queued.values())
+                    # aiosqlite has no public way to run a function in its thread.
+                    run = writer._execute(_commit_together, writer._conn, jobs)  # type: ignore[no-untyped-call]
+                    results = await run
+            except Exception as error:
+                results = [error] * len(self._queued)
+            for done, result in zip(list(self._queued), results, strict=False):
+                del self._queued[done]
+                if done.cancelled():
+                    continue
+                if isinstance(result, Exception):
+                    done.set_exception(result)
+                else:
+                    done.set_result(result)
 
     async def table_names(self) -> list[str]:
         if not self.path.exists():
@@ -162,6 +219,8 @@ class SqliteDatabase(Database):
         return str(destination)
 
     async def close(self) -> None:
+        if self._flushing is not None:
+            await self._flushing
         if self._reader is not None:
             await self._reader.close()
             self._reader = None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.store.database import Database, Reader, Transaction
+from bot.store.database import Database, Reader, Row, Statement, Transaction, apply
 from bot.tables.model import Entry, Table
 
 _decode_table = msgspec.json.Decoder(Table).decode
@@ -24,29 +24,29 @@ class Listing(NamedTuple):
     game: str
 
 
-async def save(transaction: Transaction, table: Table, entry: Entry, old: Table | None) -> bool:
-    """Store a change, unless the stored table is no longer `old`."""
+def saving(table: Table, entry: Entry, old: Table | None) -> list[Statement]:
+    """What stores a change. The first changes no row if the stored table is no longer `old`."""
     if old is None:
-        saved = await transaction.execute(
-            "INSERT INTO tables VALUES ($1, $2, $3, $4, $5, $6, 1, $7, $8) ON CONFLICT DO NOTHING",
-            *(table.id, table.guild_id, table.channel_id, table.game, table.status),
-            *(table.seq, table.created_at, _json(table)),
+        query = (
+            "INSERT INTO tables VALUES ($1, $2, $3, $4, $5, $6, 1, $7, $8) ON CONFLICT DO NOTHING"
         )
+        where = (table.id, table.guild_id, table.channel_id)
+        args: Row = (*where, table.game, table.status, table.seq, table.created_at, _json(table))
     else:
-        saved = await transaction.execute(
-            "UPDATE tables SET status = $1, seq = $2, snapshot = $3 WHERE id = $4 AND seq = $5",
-            *(table.status, table.seq, _json(table), table.id, old.seq),
-        )
-    if not saved:
-        return False
-    await transaction.execute(
-        "INSERT INTO log VALUES ($1, $2, $3, $4)", table.id, entry.seq, entry.cause, _json(entry)
-    )
+        query = "UPDATE tables SET status = $1, seq = $2, snapshot = $3 WHERE id = $4 AND seq = $5"
+        args = (table.status, table.seq, _json(table), table.id, old.seq)
+    logged = (table.id, entry.seq, entry.cause, _json(entry))
+    statements = [(query, args), ("INSERT INTO log VALUES ($1, $2, $3, $4)", logged)]
     seats = _seat_rows(table)
     if old is None or seats != _seat_rows(old):
-        await transaction.execute("DELETE FROM seats WHERE table_id = $1", table.id)
-        await transaction.execute_many("INSERT INTO seats VALUES ($1, $2, $3)", seats)
-    return True
+        statements.append(("DELETE FROM seats WHERE table_id = $1", (table.id,)))
+        statements += [("INSERT INTO seats VALUES ($1, $2, $3)", seat) for seat in seats]
+    return statements
+
+
+async def save(transaction: Transaction, table: Table, entry: Entry, old: Table | None) -> bool:
+    """Store a change, unless the stored table is no longer `old`."""
+    return await apply(transaction, saving(table, entry, old))
 
 
 def _seat_rows(table: Table) -> list[tuple[str, int, int]]:
@@ -120,11 +120,9 @@ async def places(reader: Reader, table_id: str) -> dict[int, str]:
 
 
 async def save_place(database: Database, table_id: str, user_id: int, place: object) -> None:
-    await database.execute(
-        """INSERT INTO surfaces VALUES ($1, $2, $3)
-        ON CONFLICT (table_id, user_id) DO UPDATE SET place = $3""",
-        *(table_id, user_id, _json(place)),
-    )
+    query = """INSERT INTO surfaces VALUES ($1, $2, $3)
+        ON CONFLICT (table_id, user_id) DO UPDATE SET place = $3"""
+    await database.commit([(query, (table_id, user_id, _json(place)))])
 
 
 async def counts(reader: Reader) -> dict[str, int]:

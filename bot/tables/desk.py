@@ -1,7 +1,9 @@
 """Carries out what a seated player asks for, and answers with their panel."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from bot.refusals import RefusedError
 from bot.services import Services
@@ -16,7 +18,24 @@ from bot.tables.thinking import ThinkingError
 from bot.ui.screen import Form
 from bot.wire.call import Call
 
+T = TypeVar("T")
+
 MOST_TYPED_CHARACTERS = 200
+
+
+class _RulingsNeededError(Exception):
+    pass
+
+
+class _UnreadRulings(Mapping[str, bool]):
+    def __getitem__(self, key: str) -> bool:
+        raise _RulingsNeededError
+
+    def __iter__(self) -> Iterator[str]:
+        raise _RulingsNeededError
+
+    def __len__(self) -> int:
+        raise _RulingsNeededError
 
 
 def _can_be_panel(call: Call) -> bool:
@@ -47,10 +66,11 @@ class Desk:
         seat = play.seat_of(match, user_id)
         return private_scene(self.presenter(match), match, seat, focus, in_dm=in_dm)
 
-    async def _words(self, match: Match) -> Words:
-        if self.presenter(match).uses_words:
-            return await self.services.words_of(match.table.guild_id)
-        return Words(self.services.referee, {})
+    async def _with_words(self, match: Match, interpret: Callable[[Words], T]) -> T:
+        """Most presses judge no word, so the server's rulings are read only if they are used."""
+        with suppress(_RulingsNeededError):
+            return interpret(Words(self.services.referee, _UnreadRulings()))
+        return interpret(await self.services.words_of(match.table.guild_id))
 
     def show(self, match: Match, user_id: int, shown: Show, refusal: str = "") -> None:
         """Set what a player's panel shows beside the table."""
@@ -120,9 +140,9 @@ class Desk:
 
     async def press(self, call: Call, match: Match, prompt_id: int, press: Press) -> Match | None:
         seat = play.acting_seat(match, call.user_id, prompt_id)
-        words = await self._words(match)
         scene = self._scene(match, call.user_id, in_dm=not call.guild_id)
-        intent = self.presenter(match).press(match.view(seat), scene, press, words)
+        interpret = partial(self.presenter(match).press, match.view(seat), scene, press)
+        intent = await self._with_words(match, interpret)
         if isinstance(intent, Form):
             await call.form(intent)
             return None
@@ -132,8 +152,9 @@ class Desk:
         seat = play.acting_seat(match, user_id, prompt_id)
         if len(line) > MOST_TYPED_CHARACTERS:
             raise RefusedError("text_too_long", most=MOST_TYPED_CHARACTERS)
-        words, scene = await self._words(match), self._scene(match, user_id)
-        intent = self.presenter(match).typed(match.view(seat), scene, line, words)
+        scene = self._scene(match, user_id)
+        interpret = partial(self.presenter(match).typed, match.view(seat), scene, line)
+        intent = await self._with_words(match, interpret)
         return await self._carry_out(match, user_id, match.prompt_id(seat), intent)
 
     async def _carry_out(self, match: Match, user_id: int, prompt_id: int, intent: Intent) -> Match:

@@ -107,17 +107,26 @@ class Host:
             self._keep(match)
             return match
 
+    async def _write(self, match: Match, old: Table | None) -> bool:
+        table, entry = match.table, match.recent[-1]
+        outcome = match.outcome if table.status == "finished" else None
+        is_ours = self.sharding.owns(table.guild_id)
+        if is_ours and outcome is None:
+            return await self.database.commit(tables.saving(table, entry, old))
+        async with self.database.transaction() as transaction:
+            if not await tables.save(transaction, table, entry, old):
+                return False
+            if outcome is not None:
+                for record in self.recorders:
+                    await record(transaction, table, outcome)
+            if not is_ours:
+                await transaction.announce(Changed(table.guild_id, table.id, asker.get()).encoded())
+        return True
+
     async def _commit(self, match: Match, old: Table | None) -> bool:
         table = match.table
         try:
-            async with self.database.transaction() as transaction:
-                saved = await tables.save(transaction, table, match.recent[-1], old)
-                if saved and table.status == "finished" and match.outcome:
-                    for record in self.recorders:
-                        await record(transaction, table, match.outcome)
-                if saved and not self.sharding.owns(table.guild_id):
-                    news = Changed(table.guild_id, table.id, asker.get())
-                    await transaction.announce(news.encoded())
+            saved = await self._write(match, old)
         except StorageError:
             self.trouble_at = self.clock.now()
             # A lost connection can hide a commit that succeeded, so trust only the database.

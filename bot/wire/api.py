@@ -1,10 +1,10 @@
 """The requests that the bot makes. This module alone uses discord.py's HTTP layer directly."""
 
 import io
-import json
 from typing import Any
 
 import discord
+import msgspec
 from discord.http import MultipartParameters
 from discord.webhook.async_ import async_context
 from msgspec import Struct
@@ -35,11 +35,11 @@ class Grip(Struct, frozen=True):
 def _parameters(payload: Json, files: list[discord.File]) -> MultipartParameters:
     if not files:
         return MultipartParameters(payload=payload, multipart=None, files=None)
-    parts: list[Json] = [{"name": "payload_json", "value": json.dumps(payload)}]
+    parts: list[Json] = [{"name": "payload_json", "value": msgspec.json.encode(payload).decode()}]
     parts += [
         {
             "name": f"files[{index}]",
-            "value": file.fp,
+            "value": file.fp.read(),
             "filename": file.filename,
             "content_type": "application/octet-stream",
         }

@@ -23,11 +23,11 @@ def lost():
     """One action in three is shown and never written."""
     numbers = itertools.count()
 
-    async def save(original, transaction, table, entry, old):
-        is_dropped = entry.cause == "player" and next(numbers) % 3 == 0
-        return is_dropped or await original(transaction, table, entry, old)
+    async def write(original, host, match, old):
+        is_dropped = match.recent[-1].cause == "player" and next(numbers) % 3 == 0
+        return is_dropped or await original(host, match, old)
 
-    _wrap("bot.store.tables.save", save)
+    _wrap("bot.tables.host.Host._write", write)
 
 
 def twice():

@@ -1,0 +1,28 @@
+"""Spares discord.py the parsing of events, and parts of events, that the bot never reads.
+
+Discord echoes each message that the bot sends or edits, and sends it whole again with each press.
+"""
+
+from typing import Any
+
+import discord
+
+_UNREAD_PARTS: dict[str, list[Any]] = {"embeds": [], "components": [], "attachments": []}
+
+
+def skip_unread_events(client: discord.Client) -> None:
+    parsers = client._connection.parsers
+    parse_message, parse_interaction = parsers["MESSAGE_CREATE"], parsers["INTERACTION_CREATE"]
+
+    def message_created(data: Any) -> None:
+        if not data["author"].get("bot"):
+            parse_message(data)
+
+    def interaction_created(data: Any) -> None:
+        if "message" in data:
+            data = data | {"message": data["message"] | _UNREAD_PARTS}
+        parse_interaction(data)
+
+    parsers["MESSAGE_CREATE"] = message_created
+    parsers["MESSAGE_UPDATE"] = lambda data: None
+    parsers["INTERACTION_CREATE"] = interaction_created
