@@ -4,19 +4,17 @@ import argparse
 import importlib
 import importlib.util
 import re
-import sys
 from datetime import UTC, datetime
 from functools import cache
-from pathlib import Path
 
 from bot.cli.output import print_json
+from bot.cli.reading import read_text
 from bot.errors import BadInputError
 from bot.records.replays import Replay, read_export
 from bot.tables.presenter import AnyPresenter, Presenter
 from bot.ui.markup import one_line
 from bot.ui.screen import Card
 from bot.ui.text import LANGUAGES, Language
-from engine.decoding import decode_text
 
 _MOST_BYTES = 10_000_000
 _MARKUP = re.compile(r"\\(.)|\*\*|__|~~|```\w*\n?|`|^-# |^#+ |(?<=@)\u200b", re.MULTILINE)
@@ -25,19 +23,6 @@ _MARKUP = re.compile(r"\\(.)|\*\*|__|~~|```\w*\n?|`|^-# |^#+ |(?<=@)\u200b", re.
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="an export from /replay; - is standard input")
     parser.add_argument("--language", choices=LANGUAGES, default="en", help="default: en")
-
-
-def _read(file: str) -> str:
-    if file != "-":
-        with Path(file).open("rb") as stream:
-            data = stream.read(_MOST_BYTES + 1)
-    elif sys.stdin is None:
-        raise ValueError("it is closed")
-    else:
-        data = sys.stdin.buffer.read(_MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise ValueError(f"too large: an exported match has at most {_MOST_BYTES:,} bytes")
-    return decode_text(data)
 
 
 @cache
@@ -77,7 +62,10 @@ def _print_step(number: int, card: Card) -> None:
 def execute(args: argparse.Namespace) -> None:
     source = "standard input" if args.file == "-" else args.file
     try:
-        replay = read_export(_read(args.file), lambda name: _presenter(name).game)
+        replay = read_export(
+            read_text(args.file, _MOST_BYTES, "an exported match"),
+            lambda name: _presenter(name).game,
+        )
         finished_at = datetime.fromtimestamp(replay.table.changed_at, UTC)
         cards = _steps(replay, args.language)
     except OSError as error:

@@ -1,12 +1,10 @@
 """`chabudai score majoris`: what each area of a board is worth."""
 
 import argparse
-import sys
-from pathlib import Path
 
 from bot.cli.output import print_json
+from bot.cli.reading import read_text
 from bot.errors import BadInputError
-from engine.decoding import decode_text
 from engine.majoris.areas import AREA_SIZE, find_areas
 from engine.majoris.board import NAMES, Area
 from engine.majoris.notation import LEGEND, MAX_SIDE, parse_board
@@ -27,19 +25,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="tile",
         help="count a cat or +5 for each tile of an area (the default), or once for the area",
     )
-
-
-def _read(file: str) -> bytes:
-    if file != "-":
-        with Path(file).open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
-    elif sys.stdin is None:
-        raise ValueError("it is closed")
-    else:
-        data = sys.stdin.buffer.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"too large: a board file has at most {MAX_BYTES:,} bytes")
-    return data
 
 
 def _fields(area: Area) -> dict[str, object]:
@@ -69,7 +54,7 @@ def _describe(area: Area) -> str:
 def execute(args: argparse.Namespace) -> None:
     name = "standard input" if args.file == "-" else args.file
     try:
-        board = parse_board(decode_text(_read(args.file)))
+        board = parse_board(read_text(args.file, MAX_BYTES, "a board file"))
     except OSError as error:
         raise BadInputError(f"cannot read {name}: {error.strerror}") from error
     except ValueError as error:

@@ -10,7 +10,7 @@ import msgspec
 from bot.store.database import Reader, Transaction
 from bot.tables.model import Table
 from bot.tables.screens import is_rated
-from engine.game import Feat, Outcome, rank_by
+from engine.game import Feat, Outcome
 
 _decode_feats = msgspec.json.Decoder(tuple[Feat, ...]).decode
 
@@ -50,9 +50,7 @@ def month_of(moment: float, time_zone: str) -> str:
 def result_of(table: Table, outcome: Outcome, time_zone: str) -> Result:
     """Whoever walked out comes last, and gets no credit for what a CPU did in their seat."""
     gone = [player.absence is not None for player in table.players]
-    places = rank_by(
-        [(0, 0) if out else (1, -rank) for out, rank in zip(gone, outcome.ranks, strict=True)]
-    )
+    places = table.places(outcome)
     seats = tuple(
         SeatResult(
             player.user_id,

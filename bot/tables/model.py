@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Raw
 
 from bot.ui.text import Language
-from engine.game import Level, Record
+from engine.game import Level, Outcome, Record, rank_by
 from engine.options import Options
 
 Status = Literal["lobby", "playing", "finished", "closed"]
@@ -97,6 +97,11 @@ class Table(Record, frozen=True, kw_only=True):
     def seat_of(self, user_id: int) -> int | None:
         seats = (seat for seat, player in enumerate(self.players) if player.user_id == user_id)
         return next(seats, None) if user_id else None
+
+    def places(self, outcome: Outcome) -> tuple[int, ...]:
+        """Each seat's final place. Whoever walked out comes last."""
+        ranked = zip(self.players, outcome.ranks, strict=True)
+        return rank_by([(0, 0) if player.absence else (1, -rank) for player, rank in ranked])
 
     def timer_of(self, seat: int | None) -> Timer | None:
         return next((t for t in self.timers if t.seat == seat and t.left is None), None)

@@ -50,7 +50,7 @@ class Opener:
         database, most = self._services.database, self._services.config.limits.tables_per_server
         settings = await servers.load_settings(database, guild_id)
         if settings.channels and channel_ids and channel_ids.isdisjoint(settings.channels):
-            raise RefusedError("wrong_channel")
+            raise RefusedError("wrong_channel", channel=settings.channels[0])
         if guild_id and len(await tables.open_in_server(database, guild_id)) >= most:
             raise RefusedError("too_many_tables", most=most)
         return settings

@@ -50,8 +50,7 @@ def is_rated(table: Table, outcome: Outcome) -> bool:
 def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Scene) -> Card:
     text = scene.text
     lines = [presenter.verdict(outcome, scene)]
-    for seat in sorted(scene.seats, key=lambda seat: outcome.ranks[seat]):
-        rank = outcome.ranks[seat]
+    for rank, seat in sorted(zip(table.places(outcome), scene.seats, strict=True)):
         place = _MEDALS.get(rank) or text("end.place", rank=rank)
         line = text(
             "end.line",

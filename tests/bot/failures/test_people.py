@@ -1,5 +1,7 @@
 """Players who cannot be reached, go quiet, leave, or sit at several tables."""
 
+import re
+
 from bot.store import tables
 from tests.cogs.tanen.support import a_word, until_a_person_speaks
 from tests.harness.club import control
@@ -80,7 +82,7 @@ async def test_the_others_play_on_when_the_host_quits(club, seat):
     await club.press(club.fox, panel, control(panel, "leave"))
     assert not await tables.seating(club.database, club.fox.id)
     assert (await table.play()).table.status == "finished"
-    assert "(walked out)" in club.public_text()
+    assert re.search(r"\n4th fox .*\(walked out\)$", club.public_text())
     await table.assert_told_once_and_in_order()
 
 
