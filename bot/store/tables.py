@@ -83,6 +83,10 @@ async def live(reader: Reader) -> list[Listing]:
     return await _list(reader, "live = 1")
 
 
+async def is_live(reader: Reader, table_id: str) -> bool:
+    return bool(await _list(reader, "id = $1 AND live = 1", table_id))
+
+
 async def find(reader: Reader, table_id: str) -> Listing | None:
     return next(iter(await _list(reader, "id = $1", table_id)), None)
 
@@ -120,7 +124,9 @@ async def places(reader: Reader, table_id: str) -> dict[int, str]:
 
 
 async def save_place(database: Database, table_id: str, user_id: int, place: object) -> None:
-    query = """INSERT INTO surfaces VALUES ($1, $2, $3)
+    """Does nothing for someone who has been forgotten meanwhile, perhaps by another process."""
+    query = """INSERT INTO surfaces SELECT $1, CAST($2 AS BIGINT), $3
+        WHERE $2 = 0 OR EXISTS (SELECT 1 FROM seats WHERE table_id = $1 AND user_id = $2)
         ON CONFLICT (table_id, user_id) DO UPDATE SET place = $3"""
     await database.commit([(query, (table_id, user_id, _json(place)))])
 

@@ -89,11 +89,11 @@ class Floor:
         self._services.tasks.spawn(self._retire(table_id))
 
     async def _retire(self, table_id: str) -> None:
-        # If this fails, the next start-up draws the last screens once more and retires it then.
-        with suppress(StorageError):
-            async with self._services.database.transaction() as transaction:
-                await tables.retire(transaction, table_id)
         async with self._refresh_lock(table_id):
+            # If this fails, the next start-up draws the last screens once more and retires it then.
+            with suppress(StorageError):
+                async with self._services.database.transaction() as transaction:
+                    await tables.retire(transaction, table_id)
             self._retiring.discard(table_id)
 
     async def start(self) -> None:
@@ -141,10 +141,9 @@ class Floor:
         services, table_id = self._services, match.table.id
         if table_id in self._retiring:
             return None
-        places = await tables.places(services.database, table_id)
-        if not match.table.is_open and not places:
-            services.tasks.spawn(self._retire(table_id))
+        if not match.table.is_open and not await tables.is_live(services.database, table_id):
             return None
+        places = await tables.places(services.database, table_id)
         with services.host.guard(table_id):
             return self.rooms.get(table_id) or self._open(match, places)
 

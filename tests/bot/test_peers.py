@@ -159,21 +159,35 @@ async def test_a_rematch_from_dms_takes_over_the_panel_that_was_pressed(pair, ta
 
 
 async def test_late_news_of_a_finished_table_draws_nothing(pair, table):
-    floor, retire, gate = pair.bot.floor, tables.retire, asyncio.Event()
+    floor, retire, gate = pair.bot.floor, pair.bot.floor._retire, asyncio.Event()
 
-    async def slow_retire(*arguments):
+    async def slow_retire(table_id):
         await gate.wait()
-        await retire(*arguments)
+        await retire(table_id)
 
-    with patch.object(tables, "retire", slow_retire):
+    with patch.object(floor, "_retire", slow_retire):
         await pair.fox.slash(pair.channel, "end-table")
         await eventually(lambda: not floor.rooms)
+        pair.discord.reset_traffic()
         await floor.refresh(table.table_id)
-        reopened = list(floor.rooms)
         gate.set()
         await pair.settle()
     await pair.do(floor.refresh(table.table_id))
-    assert (reopened, floor.rooms, await tables.live(pair.database)) == ([], {}, [])
+    assert (pair.discord.traffic.counted, await tables.live(pair.database)) == (0, [])
+
+
+async def test_a_match_played_while_its_owner_was_down_still_reaches_the_channel(pair):
+    first = await finish(pair, await pair.table("majoris", [pair.fox], preset="quick"))
+    await pair.stop_shard(1)
+    panel = pair.panel(pair.fox)
+    await pair.press(pair.fox, panel, control(panel, "rematch"))
+    (listing,) = await tables.live(pair.database)
+    pair.bot = pair.shards[0].bot
+    await finish(pair, listing.id)
+    await pair.start_shard(1)
+    assert listing.id != first.table.id
+    assert pair.public_text().count("final standings") == 2
+    assert await tables.live(pair.database) == []
 
 
 @pytest.mark.parametrize(("shard_id", "seconds"), [(0, 8), (0, 30), (1, 30)])
@@ -231,7 +245,12 @@ async def test_a_table_that_raises_on_shard_0_is_paused_by_its_owner(pair, table
 
 async def test_forgetting_from_a_dm_reaches_the_other_process(pair, table):
     question = await answer(pair, pair.owl, "forget-me", pair.owl.dm)
+    pair.shards[1].backlog = []
     await pair.press(pair.owl, question, f"forget:{pair.owl.id}")
+    # As the owner may, before it has heard.
+    await tables.save_place(pair.database, table.table_id, pair.owl.id, pair.owl.dm.id)
+    pair.shards[1].release()
+    await pair.settle()
     assert "Anonymous" in pair.panel(pair.fox).text
     await table.play(4)
     assert await holders_of(pair.database, pair.owl.id, pair.owl.dm.id) == set()

@@ -19,7 +19,7 @@ from tests.harness.outsiders import STORAGE_REFUSAL, WAIT, Outsiders
 from tests.harness.postgres import PASSWORD, eventually
 from tests.harness.setup import config_for_tests
 
-PEOPLE = {"tanen": 2, "mahjong": 4, "majoris": 2}
+PEOPLE = {"tanen": 3, "mahjong": 3, "majoris": 2}
 CONFIG = """
 [discord]
 api_url = "{discord.api_url}"
@@ -82,7 +82,7 @@ async def world(postgres, tmp_path):
 
 
 async def in_full_swing(groups):
-    """Sets every table playing without a pause, and returns once moves are coming in."""
+    """Sets every table playing, and returns once moves are coming in."""
     before = sum(len(group.confirmed) for group in groups)
     playing = asyncio.gather(*(group.play(2) for group in groups))
     await eventually(lambda: playing.done() or sum(len(g.confirmed) for g in groups) > before + 1)
@@ -136,6 +136,7 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
     await assert_clocks_start_afresh(idle, since)
 
     tanen, mahjong, majoris = groups[3:]
+    tanen.is_hurried = True
     await asyncio.gather(tanen.play(1000), *(g.play(1) for g in groups if g is not tanen))
     await asyncio.gather(*(group.assert_nothing_is_lost() for group in (*groups, idle)))
     assert all(len(group.confirmed) >= 5 for group in groups)
@@ -153,8 +154,8 @@ async def rematch(group):
         await (await person.click(panel, control(panel, "rematch"))).reply(WAIT)
     (listing,) = await tables.seating(group.bot.services.database, person.id)
     group.table_id, group.confirmed, group.said = listing.id, [], []
-    await group.play(3)
-    assert len(group.confirmed) >= 2
+    await group.play(4)
+    assert len(group.confirmed) == 4
 
 
 async def hand_and_leave(group):

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 from bot.store import tables
 from bot.store.database import StorageError
+from engine.words.vocabulary import vocabulary
 from tests.bot.playground.tanen import next_word
 from tests.harness.club import control
 from tests.harness.monkey import Monkey, game_controls, random_press
@@ -17,7 +18,7 @@ from tests.harness.postgres import eventually
 WAIT = 120
 STORAGE_REFUSAL = "can't save"
 _LONGEST_TURN = {"tanen": 60, "mahjong": 120, "majoris": 600}
-_FORMS, _PLAIN_MOVES = ("say", "type_call"), ("pass", "discard")
+_DETOURS, _PLAIN_MOVES = ("say", "type_call", "cancel"), ("pass", "discard")
 _UPDATED = 7
 
 
@@ -38,6 +39,8 @@ class Outsiders:
         self.in_doubt = 0
         """Requests whose screens did not say for sure whether they had made a move."""
         self.said = []
+        self.is_hurried = False
+        """Whether to say words that end a game of Mad Tanen soon."""
         self._rng = random.Random(game)
 
     @staticmethod
@@ -82,7 +85,7 @@ class Outsiders:
         return [
             found
             for found in (game_controls(panel) if panel else ())
-            if found["custom_id"].split(":")[2] == str(prompt_id) and _verb(found) not in _FORMS
+            if found["custom_id"].split(":")[2] == str(prompt_id) and _verb(found) not in _DETOURS
         ]
 
     def _asked(self, match):
@@ -112,8 +115,12 @@ class Outsiders:
 
         return await self.discord.until(shown, WAIT), False
 
+    def _word(self, kana):
+        long_words = [word.reading for word in vocabulary() if len(word.reading) > 2]
+        return next_word(kana, self.said if self.is_hurried else self.said + long_words)
+
     async def _try_to_move(self, match, person, prompt):
-        word = prompt.kind == "speak" and next_word(match.view(prompt.seat).kana, self.said)
+        word = prompt.kind == "speak" and self._word(match.view(prompt.seat).kana)
         self.in_doubt += 1
         if word:
             self.said.append(word)

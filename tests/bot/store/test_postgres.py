@@ -9,7 +9,7 @@ import pytest
 from bot.cli import main
 from bot.config import StorageConfig
 from bot.sharding import Sharding
-from bot.store import people, postgres_link, schema
+from bot.store import people, postgres_claim, postgres_link, schema
 from bot.store.database import StorageError
 from bot.store.opening import open_database
 from tests.harness.postgres import PASSWORD, eventually, reserved_port
@@ -136,6 +136,17 @@ async def test_a_process_that_lost_its_shard_writes_nothing_until_it_is_free(joi
     await second.close()
     await eventually(lambda: first.heard == ["back"])
     await people.save_dm_channel(first, 1, 1)
+
+
+async def test_the_shards_of_a_process_that_falls_silent_are_freed(join, monkeypatch):
+    first = await join(2, 0)
+    with monkeypatch.context() as patched:
+        patched.setattr(postgres_claim, "_SILENCE_ALLOWED", "1s")
+        silent = await join(2, 1)
+    silent._claim._keeping.cancel()
+    await eventually(silent._claim._link.connection.is_closed)
+    await join(2, 1)
+    assert first.heard == []
 
 
 @pytest.mark.parametrize("outage", ["stopped", "frozen"])
