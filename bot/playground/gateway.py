@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _ACK = 0, 1, 2, 6, 9, 10, 11
 _UNKNOWN_ERROR, _BAD_TOKEN, _BAD_SHARD, _DISALLOWED_INTENTS = 4000, 4004, 4010, 4014
 _REPLAY_EVENTS = 5000
+# A quicker reply can beat discord.py's note of having sent the heartbeat, and it then warns.
+_ACK_SECONDS = 0.1
 
 # Frames to send, in order. A number closes the connection with that code.
 Outbox = asyncio.Queue[bytes | int]
@@ -119,7 +121,7 @@ class Gateway:
     def _receive(self, frame: Json, outbox: Outbox) -> None:
         op, data = frame["op"], frame["d"]
         if op == _HEARTBEAT:
-            outbox.put_nowait(_frame(_ACK))
+            asyncio.get_running_loop().call_later(_ACK_SECONDS, outbox.put_nowait, _frame(_ACK))
         elif op in (_IDENTIFY, _RESUME) and data["token"] != self._world.token:
             outbox.put_nowait(_BAD_TOKEN)
         elif op == _IDENTIFY:
