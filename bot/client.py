@@ -1,5 +1,6 @@
 """The discord.py client: it builds the shared parts, loads the cogs and routes interactions."""
 
+import importlib
 import logging
 import pkgutil
 from collections.abc import Awaitable, Callable
@@ -32,6 +33,7 @@ from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Budget
 from bot.wire.call import Call
+from bot.wire.easel import Easel
 from bot.wire.events import skip_unread_events
 from engine.words.referee import Referee
 
@@ -69,7 +71,7 @@ class Chabudai(commands.AutoShardedBot):
             tasks=Tasks(),
             database=database,
             referee=referee,
-            api=Api(self),
+            api=Api(self, Easel(may_use_process=config.play.cpu_workers > 0)),
             budget=Budget(sharding.share_of(config.discord.requests_per_second), clock),
             host=Host(database, clock, sharding),
             thinkers=Thinkers(config.play.cpu_workers),
@@ -113,7 +115,7 @@ class Chabudai(commands.AutoShardedBot):
     async def load_cogs(self) -> None:
         """Load every module of the `cogs` package. Found by name, as `bot` may not import it."""
         for module in pkgutil.iter_modules(pkgutil.resolve_name(_COGS).__path__):
-            await self.load_extension(f"{_COGS}.{module.name}")
+            await importlib.import_module(f"{_COGS}.{module.name}").setup(self)
 
     async def setup_hook(self) -> None:
         services = self.services

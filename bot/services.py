@@ -12,6 +12,7 @@ from bot.tables.presenter import AnyPresenter, Words
 from bot.tables.thinking import Thinkers
 from bot.wire.api import Api
 from bot.wire.budget import Budget
+from bot.wire.turnstile import Turnstile
 from engine.words.referee import Referee
 
 
@@ -27,6 +28,7 @@ class Services:
     host: Host
     thinkers: Thinkers
     focuses: Focuses
+    turnstile: Turnstile = field(default_factory=Turnstile)
     presenters: dict[str, AnyPresenter] = field(default_factory=dict)
 
     async def words_of(self, guild_id: int) -> Words:

@@ -89,10 +89,13 @@ class Desk:
         if table.status == "lobby":
             raise RefusedError("not_started")
         focus = self.services.focuses.touch(table.id, call.user_id, call.language)
-        with self.services.host.guard(table.id):
-            screen = panel_screen(self.presenter(match), match, seat, focus, in_dm=in_dm)
         room, touched_at = self.floor.rooms.get(table.id), focus.at
         panel = room.panel(call.user_id, in_dm=in_dm) if room else None
+        with self.services.host.guard(table.id):
+            if panel is not None:
+                _, screen = panel.render(match)
+            else:
+                screen = panel_screen(self.presenter(match), match, seat, focus, in_dm=in_dm)
         with self.floor.answering(panel) as write:
             grip = await (call.update if _can_be_panel(call) else call.private)(screen)
             if grip is not None:

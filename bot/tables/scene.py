@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.tables.model import Player, Table
 from bot.ui.markup import clip, countdown, escape
@@ -9,6 +10,8 @@ from bot.ui.text import Text
 
 GAME_CONTROL = "g"
 TABLE_CONTROL = "t"
+
+_escaped = lru_cache(maxsize=4096)(escape)
 
 
 def player_label(players: Sequence[Player], seat: int, text: Text) -> str:
@@ -49,7 +52,7 @@ class Scene:
 
     def name(self, seat: int) -> str:
         """A seat's name, safe to put in a message."""
-        return escape(self.label(seat))
+        return _escaped(self.label(seat))
 
     def is_cpu(self, seat: int) -> bool:
         return not self._table.players[seat].is_present

@@ -49,9 +49,9 @@ def _parameters(payload: Json, files: list[discord.File]) -> MultipartParameters
 
 
 class Api:
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, easel: Easel) -> None:
         self._client = client
-        self.easel = Easel()
+        self.easel = easel
 
     async def _message(self, screen: Screen, **extra: object) -> tuple[Json, list[discord.File]]:
         files = [

@@ -120,7 +120,7 @@ class Feed(Surface):
         elif (free_at := self._written_at + GAP_SECONDS) > self.services.clock.now():
             self.poke_at(free_at)
         else:
-            await self._edit()
+            await self._edit(match, page, screen)
 
     async def _edit_freely(self, screen: Screen) -> bool:
         if await self.edit_through(self._grip, screen):
@@ -128,9 +128,10 @@ class Feed(Surface):
         self._grip = None
         return False
 
-    async def _edit(self) -> None:
+    async def _edit(self, match: Match, page: Page, screen: Screen) -> None:
         await self.services.budget.take()
-        match, page, screen = await self._compose()
+        if self.is_poked:
+            match, page, screen = await self._compose()
         api, post = self.services.api, self.post
         self._written_at = self.services.clock.now()
         with self.writing() as write:

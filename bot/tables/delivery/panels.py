@@ -29,16 +29,27 @@ class Panel(Surface):
         super().__init__(stage)
         self.user_id = user_id
         self.seat = seat
+        self._rendered: tuple[object, int] | None = None
+        """What the latest screen was made from, and its hash."""
 
     @property
     def focus(self) -> Focus:
         return self.services.focuses.get(self.table_id, self.user_id)
 
-    def render(self) -> tuple[Match, Screen]:
-        match = self.stage.match
-        return match, panel_screen(
-            self.stage.presenter, match, self.seat, self.focus, in_dm=self.in_dm
-        )
+    def _source(self, match: Match) -> object:
+        focus = self.focus
+        return match, focus.language, focus.shown, focus.refusal
+
+    def render(self, match: Match | None = None) -> tuple[Match, Screen]:
+        match = match or self.stage.match
+        screen = panel_screen(self.stage.presenter, match, self.seat, self.focus, in_dm=self.in_dm)
+        self._rendered = self._source(match), hash(screen)
+        return match, screen
+
+    @property
+    def is_current(self) -> bool:
+        """Whether it is known without rendering, as it is just after an answer."""
+        return self._rendered == (self._source(self.stage.match), self._shown)
 
 
 class ChannelPanel(Panel):
@@ -158,10 +169,14 @@ class DmPanel(Panel):
         return not inbox.message_id or inbox.is_sending or self.focus.typed_at > inbox.sent_at
 
     async def _draw(self) -> None:
-        match, screen = self.render()
         if self._needs_sending:
             await self._send()
-        elif self.shows(screen) or await self._edit_freely(screen):
+            return
+        if self.is_current:
+            self._drawn(self.stage.match)
+            return
+        match, screen = self.render()
+        if self.shows(screen) or await self._edit_freely(screen):
             self._drawn(match)
         else:
             bunch = BUNCH_SECONDS_WHILE_IN_CHANNEL if self.focus.in_channel else BUNCH_SECONDS

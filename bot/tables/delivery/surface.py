@@ -157,8 +157,9 @@ class Surface(ABC):
             self._alarm = None
 
     async def _run(self) -> None:
-        self._again = False
         try:
+            await self.services.turnstile.enter()
+            self._again = False
             # An answer in flight is drawing this message, and pokes when it is done.
             if not (self._writers or self._waits or self.is_retired):
                 with suppress(RefusedError), self.services.host.guard(self.table_id):
