@@ -39,6 +39,13 @@ async def shard_counts(reader: Reader) -> set[int]:
     return {count for (count,) in await reader.fetch(query, Locks.SHARD_COUNT)}
 
 
+async def _let_go(link: Link) -> None:
+    """The server would free the locks by itself, but perhaps not before the next start."""
+    with suppress(*FAULTS):
+        await link.execute("SELECT pg_advisory_unlock_all()")
+    link.cut()
+
+
 class Claim:
     def __init__(
         self,
@@ -63,10 +70,7 @@ class Claim:
     async def stop(self) -> None:
         self._keeping.cancel()
         await asyncio.gather(self._keeping, return_exceptions=True)
-        # Waiting for the server to let go allows the next start to follow at once.
-        with suppress(*FAULTS):
-            await self._link.execute("SELECT pg_advisory_unlock_all()")
-        self._link.cut()
+        await _let_go(self._link)
 
     def check(self) -> None:
         """Raise unless the shards are still this process's."""
@@ -81,6 +85,9 @@ class Claim:
                 await self._take_shards(link)
                 self._parts.clear()
                 await link.answer(link.connection.add_listener(CHANNEL, self._hear))
+            except StorageError:
+                await _let_go(link)
+                raise
             except BaseException:
                 link.cut()
                 raise

@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.store import tables
+from bot.store import postgres_link, tables
 from bot.store.database import StorageError
 from bot.tables.presenter import Show
 from engine.catalog import NAMES
@@ -211,6 +211,20 @@ async def test_a_move_whose_news_was_missed_is_shown_after_reconnecting(pair, ta
     await eventually(lambda: pair.owl.find(pair.owl.dm, "Say a word"))
     await pair.settle()
     await table.assert_told_once_and_in_order()
+
+
+async def test_a_hung_server_refuses_a_move_and_then_takes_it(pair, table, postgres):
+    claims = [process.bot.services.database._claim for process in pair.shards.values()]
+    with postgres.frozen(), patch.object(postgres_link, "PATIENCE_SECONDS", 0.2):
+        refused = await pair.fox.press(pair.panel(pair.fox), "Pass")
+        assert "can't save" in refused.message.text
+        await eventually(lambda: all(claim._trouble for claim in claims))
+    pair.clock.time += 60
+    await eventually(lambda: not any(claim._trouble for claim in claims))
+    await pair.wait(5)
+    await pair.press(pair.fox, pair.panel(pair.fox), "Pass")
+    assert pair.owl.find(pair.owl.dm, "Say a word")
+    assert "timeout" not in await causes(pair, table)
 
 
 async def test_a_commit_whose_reply_was_lost_is_shown(pair, table):

@@ -94,6 +94,10 @@ async def join(storage):
         await database.close()
 
 
+async def is_free(database):
+    return not await database.is_in_use()
+
+
 async def announce(database, *messages):
     async with database.transaction() as transaction:
         for message in messages:
@@ -128,6 +132,7 @@ async def test_a_process_that_lost_its_shard_writes_nothing_until_it_is_free(joi
     # It stays away for as long as the second takes to start.
     first._claim._url, url = first._claim._url + "_missing", first._claim._url
     first._claim._link.cut()
+    await eventually(lambda: is_free(first))
     second = await join(1, 0)
     first._claim._url = url
     await eventually(lambda: "already runs shard 0" in caplog.text)
@@ -139,14 +144,13 @@ async def test_a_process_that_lost_its_shard_writes_nothing_until_it_is_free(joi
 
 
 async def test_the_shards_of_a_process_that_falls_silent_are_freed(join, monkeypatch):
-    first = await join(2, 0)
-    with monkeypatch.context() as patched:
-        patched.setattr(postgres_claim, "_SILENCE_ALLOWED", "1s")
-        silent = await join(2, 1)
+    monkeypatch.setattr(postgres_claim, "_SILENCE_ALLOWED", "2s")
+    silent = await join(1, 0)
     silent._claim._keeping.cancel()
+    await eventually(lambda: is_free(silent))
     await eventually(silent._claim._link.connection.is_closed)
-    await join(2, 1)
-    assert first.heard == []
+    with pytest.raises(StorageError):
+        await people.save_dm_channel(silent, 1, 1)
 
 
 @pytest.mark.parametrize("outage", ["stopped", "frozen"])
