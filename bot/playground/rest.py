@@ -3,10 +3,11 @@
 import asyncio
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 
 import msgspec
-from aiohttp import BodyPartReader, web
+from aiohttp import web
 
 from bot.playground.errors import ApiError, Code, refusal
 from bot.playground.faults import Bucket
@@ -52,6 +53,18 @@ def _too_many(wait: float, scope: str) -> web.Response:
     return response
 
 
+def _form_parts(content_type: str, body: bytes) -> Iterator[tuple[str, str, bytes]]:
+    """Each part's name, file name and data. aiohttp's reader would cost more than the bot does."""
+    boundary = content_type.partition("boundary=")[2].strip('"')
+    _, *parts, end = (b"\r\n" + body).split(f"\r\n--{boundary}".encode())
+    if not end.startswith(b"--"):
+        raise ValueError("the form is cut short")
+    for part in parts:
+        head, _, data = part.partition(b"\r\n\r\n")
+        names = dict(re.findall(r'(\w+)="([^"]*)"', head.decode()))
+        yield names.get("name", ""), names.get("filename", ""), data
+
+
 class Rest:
     def __init__(self, world: World, routes: Routes) -> None:
         self._world = world
@@ -88,19 +101,15 @@ class Rest:
         return response
 
     async def _read(self, request: web.Request) -> Call:
-        raw = b""
+        raw = await request.read()
         uploads: dict[str, Attachment] = {}
-        if request.content_type != "multipart/form-data":
-            raw = await request.read()
-        else:
-            async for part in await request.multipart():
-                if not isinstance(part, BodyPartReader):
-                    raise ValueError("nested multipart")
-                data = bytes(await part.read())
-                if index := re.fullmatch(r"files\[(\d+)\]", part.name or ""):
-                    name, keep = part.filename or "file", self._world.keep_files
-                    uploads[index[1]] = self._world.new_file(name, data, keep=keep)
-                elif part.name == "payload_json":
+        if request.content_type == "multipart/form-data":
+            parts, raw = _form_parts(request.headers["Content-Type"], raw), b""
+            for name, filename, data in parts:
+                if index := re.fullmatch(r"files\[(\d+)\]", name):
+                    keep = self._world.keep_files
+                    uploads[index[1]] = self._world.new_file(filename or "file", data, keep=keep)
+                elif name == "payload_json":
                     raw = data
         return Call(request.match_info, request.query, msgspec.json.decode(raw or b"{}"), uploads)
 

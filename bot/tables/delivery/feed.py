@@ -15,6 +15,7 @@ from bot.tables import play
 from bot.tables.delivery.record import Page, Position, RunningRecord
 from bot.tables.delivery.surface import Stage, Surface, unless_refused
 from bot.tables.match import Change, Match
+from bot.tables.model import Timer
 from bot.tables.screens import channel_screen, public_scene
 from bot.ui.screen import Card, Screen
 from bot.wire import errors
@@ -26,6 +27,8 @@ CHANNEL = 0
 
 # Discord is said to allow five messages in five seconds in a channel.
 GAP_SECONDS = 1.05
+# A change that tells no move and asks nothing, such as one vote of several, waits for company.
+_GAPS_FOR_A_MINOR_CHANGE = 4
 _MESSAGES_THAT_BURY = 8
 
 
@@ -50,6 +53,7 @@ class Feed(Surface):
         self._grip: Grip | None = None
         self._chatter = 0
         self._written_at = float("-inf")
+        self._shown_timers: tuple[Timer, ...] = ()
         self._maybe_sent = resumed
         self._must_move = False
         self._is_blocked = False
@@ -117,10 +121,16 @@ class Feed(Surface):
             await self._send()
         elif self.shows(screen) or (_has_body(screen) and await self._edit_freely(screen)):
             await self._drawn(match, page)
-        elif (free_at := self._written_at + GAP_SECONDS) > self.services.clock.now():
+        elif (free_at := self._written_at + self._gap(match, page)) > self.services.clock.now():
             self.poke_at(free_at)
         else:
             await self._edit(match, page, screen)
+
+    def _gap(self, match: Match, page: Page) -> float:
+        timers = match.table.timers
+        asks_nothing = bool(timers) and all(timer in self._shown_timers for timer in timers)
+        is_minor = asks_nothing and page.end == self.post.shown_to and not page.is_full
+        return GAP_SECONDS * (_GAPS_FOR_A_MINOR_CHANGE if is_minor else 1)
 
     async def _edit_freely(self, screen: Screen) -> bool:
         if await self.edit_through(self._grip, screen):
@@ -146,6 +156,7 @@ class Feed(Surface):
         if page.is_full:
             self._turn_page(page.end)
         else:
+            self._shown_timers = match.table.timers
             self.stage.delivered(match, None)
             self.post = replace(self.post, shown_to=page.end)
             await self._store()

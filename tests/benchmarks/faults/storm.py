@@ -36,9 +36,9 @@ class Plan:
     tables: int = 50
     kills: int = 100
     seed: int = 0
-    longest_life: float = 6.0
+    longest_life: float = 5.0
     """The bot is killed at most this many seconds after it has connected."""
-    kills_a_check: int = 10
+    kills_a_check: int = 20
     """After so many kills, the bot is left alone until every table has moved on."""
     actions_a_check: int = 4
     patience: float = 50.0
@@ -64,7 +64,7 @@ class Report:
 def _network(plan):
     if not plan.bad_network:
         return Faults()
-    return Faults(plan.seed, (0.005, 0.15), 0.02, 0.01, 0.01, 0.0005, enforce_limits=True)
+    return Faults(plan.seed, (0.005, 0.15), 0.02, 0.01, 0.01, 0.001, enforce_limits=True)
 
 
 def _seat_parties(crowd, plan):

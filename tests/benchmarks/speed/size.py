@@ -32,7 +32,7 @@ async def _resume(place, screens):
 
 async def measure_memory(tables=1000):
     async with venue(discord=UNLIMITED, play={"cpu_pace": 0.1}) as place:
-        await seed_tables(place, tables, GAMES, humans=4, deals=100)
+        await seed_tables(place, tables, GAMES, humans=4, deals=40)
         await _resume(place, screens=5 * tables)
         # The referee and the worker load their data when they are first used.
         parties = [place.crowd.add(game, Habits(), humans=1, cpus=("hard",) * 3) for game in GAMES]
@@ -56,8 +56,8 @@ async def measure_memory(tables=1000):
 async def _among(tables, seconds):
     """Twelve tables play briskly among idle ones. Only Majoris has clocks long enough to idle."""
     async with venue(discord=UNLIMITED) as place:
-        await seed_tables(place, tables, ["majoris"], humans=2, deals=20)
-        start_up = await _resume(place, screens=3 * tables)
+        await seed_tables(place, tables, ["majoris"], humans=1, deals=20)
+        start_up = await _resume(place, screens=2 * tables)
         parties = [place.crowd.add(game, _BRISK) for game in GAMES * 4]
         await place.crowd.start()
         await wait_for(lambda: all(party.is_playing for party in parties))
