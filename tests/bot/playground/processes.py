@@ -30,10 +30,10 @@ class Command:
 
 
 @contextlib.asynccontextmanager
-async def chabudai(*arguments, cwd=None, **environment):
+async def chabudai(*arguments, cwd=None, program=(sys.executable, "-m", "bot"), **environment):
     inherited = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "bot", *arguments),
+        *(*program, *arguments),
         cwd=cwd,
         env=inherited | environment,
         stdout=asyncio.subprocess.PIPE,
