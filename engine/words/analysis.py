@@ -23,27 +23,10 @@ _ADJECTIVES = Tag.ADJECTIVE | Tag.ADJECTIVE_FORM
 _ENDINGS = _VERBS | _ADJECTIVES | Tag.GRAMMAR
 _PLACES = Tag.PLACE | Tag.COUNTRY
 _MODIFIERS = Tag.NOUN | Tag.AFFIX | Tag.NUMBER | Tag.NA_ADJECTIVE | Tag.VERB_STEM | _PLACES
-_PLACE_ENDINGS = frozenset(
-    (
-        "市",
-        "町",
-        "村",
-        "県",
-        "州",
-        "島",
-        "海",
-        "湖",
-        "山",
-        "川",
-        "湾",
-        "半島",
-        "列島",
-        "諸島",
-        "砂漠",
-    )
-)
+_PLACE_ENDINGS = frozenset((*"市町村県州島海湖山川湾", "半島", "列島", "諸島", "砂漠"))
 _SOMEBODY = Sense("person", Grade.DOUBTFUL)
 _is_acronym = re.compile("[A-Z]{1,5}|[a-z]").fullmatch
+_is_capital = re.compile("[A-Z]").fullmatch
 _has_kana = re.compile("[ぁ-ヺ]").search
 _is_digits = re.compile("[0-9]+").fullmatch
 
@@ -85,6 +68,16 @@ class Analyser:
         known = self._known_words(parts) if _has_kana(word) else []
         return [*known, Reading(kana, sense, usual=not known)]
 
+    def conjugated(self, word: str) -> Sense | None:
+        first, *endings = map(self._sudachi.tag, self._sudachi.tokenize(word))
+        is_stem = not endings and first == Tag.VERB_STEM
+        if is_stem or not all(tag & _ENDINGS for tag in endings):
+            return None
+        grade = Grade.KNOWN if first & (Tag.VERB | Tag.ADJECTIVE) and not endings else Grade.DERIVED
+        if first & (_VERBS | _ADJECTIVES):
+            return Sense("verb" if first & _VERBS else "adjective", grade)
+        return None
+
     def _sense_of(self, kana: str) -> Sense:
         return self._lexicon.sound(sound_key(kana)).hiragana
 
@@ -93,7 +86,9 @@ class Analyser:
         if tag == Tag.NUMBER:
             digits = spelling if _is_digits(spelling) else number_in_digits(spelling)
             return _Part(spelling, say_number(digits) if digits else reading_of(token), tag)
-        if not token.is_oov() and tag != Tag.SYMBOL and not is_kana(spelling):
+        # Sudachi takes a lone letter for a unit, and so reads Lサイズ with りっとる.
+        is_listed = not token.is_oov() and tag != Tag.SYMBOL and not _is_capital(spelling)
+        if is_listed and not is_kana(spelling):
             return _Part(spelling, reading_of(token), tag)
         if _is_acronym(spelling):
             return _Part(spelling, say_letters(spelling), Tag.AFFIX)

@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 from engine.kana import LONG, to_hiragana
+from engine.words.senses import is_hiragana
 
-_is_clean = re.compile("(?:[ぁ-ゖァ-ヶ]ー*|[一-鿿々])+").fullmatch
+_is_clean = re.compile("(?:[ぁ-ゖァ-ヶ]ー*|[一-鿿々])+(?<!笑)").fullmatch
 _MARKUP = re.compile(
     r"""
       <a?:\w+:\d+>                      # custom emoji
@@ -17,6 +18,8 @@ _MARKUP = re.compile(
     | :[a-zA-Z0-9_+-]+(?:~\d+)?:        # emoji shortcode
     | [\d\#*]\ufe0f?\u20e3              # keycap emoji
     | ```[a-z]*\n
+    | ^\s*/\w+\s(?=.*\w)                # a slash command that was sent as text
+    | ^\s*(?:じゃ[あぁー]|それじゃあ?|では|え[ーっ]+と|うーん)[、,…\s]+(?=.*\w)
     | ^[>\s]*(?:-\#|-|\d+\.)[ ]+        # small print, list item
     """,
     re.VERBOSE | re.MULTILINE,
@@ -34,13 +37,29 @@ _LOOK_ALIKES = str.maketrans(
         **dict(
             zip("ㇰㇱㇲㇳㇴㇵㇶㇷㇸㇹㇺㇻㇼㇽㇾㇿ", "クシストヌハヒフヘホムラリルレロ", strict=True)
         ),
+        **{chr(ord("Ⅰ") + index): str(index + 1) for index in range(12)},
+        "𠮷": "吉",
         # Fillers that count as letters and show nothing.
         **dict.fromkeys("\u115f\u1160\u3164\uffa0"),
     }
 )
-# An aside, a reading or a face, with its arms: (笑), (りんご), ヽ(´▽`)ノ.
-_ASIDE = re.compile(r"[ヽヾ٩]\([^()]*\)[ノツシ۶]*|m\([^()]*\)m|[(《]([^()《》]*)[)》]")
-_LAUGHTER = re.compile("(?<=[^\0-\x7f])(?:w+|W{2,})$")
+# A face in brackets, with its arms: ヽ(´▽`)ノ. A word's own ノ is followed by more katakana.
+_FACE = re.compile(
+    r"""
+    (?:(?<![a-zA-Z])[mobdpqv]|(?<![ァ-ヶ])[ヽヾ]|[٩Σψ])?
+    \((?=[^()]*[^\w()]|[_ωΦДTﾟ]+\))(?![^()]*[ぁ-ゖァ-ヶｦ-ﾝ一-鿿]{2})[^()]*\)
+    (?:[mobdpqv](?![a-zA-Z])|[ノツシﾉﾂｼ]+(?![ァ-ヶーｦ-ﾟ])|[丿ゞ۶ψ])?
+    """,
+    re.VERBOSE,
+)
+_FACE_PARTS = str.maketrans("（）", "()")
+_BARE_FACE = re.compile(r"(?<=[^\0-\x7f])\s*(?:[:;]-?[DPp]|[Xx]D|T[_^]T|orz)\s*$|[彡ฅ]|ω(?!\w)")
+# An aside or a reading: (笑), (りんご).
+_ASIDE = re.compile(r"[(《]([^()《》]*)[)》]")
+# 爆笑 and its like are words.
+_LAUGHTER = re.compile("(?<=[^\0-\x7f])(?:w+|W{2,})$|(?<=[^爆微苦失冷談嘲哄大一])笑+$")
+_GLOSSED = re.compile(r"(.{1,40}?)[\s/／=＝:：、]+([ぁ-ゖァ-ヶー]{2,20})\s*").fullmatch
+_KANJI_LIKE_KANA = str.maketrans("一力口夕工二卜八才千", "ーカロタエニトハオチ")
 _STRAY_DASH = re.compile("(?<=[^ぁ-ゖァ-ヺーゝゞヽヾ])ー+")
 _REPEAT = re.compile("([ぁ-ゖ])([ゝゞヽヾ]+)")
 _OLD_KANA = str.maketrans(
@@ -54,6 +73,7 @@ def clean(text: str) -> tuple[str, str]:
         return text, ""
     text = _STRIKETHROUGH.sub(r"\1", _MARKUP.sub(" ", text))
     text = _LETTERLIKE_EMOJI.sub("", text).translate(_LOOK_ALIKES)
+    text = _BARE_FACE.sub("", _FACE.sub("", text.translate(_FACE_PARTS)))
     # Symbols go first, since NFKC would spell some out, as ™ and 🈁.
     text = unicodedata.normalize("NFKC", "".join(filter(_survives_normalising, text)))
     word = _letters_only(_ASIDE.sub("", text))
@@ -61,6 +81,20 @@ def clean(text: str) -> tuple[str, str]:
     if not word:
         word, aside = aside, ""
     return _STRAY_DASH.sub("", _LAUGHTER.sub("", word)), aside
+
+
+def split_gloss(text: str) -> tuple[str, str]:
+    """A spelling and the kana after it, as in 林檎 りんご, which may be its reading."""
+    found = _GLOSSED(text)
+    spelling = clean(found[1])[0] if found else ""
+    if not found or is_hiragana(as_hiragana(spelling)):
+        return "", ""
+    return spelling, as_hiragana(found[2])
+
+
+def with_look_alike_kana(word: str) -> str:
+    """Take kanji for the katakana that they resemble, as in コ一ヒ一 and 力メラ."""
+    return word.translate(_KANJI_LIKE_KANA) if re.search("[ァ-ヶ]", word) else word
 
 
 def _survives_normalising(character: str) -> bool:

@@ -11,6 +11,8 @@ _O, _E = "おこごそぞとどのほぼぽもよょろ", "えけげせぜてで
 _LONG_O, _LONG_E = re.compile(f"(?<=[{_O}])ー"), re.compile(f"(?<=[{_E}])ー")
 _LONG_RUN = re.compile("ーー+")
 _SMALL_VOWELS = str.maketrans("ぁぃぅぇぉ", "あいうえお")
+_AS_B = {"ゔぁ": "ば", "ゔぃ": "び", "ゔぇ": "べ", "ゔぉ": "ぼ"}
+_V_SOUND = re.compile("|".join(_AS_B))
 _DRAWN_OUT = "ーっぁぃぅぇぉ"
 _has_long_o_or_e = re.compile(f"[{_O}{_E}]ー").search
 _has_small_vowel = re.compile("[ぁぃぅぇぉ]").search
@@ -42,6 +44,8 @@ def _variants(kana: str) -> Iterator[tuple[str, str]]:
         yield kana, with_spoken_vowels(kana)
     if _has_small_vowel(kana):
         yield kana, sound_key(kana.translate(_SMALL_VOWELS))
+    if "ゔ" in kana:
+        yield kana, sound_key(_V_SOUND.sub(lambda found: _AS_B[found[0]], kana))
     single = _LONG_RUN.sub(LONG, kana)
     for shorter in dict.fromkeys((single, single.rstrip(_DRAWN_OUT))):
         if len(shorter) > 1 and shorter != kana:

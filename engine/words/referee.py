@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from engine.kana import LONG, enlarge, first_kana, sound_key, to_hiragana
 from engine.words.cache import Progress, find_index, open_index
-from engine.words.cleaning import as_hiragana, clean
+from engine.words.cleaning import as_hiragana, clean, split_gloss, with_look_alike_kana
 from engine.words.hearing import hear_loosely, may_be_casual, with_spoken_vowels
 from engine.words.index import Index
 from engine.words.lexicon import Lexicon
@@ -39,8 +39,10 @@ _PREFERENCE = {"accept": 0, "vote": 1, "reject": 2}
 _KNOWN, _FAMILIAR = Grade.KNOWN, Grade.FAMILIAR
 _is_plain_hiragana = re.compile("[ぁ-わを-ゖ][ぁ-わを-ゖー]{0,19}").fullmatch
 _is_plain_katakana = re.compile("[ァ-ワヲ-ヶ][ァ-ワヲ-ヶー]{0,19}").fullmatch
-# Such a text is its own spelling key.
-_is_plain_kanji = re.compile("[ぁ-ゔ]{0,9}[一-鿿][ぁ-ゔ一-鿿々]{0,19}").fullmatch
+# Such a text is its own spelling key. A final 笑 may be laughter.
+_is_plain_kanji = re.compile("[ぁ-ゔ]{0,9}[一-鿿][ぁ-ゔ一-鿿々]{0,19}(?<!笑)").fullmatch
+# Slang writes a stem in katakana and its ending in hiragana: トラブる is not トラブル.
+_may_be_slang = re.compile("[ァ-ヶ][ァ-ヶー]+[いかくっらるれ][ぁ-ん]{0,3}").fullmatch
 _is_no_word = re.compile("|[ーゝゞヽヾ々].*|[a-zA-Z]|w+").fullmatch
 
 
@@ -73,10 +75,12 @@ class Referee:
             return self._judge_kana(text, to_hiragana(text), game, start, server_words)
         if len(text) > _LONGEST_TEXT:
             return Verdict("reject", "too_long")
-        word, aside = clean(text)
+        word, aside = self._find_word(text)
         if len(word) > _LONGEST_WORD:
             return Verdict("reject", "too_long", word[:_LONGEST_WORD] + "…")
         if kana := _kana_of(word):
+            if _may_be_slang(word) and (sense := self._lexicon.conjugated(word)):
+                return self._judge_reading(word, Reading(kana, sense), game, start, server_words)
             return self._judge_kana(word, kana, game, start, server_words)
         found = self._read(word)
         if chosen := reading or aside:
@@ -87,12 +91,26 @@ class Referee:
 
     def readings(self, text: str) -> tuple[str, ...]:
         """Every plausible reading in hiragana, best first. Unreadable text has none."""
-        word = clean(text)[0] if len(text) <= _LONGEST_TEXT else ""
+        word = self._find_word(text)[0] if len(text) <= _LONGEST_TEXT else ""
         if len(word) > _LONGEST_WORD:
             return ()
         if kana := _kana_of(word):
             return (kana,)
         return tuple(dict.fromkeys(each.kana for each in self._read(word)))
+
+    def _find_word(self, text: str) -> tuple[str, str]:
+        """Like `clean`, with the guesses that need a dictionary to confirm them."""
+        word, aside = clean(text)
+        if len(word) > _LONGEST_WORD:
+            return word, aside
+        if (mended := with_look_alike_kana(word)) != word and (kana := _kana_of(mended)):
+            is_word = self._lexicon.sound(sound_key(kana)).katakana.grade == _FAMILIAR
+            if is_word and not self._lexicon.has_spelling(word):
+                return mended, aside
+        spelling, gloss = split_gloss(text)
+        if gloss and sound_key(gloss) in (sound_key(each.kana) for each in self._read(spelling)):
+            return spelling, gloss
+        return word, aside
 
     def _read(self, word: str) -> list[Reading]:
         return [] if _is_no_word(word) else self._lexicon.readings(word, spelling_key(word))

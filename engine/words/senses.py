@@ -1,6 +1,8 @@
 """What a word can be, and what each game makes of that."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import Literal, NamedTuple, get_args
 
@@ -30,6 +32,7 @@ MOST_KANA: dict[GameName, int] = {"tanen": 7, "mahjong": 14}
 is_hiragana = re.compile("[ぁ-ゖ][ぁ-ゖー]*").fullmatch
 is_katakana = re.compile("[ァ-ヴー]+").fullmatch
 _has_other_spelling = re.compile("[ーぢづゔを]").search
+_SOUNDS_THE_SAME = {"ず": "つ", "じ": "ち"}
 
 
 class Grade(IntEnum):
@@ -87,3 +90,14 @@ def quick_sound_key(reading: str) -> str:
 def spelling_key(spelling: str) -> str:
     """What spellings share that differ only in case or kana script, as 消しゴム and 消しごむ."""
     return to_hiragana(spelling.lower()).replace("ゖ", "け")
+
+
+def is_bound_form(reading: str, others: Iterable[str]) -> bool:
+    """Whether a reading is heard only inside compounds, as づくえ is for 机."""
+    if reading.endswith("っ"):
+        return True
+    first = unicodedata.normalize("NFD", reading[0])[0]
+    unvoiced = {kana + reading[1:] for kana in (first, _SOUNDS_THE_SAME.get(reading[0], first))}
+    return any(
+        other != reading and (other in unvoiced or other + "の" == reading) for other in others
+    )

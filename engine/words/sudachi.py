@@ -1,8 +1,6 @@
 """Sudachi's entries and tags, in the referee's terms."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
 from itertools import count, takewhile
 
 from sudachipy import Dictionary, Morpheme
@@ -11,7 +9,6 @@ from engine.kana import to_hiragana
 
 is_kana = re.compile("[ぁ-ゖァ-ヶー]+").fullmatch
 _is_reading = re.compile("[ァ-ヶ][ァ-ヶー]*").fullmatch
-_SOUNDS_THE_SAME = {"ず": "つ", "じ": "ち"}
 
 
 class Tag:
@@ -99,14 +96,3 @@ def reading_of(entry: Morpheme) -> str:
 def hiragana_or_nothing(reading: str) -> str:
     """Sudachi gives what it cannot read back as it was written."""
     return to_hiragana(reading) if _is_reading(reading) else ""
-
-
-def is_bound_form(reading: str, others: Iterable[str]) -> bool:
-    """Whether a reading is heard only inside compounds, as づくえ is for 机."""
-    if reading.endswith("っ"):
-        return True
-    first = unicodedata.normalize("NFD", reading[0])[0]
-    unvoiced = {kana + reading[1:] for kana in (first, _SOUNDS_THE_SAME.get(reading[0], first))}
-    return any(
-        other != reading and (other in unvoiced or other + "の" == reading) for other in others
-    )

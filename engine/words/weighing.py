@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from engine.words.senses import UNKNOWN, Grade, Reading, Sense, WordClass
-from engine.words.sudachi import Tag, is_bound_form
+from engine.words.senses import UNKNOWN, Grade, Reading, Sense, WordClass, is_bound_form
+from engine.words.sudachi import Tag
 
 Usage = Mapping[int, float]
 """For each tag, how often such a word is written, per million words."""

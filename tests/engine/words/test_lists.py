@@ -19,7 +19,9 @@ def verdicts(name, game="tanen"):
                     yield text, verdict
 
 
-@pytest.mark.parametrize("name", ["characters", "people", "everyday", "greetings", "readings"])
+@pytest.mark.parametrize(
+    "name", ["characters", "people", "everyday", "places", "names", "greetings", "readings"]
+)
 def test_entries_are_well_formed(name):
     for spelling, readings in read_list(name):
         assert clean(spelling)[0] == spelling
@@ -36,7 +38,14 @@ def test_there_are_enough_names_and_none_is_on_both_lists():
 
 
 @pytest.mark.parametrize(
-    ("name", "game"), [("characters", "tanen"), ("everyday", "tanen"), ("greetings", "mahjong")]
+    ("name", "game"),
+    [
+        ("characters", "tanen"),
+        ("everyday", "tanen"),
+        ("places", "tanen"),
+        ("names", "tanen"),
+        ("greetings", "mahjong"),
+    ],
 )
 def test_listed_words_pass_with_no_pause(name, game):
     assert [text for text, verdict in verdicts(name, game) if not verdict.familiar] == []

@@ -68,6 +68,10 @@ def test_cases(case):
             "コーーヒー こーひー",
             "がっこー がっこー",
         ),
+        *("りんご笑 りんご", "林檎笑 りんご", "苦笑 くしょう", "Lサイズ えるさいず"),
+        *("コ一ヒ一 こーひー", "力メラ かめら", "一口サイズ ひとくちさいず", "タイ米 たいまい"),
+        *("ヴァニラ ゔぁにら", "ルパン3世 るぱんさんせい", "利根川 とねがわ", "マイクラ まいくら"),
+        *("トラブル とらぶる", "エビふらい えびふらい", "サボり さぼり"),
         *("家庭教師 かていきょうし", "かていきょうし かていきょうし", "ごほうび ごほうび"),
     ],
 )
@@ -83,6 +87,7 @@ def test_accepted_spellings(pair):
         ("かえる さる つる カエル 森 千葉 とうきょう アメリカ わたし", "accept"),
         ("ルフィ ぴかちゅう 孫悟空 野比のび太 ももたろう", "accept"),
         ("帰る たべた 食べます はしって 勉強する うつくしく 美しかった ありがとう", "not_a_noun"),
+        ("トラブる ダブる モテる ヤバい ダサい サボった", "not_a_noun"),
         ("信長 オダノブナガ 織田のぶなが イチロー たもり 紫式部", "real_person"),
         ("田中 たなか 山田太郎 さとうこうじ", "person"),
         ("きれい ゆっくり みる 猫机", "doubtful"),
@@ -132,6 +137,14 @@ class TestReadings:
     def test_a_form_heard_only_in_compounds_is_none(self):
         assert outcome("机", after="ず") == "wrong_start"
         assert open_referee().readings("机") == ("つくえ",)
+        assert outcome("箱", after="ば") == "wrong_start"
+
+    @pytest.mark.parametrize("text", ["市場 しじょう", "市場／シジョウ", "**市場**=しじょう"])
+    def test_one_that_follows_the_word_is_taken(self, text):
+        assert (judge(text).spelling, judge(text).reading) == ("市場", "しじょう")
+
+    def test_other_kana_that_follow_are_part_of_the_word(self):
+        assert judge("雪 だるま").reading == "ゆきだるま"
 
     def test_one_in_brackets_is_taken_if_the_word_has_it(self):
         assert judge("市場（しじょう）").reading == "しじょう"
