@@ -43,7 +43,7 @@ def execute(args: argparse.Namespace) -> None:
     for text in map(_without_surrogates, args.words) if args.words else _input_lines():
         verdict = referee.judge(text, game=args.game, after=after)
         if args.json:
-            print_json(_fields(text, verdict))
+            print_json(_fields(text, verdict, args.game))
         else:
             print(_describe(text, verdict, args.game, after), flush=True)
 
@@ -84,7 +84,18 @@ def _decode(line: bytes) -> str:
     return text if has_kana else line.decode(errors="replace")
 
 
-def _fields(text: str, verdict: Verdict) -> dict[str, object]:
+def _cpus_may_say(reading: str, game: GameName) -> bool:
+    if knows(reading):
+        return True
+    if game != "mahjong":
+        return False
+    # Mahjong's CPUs also know the themes' words. Other runs should not pay for this import.
+    from engine.mahjong.cards import is_on_any_list
+
+    return is_on_any_list(reading)
+
+
+def _fields(text: str, verdict: Verdict, game: GameName) -> dict[str, object]:
     reading = verdict.reading
     return {
         "input": text,
@@ -94,7 +105,7 @@ def _fields(text: str, verdict: Verdict) -> dict[str, object]:
         "letters": letters(reading) or None,
         "next": next_kana(reading) or None,
         "familiar": verdict.familiar,
-        "cpu": verdict.decision == "accept" and knows(reading),
+        "cpu": verdict.decision == "accept" and _cpus_may_say(reading, game),
         "spelling": verdict.spelling or None,
         "word_class": verdict.word_class or None,
         "other_readings": verdict.other_readings,

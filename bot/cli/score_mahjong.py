@@ -1,11 +1,13 @@
 """`chabudai score mahjong`: what a hand is worth if every vote passes."""
 
 import argparse
+import sys
 from collections.abc import Sequence
 
 from bot.cli.output import print_json
 from bot.errors import BadInputError
 from bot.words import load_referee
+from engine.kana import LONG
 from engine.mahjong.model import Score
 from engine.mahjong.tiles import HAND_SIZE, is_spellable
 from engine.mahjong.typed import split_words
@@ -60,10 +62,15 @@ def _check_flags(args: argparse.Namespace, words: int) -> None:
     for flag in ("theme", "conversation"):
         if not 0 <= (count := getattr(args, flag)) <= words:
             raise BadInputError(f"--{flag} must be from 0 to the hand's {words} words, not {count}")
-    if args.ippatsu and not args.riichi:
-        raise BadInputError("--ippatsu needs --riichi: it is a win within one lap of riichi")
+
+
+def _bonuses(args: argparse.Namespace) -> list[str]:
+    """A flag that this hand cannot earn scores nothing, as the table of yaku has it."""
     if args.riichi and args.open:
-        raise BadInputError("--riichi cannot go with --open: riichi needs a closed hand")
+        print("--riichi scores nothing: it needs a closed hand.", file=sys.stderr)
+    if args.ippatsu and not args.riichi:
+        print("--ippatsu scores nothing: it needs --riichi.", file=sys.stderr)
+    return [key for key in BONUSES if getattr(args, key) and (args.riichi or key != "ippatsu")]
 
 
 def _read(referee: Referee, words: Sequence[str]) -> tuple[str, ...]:
@@ -75,6 +82,9 @@ def _read(referee: Referee, words: Sequence[str]) -> tuple[str, ...]:
         # The referee does not read text that is far too long, but its kana can still be counted.
         first = verdict.reading or as_hiragana(clean(word)[0])
         readings = list(filter(is_spellable, (first, *verdict.other_readings)))
+        if first == LONG:
+            # A ー that is left over is a single tile like any other.
+            readings = [LONG]
         if not readings:
             raise _unreadable(word)
         usual.append(readings[0])
@@ -95,7 +105,7 @@ def _score(args: argparse.Namespace, readings: Sequence[str]) -> Score:
         themed=args.theme,
         conversation=args.conversation,
         connection=args.connection,
-        bonuses=[key for key in BONUSES if getattr(args, key)],
+        bonuses=_bonuses(args),
     )
 
 

@@ -5,11 +5,13 @@ import argparse
 from bot.cli.output import print_json
 from bot.cli.reading import read_text
 from bot.errors import BadInputError
-from engine.majoris.areas import AREA_SIZE, find_areas
+from engine.majoris.areas import AREA_SIZE
 from engine.majoris.board import NAMES, Area
-from engine.majoris.notation import LEGEND, MAX_SIDE, parse_board
+from engine.majoris.notation import LEGEND, areas_among, parse_tiles
 
 MAX_BYTES = 1_000_000
+# Each adds a binary digit to the points, and Python prints no more than 4,300 digits.
+MOST_DOUBLERS = 10_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file",
         metavar="FILE",
         help=f"the board, one row a line, or - for standard input: {LEGEND}. "
-        f"At most {MAX_SIDE} × {MAX_SIDE} cells and {MAX_BYTES:,} bytes",
+        f"At most {MAX_BYTES:,} bytes",
     )
     parser.add_argument(
         "--modifiers",
@@ -54,12 +56,14 @@ def _describe(area: Area) -> str:
 def execute(args: argparse.Namespace) -> None:
     name = "standard input" if args.file == "-" else args.file
     try:
-        board = parse_board(read_text(args.file, MAX_BYTES, "a board file"))
+        tiles = parse_tiles(read_text(args.file, MAX_BYTES, "a board file"))
     except OSError as error:
         raise BadInputError(f"cannot read {name}: {error.strerror}") from error
     except ValueError as error:
         raise BadInputError(f"{name}: {error}") from error
-    areas = find_areas(board, modifiers=args.modifiers)
+    areas = areas_among(tiles, args.modifiers)
+    if any(area.doublers > MOST_DOUBLERS for area in areas):
+        raise BadInputError(f"{name}: at most {MOST_DOUBLERS:,} ×2 tiles may touch one area")
     total = sum(area.points for area in areas)
     if args.json:
         print_json({"areas": [_fields(area) for area in areas]})

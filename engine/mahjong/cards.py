@@ -34,3 +34,7 @@ def is_listed(reading: str, cards: Sequence[Card]) -> bool:
     """Whether a word is on the list of one of the cards."""
     key = word_key(reading)
     return any(key in _word_lists().get(card.name, ()) for card in cards)
+
+
+def is_on_any_list(reading: str) -> bool:
+    return is_listed(reading, tuple(_deck().values()))

@@ -1,11 +1,23 @@
-"""Boards as people type them: one row a line, one letter a tile."""
+"""Boards as people type them, of any size and shape: one row a line, one letter a tile."""
 
 import re
+from collections import Counter
+from collections.abc import Mapping
 
-from engine.majoris.board import EMPTY, START, TILES, Board
+from engine.majoris.areas import AREA_SIZE, Modifiers, area_points
+from engine.majoris.board import (
+    CAT,
+    DOUBLE,
+    EMPTY,
+    MATERIALS,
+    PLUS,
+    START,
+    TILES,
+    VALUES,
+    Area,
+    Cell,
+)
 
-# Also keeps the points printable: each ×2 that touches an area adds a binary digit to them.
-MAX_SIDE = 100
 LEGEND = "M moth, F mushroom, O ore, C cat, X ×2, P +5, K skull, S start, . empty"
 
 _FULL_WIDTH = 0xFEE0
@@ -24,8 +36,8 @@ class NotationError(ValueError):
     """The text is no board. The message says where and why."""
 
 
-def _row(line: str, number: int) -> str:
-    row = ""
+def _row(line: str, number: int) -> list[str]:
+    row = []
     for found in _VISIBLE.finditer(line):
         typed = found.group()
         if typed not in _LETTERS:
@@ -33,19 +45,38 @@ def _row(line: str, number: int) -> str:
                 f"line {number}, column {found.start() + 1}: unknown letter {typed!r} "
                 f"(use {LEGEND})"
             )
-        if len(row) == MAX_SIDE:
-            raise NotationError(f"line {number}: a board has at most {MAX_SIDE} columns")
-        row += _LETTERS[typed]
+        row.append(_LETTERS[typed])
     return row
 
 
-def parse_board(text: str) -> Board:
-    """Read a board whose first letter is at cell (0, 0). It need not be one that play can reach."""
-    rows: list[str] = []
-    for number, line in enumerate(_LINE_BREAK.split(text), 1):
-        if line and (row := _row(line, number)):
-            if len(rows) == MAX_SIDE:
-                raise NotationError(f"line {number}: a board has at most {MAX_SIDE} rows")
-            rows.append(row)
-    width = max(map(len, rows), default=0)
-    return Board(tuple(row.ljust(width, EMPTY) for row in rows) or (EMPTY,))
+def parse_tiles(text: str) -> dict[Cell, str]:
+    """A board's tiles in reading order. Its first letter is at cell (0, 0)."""
+    rows = (_row(line, number) for number, line in enumerate(_LINE_BREAK.split(text), 1))
+    return {
+        (x, y): letter
+        for y, row in enumerate(filter(None, rows))
+        for x, letter in enumerate(row)
+        if letter != EMPTY
+    }
+
+
+def areas_among(tiles: Mapping[Cell, str], modifiers: Modifiers) -> list[Area]:
+    """Like `find_areas`, whose bit masks suit only the small boards that play can reach."""
+    areas = []
+    counted: set[Cell] = set()
+    for first, letter in tiles.items():
+        if first in counted or letter not in MATERIALS:
+            continue
+        cells, seen = [first], {first}
+        for x, y in cells:
+            beside = {(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)} - seen
+            seen |= beside
+            cells += [cell for cell in beside if tiles.get(cell) == letter]
+        counted.update(cells)
+        if len(cells) >= AREA_SIZE:
+            touching = Counter(map(tiles.get, seen))
+            cats, plus_tiles, doublers = touching[CAT], touching[PLUS], touching[DOUBLE]
+            points = area_points(VALUES[letter], len(cells), cats, plus_tiles, doublers, modifiers)
+            cells.sort(key=lambda cell: cell[::-1])
+            areas.append(Area(letter, tuple(cells), cats, plus_tiles, doublers, points))
+    return areas

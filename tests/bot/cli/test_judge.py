@@ -98,3 +98,8 @@ def test_a_cache_that_cannot_be_written_is_explained(tmp_path):
     assert result.stderr.startswith("chabudai: cannot write the word index")
     assert str(folder) in result.stderr
     assert "CHABUDAI_CACHE" in result.stderr
+
+
+def test_a_word_that_only_a_theme_lists_is_a_cpus_in_mahjong_alone(judge):
+    assert judge("がいこつ", "--game", "mahjong", "--json")[0]["cpu"]
+    assert not judge("がいこつ", "--json")[0]["cpu"]

@@ -67,6 +67,7 @@ def test_tsumo_on_an_open_hand_changes_the_payment_only(score):
         ("林檎 しじみ 光 たぬき 卵 --theme 1", "tile_count", 15),
         ("あ" * 100, "tile_count", 100),
         ("とまと しじみ ひかり たぬき い え", "single_tile", 14),
+        ("とまと しじみ ひかり たぬきち ー", "single_tile", 14),
         ("とまと トマト ひかり たぬき いえ", "repeated_word", 14),
         (f"{PLAIN} --riichi --tsumo --last-tile", "no_yaku", 14),
         ("あるべるとあいんしゅたいんら --open", "no_yaku", 14),
@@ -76,6 +77,17 @@ def test_a_hand_that_is_no_win_is_a_job_done(score, line, reason, tiles):
     scored = score(line)
     assert (scored["win"], scored["reason"], scored["tiles"]) == (False, reason, tiles)
     assert (scored["yaku"], scored["points"], scored["payments"]) == ({}, 0, [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "points", "note"),
+    [("--open --riichi --ippatsu", 1, "closed hand"), ("--ippatsu", 2, "needs --riichi")],
+)
+def test_a_flag_that_cannot_apply_scores_nothing_and_says_so(capsys, flags, points, note):
+    assert main(["score", "mahjong", CHAIN, *flags.split(), "--json"]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["yaku"] == {"shiritori": points}
+    assert note in printed.err
 
 
 def test_words_may_be_in_any_script(score):
@@ -100,8 +112,6 @@ def test_a_person_gets_sentences_even_for_a_hand_in_one_argument(capsys):
     [
         (f"{PLAIN} --theme 6", "--theme"),
         (f"{PLAIN} --conversation -1", "--conversation"),
-        (f"{PLAIN} --ippatsu", "--riichi"),
-        (f"{PLAIN} --open --riichi", "--open"),
         ("とまと 가나", "가나"),
         ("とまと ーる", "ーる"),
         ("とまと 🍅", "🍅"),

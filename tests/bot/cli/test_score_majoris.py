@@ -84,10 +84,9 @@ def test_an_unknown_letter_is_named_with_its_place(text, where):
     assert where in complaint(text.encode())
 
 
-def test_the_size_limit():
-    assert areas((b"M" * 100 + b"\n") * 100) == [("moth", 10_000, 7)]
-    assert "at most 100 columns" in complaint(b"M" * 101)
-    assert "line 101: a board has at most 100 rows" in complaint(b"M\n" * 101)
+def test_a_board_may_be_far_larger_than_play_allows():
+    assert areas((b"M" * 150 + b"\n") * 150) == [("moth", 22_500, 7)]
+    assert areas(b"F" * 5000 + b"\nF" * 5000) == [("mushroom", 10_000, 21)]
 
 
 def test_endless_input_is_refused_without_reading_it_all():
@@ -106,9 +105,10 @@ def test_endless_input_is_refused_without_reading_it_all():
     assert "at most 1,000,000 bytes" in complaint(io.BufferedReader(Endless()))
 
 
-def test_the_most_doublers_that_fit_can_be_printed():
+def test_thousands_of_doublers_are_printed_and_more_refused():
     rows = [b"O" * 100 if row % 3 == 1 else b"O" + b"X" * 99 for row in range(100)]
     assert areas(b"\n".join(rows))[0][2] == 35 * 2 ** (66 * 99 + 1)
+    assert "at most 10,000 ×2" in complaint(b"OX\n" * 10_001)
 
 
 @pytest.mark.parametrize("name", ["missing.txt", "."])

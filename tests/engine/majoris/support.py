@@ -5,10 +5,9 @@ from collections import Counter
 from msgspec.structs import replace
 
 from engine.game import Refusal
-from engine.majoris.board import START, Board, Marker
+from engine.majoris.board import EMPTY, START, Board, Marker
 from engine.majoris.deal import in_order, tiles_in_play
 from engine.majoris.game import GAME
-from engine.majoris.notation import parse_board
 from engine.options import Options
 from engine.rng import Rng, derive_seed
 
@@ -48,7 +47,8 @@ def reshuffle_hidden(state, seat, rng):
 
 def board(text):
     """A board from rows parted by spaces or slashes. Its first letter is at (0, 0)."""
-    return Board(parse_board("\n".join(text.replace("/", " ").split())).rows)
+    rows = text.replace("/", " ").split()
+    return Board(tuple(row.ljust(max(map(len, rows)), EMPTY) for row in rows))
 
 
 def position(rows, *hands, deck="", markers=(), left=None, preset="full", rules=None, **table):
