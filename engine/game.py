@@ -13,6 +13,7 @@ State = TypeVar("State")
 Action = TypeVar("Action")
 View = TypeVar("View")
 Fact = TypeVar("Fact")
+Entry = TypeVar("Entry")
 
 Level = Literal["random", "easy", "normal", "hard"]
 LEVELS: tuple[Level, ...] = ("random", "easy", "normal", "hard")
@@ -94,6 +95,13 @@ class Outcome(Record, frozen=True):
     """How many games or hands the match took."""
     rated: bool = True
     feats: tuple[Feat, ...] = ()
+
+
+def with_entry(entries: tuple[Entry, ...], seat: int, entry: Entry) -> tuple[Entry, ...]:
+    """A tuple that has one entry for each seat, with one of them replaced."""
+    changed = list(entries)
+    changed[seat] = entry
+    return tuple(changed)
 
 
 def rank_by(keys: Sequence[Any]) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from engine.game import Refusal, Step, private, public, sealed
+from engine.game import Refusal, Step, private, public, sealed, with_entry
 from engine.mahjong import claims
 from engine.mahjong.actions import (
     Action,
@@ -178,9 +178,8 @@ def _set_wanted_only(table: Table, seat: int, on: bool) -> None:
 def _vote(table: Table, seat: int, ballot: Ballot, rejected: tuple[int, ...]) -> Refusal | None:
     if not all(0 <= index < len(ballot.claim.lines) for index in rejected):
         return Refusal("no_such_line")
-    votes = list(ballot.votes)
-    votes[seat] = tuple(sorted(set(rejected)))
-    claims.close_ballot_if_certain(table, replace(ballot, votes=tuple(votes)))
+    votes = with_entry(ballot.votes, seat, tuple(sorted(set(rejected))))
+    claims.close_ballot_if_certain(table, replace(ballot, votes=votes))
     return None
 
 

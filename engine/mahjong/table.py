@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from engine.game import Event, Step
+from engine.game import Event, Step, with_entry
 from engine.mahjong.facts import Fact
 from engine.mahjong.model import Phase, State
 
@@ -26,14 +26,12 @@ class Table:
         self.state = replace(self.state, phase=phase, serial=self.state.serial + 1, **fields)
 
     def change_seat(self, seat: int, **fields: Any) -> None:
-        seats = list(self.state.seats)
-        seats[seat] = replace(seats[seat], **fields)
-        self.state = replace(self.state, seats=tuple(seats))
+        seats = with_entry(self.state.seats, seat, replace(self.state.seats[seat], **fields))
+        self.state = replace(self.state, seats=seats)
 
     def change_hand(self, seat: int, **fields: Any) -> None:
-        hands = list(self.state.hands)
-        hands[seat] = replace(hands[seat], **fields)
-        self.state = replace(self.state, hands=tuple(hands))
+        hands = with_entry(self.state.hands, seat, replace(self.state.hands[seat], **fields))
+        self.state = replace(self.state, hands=hands)
 
     def tell(self, event: Event[Fact]) -> None:
         self.events.append(event)

@@ -1,10 +1,10 @@
 """How a match moves on: turns, the end phase and the pause between games."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 from msgspec.structs import replace
 
-from engine.game import Event, Refusal, Step, private, public
+from engine.game import Event, Refusal, Step, private, public, with_entry
 from engine.majoris.areas import flip_older
 from engine.majoris.board import CAT, MATERIALS, SKULL, Marker, Tile
 from engine.majoris.deal import deal, in_order
@@ -39,12 +39,7 @@ from engine.majoris.scoring import final_result, score_game
 MARKERS = 3
 RECENT_MOVES = 4
 
-T = TypeVar("T")
 Events = list[Event[Fact]]
-
-
-def _put(items: tuple[T, ...], seat: int, item: T) -> tuple[T, ...]:
-    return (*items[:seat], item, *items[seat + 1 :])
 
 
 def apply(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
@@ -61,7 +56,7 @@ def apply(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusa
 
 
 def hand_over(state: State, seat: int, *, human: bool) -> Step[State, Fact]:
-    state = replace(state, humans=_put(state.humans, seat, human))
+    state = replace(state, humans=with_entry(state.humans, seat, human))
     if not human and seat in state.table.reading:
         return _stop_waiting_for(state, seat)
     return Step(state)
@@ -91,7 +86,8 @@ def play(table: Table, hand: Hand, move: Move) -> tuple[Table, Hand, Played]:
         board = board.with_tile(cell, tile)
         if table.phase == "end" and tile in MATERIALS:
             if marked := left[seat] > 0:
-                markers, left = (*markers, Marker(seat, cell)), _put(left, seat, left[seat] - 1)
+                markers = (*markers, Marker(seat, cell))
+                left = with_entry(left, seat, left[seat] - 1)
             markers = flip_older(board, markers, cell)
             flipped = tuple(b for a, b in zip(table.markers, markers, strict=False) if a != b)
 
@@ -108,7 +104,7 @@ def play(table: Table, hand: Hand, move: Move) -> tuple[Table, Hand, Played]:
     if known:
         # A face-down discard could be any of the known tiles, so none is known after it.
         known = without(without(known, spent), shown) if shown == discard else ()
-        exposed = _put(exposed, seat, known)
+        exposed = with_entry(exposed, seat, known)
     after = replace(
         table,
         board=board,
@@ -129,14 +125,14 @@ def _take_turn(state: State, move: Move) -> Step[State, Fact]:
     events: Events = [public(fact)]
     deck = state.deck
     if table.phase == "end":
-        table, hands = _end_turn(table, _put(state.hands, seat, hand), discard, events)
+        table, hands = _end_turn(table, with_entry(state.hands, seat, hand), discard, events)
     else:
         buried_by = table.buried_by
         if discard:
             events.append(private(seat, Buried(seat, discard, came_back=len(deck) == 1)))
             deck, buried_by = (*deck, discard), (*buried_by, seat)
         drawn, deck = deck[: HAND_SIZE - len(hand)], deck[HAND_SIZE - len(hand) :]
-        hands = _put(state.hands, seat, in_order(hand + drawn))
+        hands = with_entry(state.hands, seat, in_order(hand + drawn))
         events.append(private(seat, Drew(seat, drawn, hands[seat])))
         if len(buried_by) > len(deck):
             buried_by = buried_by[len(buried_by) - len(deck) :]
@@ -175,8 +171,8 @@ def _end_turn(
     """In the end phase: pick up the waiting tile, and leave `discard` for the next player."""
     seat, exposed = table.turn, table.exposed
     if tile := table.waiting:
-        hands = _put(hands, seat, in_order((*hands[seat], tile)))
-        exposed = _put(exposed, seat, in_order((*exposed[seat], tile)))
+        hands = with_entry(hands, seat, in_order((*hands[seat], tile)))
+        exposed = with_entry(exposed, seat, in_order((*exposed[seat], tile)))
         events.append(public(PickedUp(seat, tile)))
     return replace(table, turn=(seat + 1) % len(hands), waiting=discard, exposed=exposed), hands
 

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from engine.game import public
+from engine.game import public, with_entry
 from engine.kana import sound_key
 from engine.tanen.facts import VoteClosed, VoteOpened, WordOffered
-from engine.tanen.model import Doubt, Events, Phase, State, waiting, with_entry
+from engine.tanen.model import Doubt, Events, Phase, State, waiting
 from engine.tanen.turns import play_word, skip_turn
 
 LOST_VOTES_A_TURN = 2

@@ -1,12 +1,10 @@
 """The state of a match, and the house rules that shape it."""
 
-from typing import Literal, TypeVar
+from typing import Literal
 
 from engine.game import Event, Feat, Record
 from engine.options import HouseRule, Options, switch
 from engine.tanen.facts import Fact, GameScored, Move
-
-T = TypeVar("T")
 
 ONE_GAME = 0
 """The target score of a match that is a single game."""
@@ -115,9 +113,3 @@ def waiting(state: State) -> tuple[int, ...]:
             if answer is None and (everyone or state.humans[seat])
         ]
     )
-
-
-def with_entry(entries: tuple[T, ...], seat: int, entry: T) -> tuple[T, ...]:
-    changed = list(entries)
-    changed[seat] = entry
-    return tuple(changed)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from engine.game import with_entry
 from engine.tanen import cards
 from engine.tanen.facts import (
     BonusCards,
@@ -20,7 +21,6 @@ from engine.tanen.facts import (
     VoteClosed,
     WordPlayed,
 )
-from engine.tanen.model import with_entry
 
 
 class Frame(Struct, frozen=True):

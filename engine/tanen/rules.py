@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from engine.game import Prompt, Refusal, Step
+from engine.game import Prompt, Refusal, Step, with_entry
 from engine.kana import sound_key
 from engine.tanen import cards, doubt, match, shiritori, turns
 from engine.tanen.actions import Action, Allow, Keep, Next, Object, Pass, Say, Vote
 from engine.tanen.facts import Fact
-from engine.tanen.model import Doubt, Events, Phase, State, waiting, with_entry
+from engine.tanen.model import Doubt, Events, Phase, State, waiting
 from engine.words.verdict import Verdict
 
 LEAST_KEEP_SECONDS = 30

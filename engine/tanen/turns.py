@@ -5,11 +5,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from engine import kana
-from engine.game import Feat, private, public, sealed
+from engine.game import Feat, private, public, sealed, with_entry
 from engine.tanen import cards
 from engine.tanen.facts import BonusCards, CardTurned, Kept, LapBonus, TurnSkipped, WordPlayed
 from engine.tanen.match import is_game_over, score_game
-from engine.tanen.model import Events, State, with_entry
+from engine.tanen.model import Events, State
 
 
 def keep(state: State, seat: int, kept: str, events: Events) -> State:

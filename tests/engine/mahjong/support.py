@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from engine.game import Refusal
 from engine.mahjong.actions import (
     Arrange,
     Call,
@@ -21,6 +20,7 @@ from engine.mahjong.tiles import KINDS, TILES, sort_tiles, tiles_of, without
 from engine.options import Options
 from engine.rng import Rng, derive_seed
 from engine.words.verdict import Verdict
+from tests.engine.driving import Driver
 
 
 def check_pieces(state):
@@ -161,32 +161,14 @@ def position(hands, wall="", *, turn=0, dealer=0, left=None, themes=("速い", "
     return state
 
 
-class Match:
-    """Plays actions one after another, and keeps every event."""
+class Match(Driver):
+    game = GAME
+    check_pieces = staticmethod(check_pieces)
 
-    def __init__(self, state):
-        self.state = state
-        self.events = []
-
-    def play(self, seat, action):
-        return self._take(GAME.apply(self.state, seat, action))
-
-    def hand_over(self, seat, *, human=False):
-        return self._take(GAME.hand_over(self.state, seat, human=human))
-
-    def _take(self, step):
-        assert not isinstance(step, Refusal), step
-        check_pieces(step.state)
-        self.state = step.state
-        self.events += step.events
-        return self
-
-    def time_out(self):
-        """Let the clock run out for everyone who is asked now."""
-        for prompt in GAME.prompts(self.state):
-            if prompt in GAME.prompts(self.state):
-                self.play(prompt.seat, prompt.default)
-        return self
+    @property
+    def events(self):
+        """Every event so far."""
+        return [event for step in self.steps for event in step.events]
 
     def until(self, seat, kind):
         """Let clocks run out until the seat is asked this."""
@@ -194,11 +176,6 @@ class Match:
             assert self.asked, "the match ended"
             self.time_out()
         return self
-
-    def refusal(self, seat, action):
-        refused = GAME.apply(self.state, seat, action)
-        assert isinstance(refused, Refusal), refused
-        return refused
 
     def view(self, seat):
         return GAME.view(self.state, seat)
@@ -208,7 +185,3 @@ class Match:
 
     def facts(self, kind):
         return [event.fact for event in self.events if isinstance(event.fact, kind)]
-
-    @property
-    def asked(self):
-        return {prompt.seat: prompt.kind for prompt in GAME.prompts(self.state)}

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from engine.game import Refusal
 from engine.options import Options
 from engine.rng import derive_seed
 from engine.tanen import cards
 from engine.tanen.actions import Allow, Next, Object, Say, Vote
 from engine.tanen.game import GAME
 from engine.words.verdict import Verdict
+from tests.engine.driving import Driver
 
 
 def check_pieces(state):
@@ -81,44 +81,21 @@ def position(hands="あいう かきく さしす たちつ", kana="ね", *, tur
     )
 
 
-class Match:
-    """Plays actions one after another, and keeps the events of the last."""
-
-    def __init__(self, state):
-        self.state = state
-        self.events = ()
-
-    def play(self, seat, action):
-        return self._take(GAME.apply(self.state, seat, action))
-
-    def hand_over(self, seat, *, human=False):
-        return self._take(GAME.hand_over(self.state, seat, human=human))
-
-    def _take(self, step):
-        assert not isinstance(step, Refusal), step
-        check_pieces(step.state)
-        self.state, self.events = step.state, step.events
-        return self
-
-    def time_out(self):
-        """Let the clock run out for everyone who is asked now."""
-        for prompt in GAME.prompts(self.state):
-            if prompt in GAME.prompts(self.state):
-                self.play(prompt.seat, prompt.default)
-        return self
+class Match(Driver):
+    game = GAME
+    check_pieces = staticmethod(check_pieces)
 
     def refusal(self, seat, action):
-        refused = GAME.apply(self.state, seat, action)
-        assert isinstance(refused, Refusal), refused
-        return refused.code
+        return super().refusal(seat, action).code
+
+    @property
+    def events(self):
+        """The events of the last step."""
+        return self.steps[-1].events if self.steps else ()
 
     @property
     def facts(self):
         return [event.fact for event in self.events]
-
-    @property
-    def asked(self):
-        return {prompt.seat: prompt.kind for prompt in GAME.prompts(self.state)}
 
     @property
     def outcome(self):
