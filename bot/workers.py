@@ -10,9 +10,10 @@ from concurrent.futures import ProcessPoolExecutor
 _NICENESS = 10
 
 
-def process_pool(size: int) -> ProcessPoolExecutor:
+def process_pool(size: int, *, niceness: int = _NICENESS) -> ProcessPoolExecutor:
     """Workers that leave Ctrl-C to their parent, yield the CPU to it, and die with it."""
-    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _prepare_worker)
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(size, context, _prepare_worker, (niceness,))
 
 
 def usable_cores() -> int:
@@ -21,10 +22,10 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(niceness)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

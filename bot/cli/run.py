@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 
 from bot.cli.output import print_json
 from bot.config_file import add_config_argument, load_config
@@ -27,4 +28,7 @@ def execute(args: argparse.Namespace) -> None:
             print(f"Logged in. Add the bot to a server with this link:\n{invite}", flush=True)
 
     start_logging()
+    # A full collection stops every table. So it passes over the libraries, and comes seldom.
+    gc.freeze()
+    gc.set_threshold(5000, 10, 50)
     asyncio.run(serve(config, announce))

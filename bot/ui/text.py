@@ -31,9 +31,10 @@ class Text:
         self.templates = templates
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return self.templates[key].format_map(
-            {name: _Count(v) if type(v) is int else v for name, v in values.items()}
-        )
+        template = self.templates[key]
+        if "|" in template:
+            values = {name: _Count(v) if type(v) is int else v for name, v in values.items()}
+        return template.format_map(values)
 
     def __contains__(self, key: str) -> bool:
         return key in self.templates

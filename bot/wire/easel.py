@@ -57,7 +57,7 @@ class Easel:
         if self._first_try is not None:
             return self._process if self._first_try.done() else None
         if self._may_use_process and self._queued >= _QUEUE_THAT_NEEDS_A_PROCESS:
-            self._process = process_pool(1)
+            self._process = process_pool(1, niceness=0)
             self._first_try = self._process.submit(picture.draw, *picture.args)
         return None
 

@@ -3,14 +3,25 @@
 Discord echoes each message that the bot sends or edits, and sends it whole again with each press.
 """
 
+import json
 from typing import Any
 
 import discord
+import msgspec
 
 _UNREAD_PARTS: dict[str, list[Any]] = {"embeds": [], "components": [], "attachments": []}
 
 
+def _from_json(text: str) -> Any:
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError:
+        # Only the slower decoder takes a lone surrogate, which anyone can type.
+        return json.loads(text)
+
+
 def skip_unread_events(client: discord.Client) -> None:
+    discord.utils._from_json = _from_json
     parsers = client._connection.parsers
     parse_message, parse_interaction = parsers["MESSAGE_CREATE"], parsers["INTERACTION_CREATE"]
 
