@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import sys
 
 from bot.cli.output import print_json
 from bot.config_file import add_config_argument, load_config
@@ -30,5 +31,7 @@ def execute(args: argparse.Namespace) -> None:
     start_logging()
     # A full collection stops every table. So it passes over the libraries, and comes seldom.
     gc.freeze()
-    gc.set_threshold(5000, 10, 50)
+    gc.set_threshold(1500, 10, 100)
+    # A commit needs the interpreter lock a dozen times, and by default may wait 5 ms for each.
+    sys.setswitchinterval(0.0005)
     asyncio.run(serve(config, announce))

@@ -2,6 +2,9 @@
 
 import asyncio
 
+# An answer takes several turns of the loop, and should not meet a redrawing in each.
+_TURNS_BETWEEN = 4
+
 
 class Turnstile:
     def __init__(self) -> None:
@@ -9,4 +12,5 @@ class Turnstile:
 
     async def enter(self) -> None:
         async with self._lock:
-            await asyncio.sleep(0)
+            for _ in range(_TURNS_BETWEEN):
+                await asyncio.sleep(0)

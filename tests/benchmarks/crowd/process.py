@@ -4,7 +4,7 @@ import asyncio
 import json
 import os
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -78,6 +78,26 @@ class BotProcess:
     def _family(self):
         bot = psutil.Process(self._process.pid)
         return [bot, *bot.children(recursive=True)]
+
+    @contextmanager
+    def on_its_own_core(self):
+        """Keep the bot's threads off the stand-in's core, where Linux tends to put it."""
+        cores = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
+        if len(cores) < 2:
+            yield
+            return
+
+        def place(standin, bot):
+            # Workers that are already running may still use any core.
+            os.sched_setaffinity(0, standin)
+            for thread in self._family()[0].threads():
+                os.sched_setaffinity(thread.id, bot)
+
+        place(cores[:-1], cores[-1:])
+        try:
+            yield
+        finally:
+            place(cores, cores)
 
     def cpu_seconds(self):
         """Of the bot's own process, without its workers."""

@@ -33,10 +33,11 @@ async def _play(place, seconds, warm_up):
         place.crowd.start(over_seconds=_SECONDS_TO_OPEN_A_TABLE * len(parties)),
         *(skip_the_free_page(place, party) for party in parties),
     )
-    await asyncio.sleep(warm_up)
-    window = await watch(place, seconds)
-    # Play goes on meanwhile, so that the window's last moves meet the same load.
-    await asyncio.sleep(4)
+    with place.bot.on_its_own_core():
+        await asyncio.sleep(warm_up)
+        window = await watch(place, seconds)
+        # Play goes on meanwhile, so that the window's last moves meet the same load.
+        await asyncio.sleep(4)
     await place.crowd.stop()
     stored, now = ledgers(place.bot.database), time.time()
     await place.bot.kill()
@@ -44,7 +45,7 @@ async def _play(place, seconds, warm_up):
     return window, moves, screen_lags(stored, place.crowd, window, now)
 
 
-async def _bare_answers(place, presses_a_second, seconds=10):
+async def _bare_answers(place, presses_a_second, seconds=6):
     """Press the same panels, at random moments and the same rate, with the bare bot behind them."""
     panels = [(p.person, panel) for p in place.crowd.players if (panel := p.panel())]
     rng = random.Random(0)
@@ -62,13 +63,14 @@ async def _bare_answers(place, presses_a_second, seconds=10):
             await bare.ready()
             pressing = asyncio.create_task(press_on())
             await asyncio.sleep(1)
-            window = await watch(place._replace(bot=bare), seconds)
+            with bare.on_its_own_core():
+                window = await watch(place._replace(bot=bare), seconds)
             pressing.cancel()
             await asyncio.wait([pressing])
     return window
 
 
-async def measure(tables=150, seconds=40, **settings):
+async def measure(tables=150, seconds=30, **settings):
     async with venue(enforce_limits=True, **settings) as place:
         for number in range(tables):
             cpus = ("hard",) * 3 if number % 10 == 9 else ()

@@ -7,7 +7,7 @@ from tests.benchmarks.crowd.player import Habits
 from tests.benchmarks.speed.venue import GAMES, UNLIMITED, Figure, skip_the_free_page, venue
 
 _TABLES_OF_A_KIND = 3
-_MOVES = 30
+_MOVES = 28
 _FIRST_LAP = 4
 # Slow enough that no two moves share an edit, which would flatter the count.
 _TAPPING = Habits(seconds_a_move=1.8, between_taps=(0.1, 0.3))

@@ -62,7 +62,8 @@ async def _among(tables, seconds):
         await place.crowd.start()
         await wait_for(lambda: all(party.is_playing for party in parties))
         await asyncio.sleep(3)
-        window = await watch(place, seconds)
+        with place.bot.on_its_own_core():
+            window = await watch(place, seconds)
         stored = ledgers(place.bot.database, [t for party in parties for t in party.messages])
         memory = sum(place.bot.megabytes())
     moves = sum(window.holds(entry) for ledger in stored.values() for entry in ledger.moves)
