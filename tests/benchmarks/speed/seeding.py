@@ -62,6 +62,14 @@ def _posted(discord, channel):
     return message.id
 
 
+def _places(discord, table, channel, people):
+    page = (table.seq - 4, 0)
+    return {CHANNEL: Post(channel.id, _posted(discord, channel), 1, page, page)} | {
+        person.id: Inbox(person.dm.id, _posted(discord, person.dm), time.time(), sends=1)
+        for person in people
+    }
+
+
 async def _store(transaction, table, entries, places):
     await tables.save(transaction, table, entries[-1], None)
     await transaction.execute_many(
@@ -78,8 +86,11 @@ def _json(value):
     return msgspec.json.encode(value).decode()
 
 
-async def seed_tables(place, count, games, humans, deals):
-    """Each table has its own people, channel and messages. They share `deals` deals a game."""
+async def seed_tables(place, count, games, humans, deals, *, on_screen=True):
+    """Each table has its own people and channel. They share `deals` deals a game.
+
+    Unless `on_screen`, they are unlisted and their DMs closed, so that a start redraws nothing.
+    """
     discord = place.discord
     pools = [[*itertools.islice(_histories(load_game(game), humans), deals)] for game in games]
     histories = itertools.cycle(itertools.chain(*zip(*pools, strict=True)))
@@ -95,11 +106,11 @@ async def seed_tables(place, count, games, humans, deals):
                 id=table_id_from("idle", number),
                 guild_id=guild.id,
                 channel_id=channel.id,
+                unlisted=not on_screen,
                 players=tuple(Player(person.id, person.name, "en") for person in people),
             )
-            page = (table.seq - 4, 0)
-            places = {CHANNEL: Post(channel.id, _posted(discord, channel), 1, page, page)} | {
-                p.id: Inbox(p.dm.id, _posted(discord, p.dm), time.time(), sends=1) for p in people
-            }
+            places = {person.id: Inbox(closed=True, told_closed=True) for person in people}
+            if on_screen:
+                places = _places(discord, table, channel, people)
             await _store(transaction, table, [match.recent[-1] for match in history], places)
     await database.close()

@@ -17,17 +17,17 @@ from tests.benchmarks.speed.venue import (
 )
 
 _BRISK = Habits(seconds_a_move=1.2, between_taps=(0.1, 0.3))
+_SUM_OF_SEQ = "SELECT SUM(seq) FROM tables"
 _OPEN_TABLES = "SELECT COUNT(*) FROM tables WHERE status = 'playing'"
 
 
 async def _resume(place, screens):
-    """Start the bot, and wait until it has redrawn the seeded screens. Returns the seconds."""
-    started, drawn = time.monotonic(), set()
+    """Start the bot, and wait until it has redrawn the seeded screens."""
+    drawn = set()
     unsubscribe = place.discord.subscribe(lambda c: c.kind == "edit" and drawn.add(c.message.id))
     await place.bot.start()
     await wait_for(lambda: len(drawn) >= screens)
     unsubscribe()
-    return time.monotonic() - started
 
 
 async def measure_memory(tables=1000):
@@ -56,8 +56,12 @@ async def measure_memory(tables=1000):
 async def _among(tables, seconds):
     """Twelve tables play briskly among idle ones. Only Majoris has clocks long enough to idle."""
     async with venue(discord=UNLIMITED) as place:
-        await seed_tables(place, tables, ["majoris"], humans=1, deals=20)
-        start_up = await _resume(place, screens=2 * tables)
+        await seed_tables(place, tables, ["majoris"], humans=2, deals=20, on_screen=False)
+        (seeded,), started = query(place.bot.database, _SUM_OF_SEQ)[0], time.monotonic()
+        await place.bot.start()
+        # Each table's clock is started afresh, by a change of its own.
+        await wait_for(lambda: query(place.bot.database, _SUM_OF_SEQ)[0][0] >= seeded + tables)
+        start_up = time.monotonic() - started
         parties = [place.crowd.add(game, _BRISK) for game in GAMES * 4]
         await place.crowd.start()
         await wait_for(lambda: all(party.is_playing for party in parties))
@@ -71,7 +75,7 @@ async def _among(tables, seconds):
         Figure(f"{tables:,} tables: CPU time a move", 1000 * window.cpu_seconds / moves, "ms"),
         Figure(f"{tables:,} tables: press to answer, p50", answer_ms(window, 0.5), "ms"),
         Figure(f"{tables:,} tables: press to answer, p99", answer_ms(window, 0.99), "ms"),
-        Figure(f"{tables:,} tables: start-up and redrawing", start_up, "s"),
+        Figure(f"{tables:,} tables: start-up", start_up, "s"),
         Figure(f"{tables:,} tables: memory", memory, "MB"),
     ]
 
