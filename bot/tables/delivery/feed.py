@@ -127,7 +127,7 @@ class Feed(Surface):
             await self._edit(match, page, screen)
 
     def _gap(self, match: Match, page: Page) -> float:
-        timers = match.table.timers
+        timers = [timer for timer in match.table.timers if timer.left is None]
         asks_nothing = bool(timers) and all(timer in self._shown_timers for timer in timers)
         is_minor = asks_nothing and page.end == self.post.shown_to and not page.is_full
         return GAP_SECONDS * (_GAPS_FOR_A_MINOR_CHANGE if is_minor else 1)
