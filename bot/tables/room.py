@@ -7,7 +7,8 @@ import msgspec
 
 from bot.services import Services
 from bot.tables.delivery.feed import CHANNEL, Feed, Post
-from bot.tables.delivery.panels import ChannelPanel, DmPanel, Inbox, Panel
+from bot.tables.delivery.inbox import Inbox
+from bot.tables.delivery.panels import ChannelPanel, DmPanel, Panel
 from bot.tables.delivery.surface import Surface
 from bot.tables.match import Match
 from bot.tables.pacer import Pacer

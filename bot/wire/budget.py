@@ -1,13 +1,16 @@
 """Keeps counted requests under Discord's global limit, and spends them on prompts first."""
 
 import asyncio
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from enum import IntEnum
 
 from bot.clock import Alarm, Clock
 
 # A little over Discord's second, since requests do not arrive as evenly as they leave.
 _WINDOW_SECONDS = 1.1
+# Requests leave evenly, but may make up for this much lateness. A whole second's worth at once
+# would land in the same second as the next, whenever Discord's delay varies.
+_CATCH_UP_SECONDS = 0.06
 
 Turn = asyncio.Future[bool]
 """A place in the queue. It becomes True when one request may be sent, or False if withdrawn."""
@@ -22,7 +25,8 @@ class Urgency(IntEnum):
 class Budget:
     def __init__(self, per_second: int, clock: Clock) -> None:
         self._clock = clock
-        self._spent: deque[float] = deque([float("-inf")] * per_second, maxlen=per_second)
+        self._spacing = _WINDOW_SECONDS / per_second
+        self._free_at = float("-inf")
         self._queues: list[OrderedDict[Turn, None]] = [OrderedDict() for _ in Urgency]
         self._alarm: Alarm | None = None
 
@@ -55,11 +59,12 @@ class Budget:
         self._alarm = None
         while queue := next(filter(None, self._queues), None):
             now = self._clock.now()
-            free_at = self._spent[0] + _WINDOW_SECONDS
-            if self._spent[0] <= now < free_at:
-                self._alarm = self._clock.call_at(free_at, self._grant)
+            # The upper bound only matters if the system's clock is set back.
+            self._free_at = min(max(self._free_at, now - _CATCH_UP_SECONDS), now + self._spacing)
+            if now < self._free_at:
+                self._alarm = self._clock.call_at(self._free_at, self._grant)
                 return
             turn, _ = queue.popitem(last=False)
             if not turn.cancelled():
-                self._spent.append(now)
+                self._free_at += self._spacing
                 turn.set_result(True)

@@ -36,10 +36,11 @@ def _card(view: View, scene: Scene, body: str, fields: tuple[Field, ...] = ()) -
 
 def _seats(view: View, scene: Scene) -> str:
     text = scene.text
+    pointed_at = view.waiting if view.phase == "keep" else (view.turn,)
     return "\n".join(
         text(
             "table.seat",
-            mark="👉" if seat in view.waiting else "▫️",
+            mark="👉" if seat in pointed_at else "▫️",
             name=scene.name(seat),
             dealer="👑" if seat == view.dealer else "",
             hand=view.hand_sizes[seat],
@@ -89,7 +90,9 @@ def _shared_buttons(view: View, scene: Scene, prompt_id: int) -> tuple[Button, .
 def table(view: View, scene: Scene) -> Screen:
     asked = [seat for seat in view.waiting if not scene.is_cpu(seat)]
     situation = _situation(view, scene) + _deadline(view, scene)
-    card = _card(view, scene, f"{situation}\n\n{_seats(view, scene)}")
+    # Between games the seats are left out, as each player's answer would cost an edit.
+    seats = "" if view.phase in ("keep", "next") else f"\n\n{_seats(view, scene)}"
+    card = _card(view, scene, situation + seats)
     buttons = _shared_buttons(view, scene, scene.prompt_id(asked[0])) if asked else ()
     return Screen(cards=(card,), rows=(buttons,) if buttons else ())
 

@@ -17,7 +17,7 @@ _HANDLER_TASKS = ("discord.py: on_", "CommandTree-invoker")
 def config_for_tests(folder, **sections):
     """Limits are out of the way, since a manual clock lets no second pass by itself."""
     config = Config(
-        discord=DiscordConfig(requests_per_second=20_000, message_content=True),
+        discord=DiscordConfig(requests_per_second=1_000_000, message_content=True),
         storage=StorageConfig(url=str(folder / "chabudai.db")),
         play=PlayConfig(cpu_workers=0),
         limits=LimitsConfig(clicks_per_second=20_000),

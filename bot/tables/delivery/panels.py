@@ -4,21 +4,20 @@ import discord
 from msgspec.structs import replace
 
 from bot.store import people, tables
+from bot.tables.delivery.inbox import Inbox
+from bot.tables.delivery.notices import Notices
 from bot.tables.delivery.surface import Stage, Surface, unless_refused
 from bot.tables.focus import Focus
 from bot.tables.match import Match
 from bot.tables.model import Timer
-from bot.tables.screens import panel_screen, private_scene, public_scene
+from bot.tables.screens import panel_screen
 from bot.ui.screen import Screen
 from bot.wire import errors
 from bot.wire.budget import Turn, Urgency
-from engine.game import Record
 
 # With no token an edit is counted, so moves that do not ask the player anything are bunched.
 BUNCH_SECONDS = 1.5
 BUNCH_SECONDS_WHILE_IN_CHANNEL = 5.0
-# Someone who acted this recently is still looking, and needs no notification.
-_LOOKING_SECONDS = 25.0
 _DM_REFUSALS = frozenset({50007, 50278, 10013})
 
 
@@ -66,24 +65,6 @@ class ChannelPanel(Panel):
             focus.in_channel = None
 
 
-class Inbox(Record, frozen=True):
-    """Where a player's DM panel is, and the reminder that may stand below it."""
-
-    channel_id: int = 0
-    message_id: int = 0
-    sent_at: float = 0.0
-    sends: int = 0
-    closed: bool = False
-    told_closed: bool = False
-    reminded_of: int = 0
-    reminder: tuple[int, int] | None = None
-    """Its channel and message."""
-    is_sending: bool = False
-    """A new panel may stand below this one. If it does, its nonce will find it."""
-    litter: tuple[tuple[int, int], ...] = ()
-    """The channel and id of each old panel or reminder that is still to be deleted."""
-
-
 class DmPanel(Panel):
     in_dm = True
 
@@ -95,7 +76,7 @@ class DmPanel(Panel):
         self._maybe_sent = resumed
         self._written_at = float("-inf")
         self._shown_timer: Timer | None = None
-        self._reminder_token = ""
+        self._notices = Notices(self)
         self._deleted_ids: tuple[int, ...] = ()
         self._turn: Turn | None = None
         self._litter_turn: Turn | None = None
@@ -117,10 +98,10 @@ class DmPanel(Panel):
             try:
                 await self._draw()
             except discord.HTTPException as error:
-                await self._recover(error)
+                await self.recover(error)
         await self._store()
-        await self._tell_of_closed_dms()
-        await self._remind()
+        await self._notices.tell_of_closed_dms()
+        await self._notices.remind()
         await self._store()
         await self._clear_litter()
 
@@ -246,7 +227,7 @@ class DmPanel(Panel):
             await people.save_dm_channel(services.database, self.user_id, channel_id)
         return channel_id
 
-    async def _recover(self, error: discord.HTTPException) -> None:
+    async def recover(self, error: discord.HTTPException) -> None:
         if error.code == errors.UNKNOWN_MESSAGE or error.code in errors.CANNOT_EDIT:
             self.inbox = replace(self.inbox, message_id=0)
             self.poke()
@@ -258,65 +239,6 @@ class DmPanel(Panel):
                 await people.save_dm_channel(self.services.database, self.user_id, 0)
         else:
             raise error
-
-    async def _ping_in_channel(self, key: str, nonce: str) -> tuple[int, int] | None:
-        table, channel_id = self.stage.match.table, self.stage.channel_id
-        text = public_scene(self.stage.presenter, table).text
-        line = text(key, user=f"<@{self.user_id}>", game=text("game.title"))
-        await self.services.budget.take(Urgency.PROMPT)
-        with unless_refused():
-            screen = Screen(content=line, pings=(self.user_id,))
-            return channel_id, await self.services.api.send(channel_id, screen, nonce)
-        return None
-
-    async def _tell_of_closed_dms(self) -> None:
-        table = self.stage.match.table
-        if self.inbox.closed and not self.inbox.told_closed and table.is_open:
-            if not table.unlisted:
-                await self._ping_in_channel("dm.closed", f"{self.table_id}-{self.seat}c")
-            self.inbox = replace(self.inbox, told_closed=True)
-
-    async def _remind(self) -> None:
-        """Edits notify nobody, so a turn that follows a wait gets one message of its own."""
-        table = self.stage.match.table
-        timer = table.timer_of(self.seat) if table.players[self.seat].is_present else None
-        prompt_id = timer.prompt_id if timer and timer.required else 0
-        if self.inbox.reminder and prompt_id != self.inbox.reminded_of:
-            await self._take_back(self.inbox.reminder)
-        if timer is None or prompt_id in (0, self.inbox.reminded_of):
-            return
-        if timer.started - max(self.focus.at, self.inbox.sent_at) > _LOOKING_SECONDS:
-            reminder = await self._send_reminder(f"{self.table_id}-{self.seat}r{prompt_id}")
-            self.inbox = replace(self.inbox, reminded_of=prompt_id, reminder=reminder)
-
-    async def _send_reminder(self, nonce: str) -> tuple[int, int] | None:
-        services, match, focus = self.services, self.stage.match, self.focus
-        self._reminder_token = ""
-        if self.inbox.closed:
-            return None if match.table.unlisted else await self._ping_in_channel("dm.ping", nonce)
-        text = private_scene(self.stage.presenter, match, self.seat, focus).text
-        screen = Screen(content=text("dm.your_turn", game=text("game.title")))
-        channel_id = self.inbox.channel_id
-        if (grip := focus.in_dm) and grip.holds(services.clock.now()):
-            with unless_refused():
-                message_id = await services.api.follow_up(grip.token, screen)
-                self._reminder_token = grip.token
-                return channel_id, message_id
-        await services.budget.take(Urgency.PROMPT)
-        try:
-            return channel_id, await services.api.send(channel_id, screen, nonce)
-        except discord.HTTPException as error:
-            await self._recover(error)
-            self.poke()
-        return None
-
-    async def _take_back(self, reminder: tuple[int, int]) -> None:
-        litter: tuple[tuple[int, int], ...] = (reminder,)
-        if self._reminder_token:
-            with unless_refused():
-                await self.services.api.delete_follow_up(self._reminder_token, reminder[1])
-                litter = ()
-        self.inbox = replace(self.inbox, reminder=None, litter=self.inbox.litter + litter)
 
     async def _clear_litter(self) -> None:
         while self.inbox.litter and not self.is_poked:

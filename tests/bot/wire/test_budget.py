@@ -44,3 +44,10 @@ async def test_a_waiting_request_can_be_hurried_or_withdrawn():
     await clock.advance(1.5, settle)
     assert (sent.result(), withdrawn.result(), hurried.result()) == (True, False, True)
     assert not left.done()
+
+
+async def test_requests_leave_evenly_so_that_varying_delays_cannot_bunch_them():
+    clock = ManualClock()
+    times = sorted((await spend(Budget(50, clock), clock, [Urgency.MOVE] * 200, 5)).values())
+    assert all(later - earlier > 0.15 for earlier, later in zip(times, times[10:], strict=False))
+    assert all(later - earlier > 1 for earlier, later in zip(times, times[50:], strict=False))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cogs.tanen.support import a_word, say, until_a_person_speaks
+from tests.cogs.tanen.support import a_word, keep_cards, say, until_a_person_speaks
 from tests.harness.club import Club, control, controls
 
 NONSENSE = "ぬへもら"
@@ -115,3 +115,10 @@ async def test_a_guided_game_explains_each_step_and_stays_out_of_the_channel(clu
     match = await club.match(table_id)
     assert [player.level for player in match.table.players] == [None, "easy", "easy"]
     assert not club.channel.messages
+
+
+async def test_one_players_opening_choice_costs_no_edit_of_the_channel(club):
+    await club.table("tanen", club.people[:3])
+    before = club.public_text()
+    await keep_cards(club, club.people[:2])
+    assert club.public_text() == before
