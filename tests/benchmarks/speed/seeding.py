@@ -12,7 +12,7 @@ from bot.store import tables
 from bot.store.opening import open_database
 from bot.tables import lobby
 from bot.tables.delivery.feed import CHANNEL, Post
-from bot.tables.delivery.panels import Inbox
+from bot.tables.delivery.inbox import Inbox
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
 from bot.tables.opening import table_id_from
