@@ -45,7 +45,7 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)
-        command = [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]]
+        command = [PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]]
     else:
         install(".")
         command = [str(PROGRAMS / "chabudai"), *arguments]

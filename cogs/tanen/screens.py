@@ -90,9 +90,10 @@ def _shared_buttons(view: View, scene: Scene, prompt_id: int) -> tuple[Button, .
 def table(view: View, scene: Scene) -> Screen:
     asked = [seat for seat in view.waiting if not scene.is_cpu(seat)]
     situation = _situation(view, scene) + _deadline(view, scene)
-    # Between games the seats are left out, as each player's answer would cost an edit.
-    seats = "" if view.phase in ("keep", "next") else f"\n\n{_seats(view, scene)}"
-    card = _card(view, scene, situation + seats)
+    # Between games the seats are only named, as each player's answer would cost an edit.
+    names = scene.text("comma").join(map(scene.name, scene.seats))
+    seats = names if view.phase in ("keep", "next") else _seats(view, scene)
+    card = _card(view, scene, f"{situation}\n\n{seats}")
     buttons = _shared_buttons(view, scene, scene.prompt_id(asked[0])) if asked else ()
     return Screen(cards=(card,), rows=(buttons,) if buttons else ())
 

@@ -120,5 +120,6 @@ async def test_a_guided_game_explains_each_step_and_stays_out_of_the_channel(clu
 async def test_one_players_opening_choice_costs_no_edit_of_the_channel(club):
     await club.table("tanen", club.people[:3])
     before = club.public_text()
+    assert "fox, owl, cat" in before
     await keep_cards(club, club.people[:2])
     assert club.public_text() == before
