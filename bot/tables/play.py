@@ -8,13 +8,13 @@ from bot.refusals import RefusedError
 from bot.tables import lobby
 from bot.tables.match import Change, Match
 from bot.tables.model import Cause, CloseReason, Note, Player, Table, Timer
-from engine.game import Refusal, Step
+from engine.game import Refusal, Step, with_entry
 
 MISSES_BEFORE_A_CPU_STANDS_IN = 2
 
 
 def _with_player(table: Table, seat: int, player: Player) -> Table:
-    return replace(table, players=(*table.players[:seat], player, *table.players[seat + 1 :]))
+    return replace(table, players=with_entry(table.players, seat, player))
 
 
 def _in_play(match: Match) -> Table:

@@ -42,10 +42,6 @@ class Scene:
     def seats(self) -> range:
         return range(len(self._table.players))
 
-    @property
-    def hints_allowed(self) -> bool:
-        return self._table.hints_allowed
-
     def label(self, seat: int) -> str:
         """A seat's name as plain text, for a button, a menu or alt text."""
         return player_label(self._table.players, seat, self.text)
