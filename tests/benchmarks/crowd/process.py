@@ -103,6 +103,9 @@ class BotProcess:
         """Of the bot's own process, without its workers."""
         return sum(self._family()[0].cpu_times()[:2])
 
+    def worker_cpu_seconds(self):
+        return sum(sum(worker.cpu_times()[:2]) for worker in self._family()[1:])
+
     def megabytes(self):
         """The resident memory of the bot, and then of each child."""
         return [process.memory_info().rss / 1e6 for process in self._family()]

@@ -88,6 +88,8 @@ async def measure(tables=150, seconds=30, **settings):
         Figure("requests through tokens a second", window.traffic.exempt / window.seconds),
         Figure("429 replies", window.traffic.statuses[429]),
         Figure("the bot's use of one core", 100 * window.cpu_seconds / window.seconds, "%"),
+        Figure("CPU time a move", 1000 * window.cpu_seconds / moves, "ms"),
+        Figure("the same in worker processes", 1000 * window.worker_cpu_seconds / moves, "ms"),
         Figure("all screens behind, p99", percentile(everywhere, 0.99), "s", most=2),
         *(Figure(f"{k} behind, p99", percentile(v, 0.99), "s") for k, v in sorted(lags.items())),
         Figure("press to answer, p99", answer_ms(window, 0.99), "ms", most=100),

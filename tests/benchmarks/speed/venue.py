@@ -73,6 +73,7 @@ class Window(NamedTuple):
     end: float
     traffic: Traffic
     cpu_seconds: float
+    worker_cpu_seconds: float
 
     @property
     def seconds(self):
@@ -87,10 +88,12 @@ async def watch(place, seconds):
     gc.disable()
     try:
         place.discord.reset_traffic()
-        start, cpu, traffic = time.time(), place.bot.cpu_seconds(), place.discord.traffic
+        bot, start, traffic = place.bot, time.time(), place.discord.traffic
+        own, workers = bot.cpu_seconds(), bot.worker_cpu_seconds()
         await asyncio.sleep(seconds)
         place.discord.reset_traffic()
-        return Window(start, time.time(), traffic, place.bot.cpu_seconds() - cpu)
+        own, workers = bot.cpu_seconds() - own, bot.worker_cpu_seconds() - workers
+        return Window(start, time.time(), traffic, own, workers)
     finally:
         gc.enable()
 
