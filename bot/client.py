@@ -3,6 +3,7 @@
 import importlib
 import logging
 import pkgutil
+import sys
 from collections.abc import Awaitable, Callable
 
 import discord
@@ -11,21 +12,20 @@ from discord.ext import commands
 
 from bot.clock import Clock, Tasks
 from bot.config import Config
+from bot.inputs.actions import PlayerActions
+from bot.inputs.controls import Controls
+from bot.inputs.opening import Opener
+from bot.inputs.typed import Typed
+from bot.live.news import asker
+from bot.live.registry import LiveTables
 from bot.refusals import RefusedError, explain
 from bot.services import Services
 from bot.sharding import Sharding
 from bot.store.database import Database, StorageError
-from bot.tables.controls import Controls
-from bot.tables.desk import Desk
-from bot.tables.floor import Floor
-from bot.tables.focus import Focuses
-from bot.tables.host import Host
-from bot.tables.news import asker
-from bot.tables.opening import Opener
+from bot.tables.panel_state import PanelStates
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
-from bot.tables.thinking import Thinkers
-from bot.tables.typed import Typed
+from bot.tables.writer import TableWriter
 from bot.throttle import Throttle
 from bot.ui.commands import Translator
 from bot.ui.text import LANGUAGES, language_of
@@ -33,8 +33,8 @@ from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Budget
 from bot.wire.call import Call
-from bot.wire.easel import Easel
-from bot.wire.events import skip_unread_events
+from bot.workers.cpus import CpuPool
+from bot.workers.pictures import PictureRenderer
 from engine.words.referee import Referee
 
 log = logging.getLogger(__name__)
@@ -43,6 +43,8 @@ Route = Callable[[Call, str], Awaitable[None]]
 """Handles a control, given what follows the first colon of its custom id."""
 
 _COGS = "cogs"
+# The bot reads none, but discord.py gives a cog `on_message_edit` only for a cached message.
+_CACHED_MESSAGES = 200
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _PATIENCE_AT_SHUTDOWN_SECONDS = 2.0
 
@@ -59,29 +61,29 @@ class Chabudai(commands.AutoShardedBot):
                 guilds=True, messages=True, message_content=config.discord.message_content
             ),
             allowed_mentions=discord.AllowedMentions.none(),
-            max_messages=None,
+            max_messages=_CACHED_MESSAGES,
             shard_count=sharding.count,
             shard_ids=list(sharding.ids),
         )
-        skip_unread_events(self)
         clock = clock or Clock()
+        budget = Budget(sharding.share_of(config.discord.requests_per_second), clock)
         self.services = services = Services(
             config=config,
             clock=clock,
             tasks=Tasks(),
             database=database,
             referee=referee,
-            api=Api(self, Easel(may_use_process=config.play.cpu_workers > 0)),
-            budget=Budget(sharding.share_of(config.discord.requests_per_second), clock),
-            host=Host(database, clock, sharding),
-            thinkers=Thinkers(config.play.cpu_workers),
-            focuses=Focuses(clock),
+            api=Api(self, PictureRenderer(), budget),
+            budget=budget,
+            writer=TableWriter(database, clock, sharding),
+            cpus=CpuPool(config.play.cpu_workers),
+            panel_states=PanelStates(clock),
         )
-        self.floor = Floor(services)
-        self.desk = Desk(services, self.floor)
-        self.opener = Opener(self.desk)
-        self.controls = Controls(self.desk, self.opener)
-        self.typed = Typed(self.desk)
+        self.live = LiveTables(services)
+        self.actions = PlayerActions(services, self.live)
+        self.opener = Opener(self.actions)
+        self.controls = Controls(self.actions, self.opener)
+        self.typed = Typed(self.actions)
         self.throttle = Throttle(config.limits.clicks_per_second, clock)
         self.routes: dict[str, Route] = {
             GAME_CONTROL: self.controls.on_game_control,
@@ -91,7 +93,7 @@ class Chabudai(commands.AutoShardedBot):
 
     def add_game(self, presenter: AnyPresenter) -> None:
         self.services.presenters[presenter.game.name] = presenter
-        self.services.host.games[presenter.game.name] = presenter.game
+        self.services.writer.games[presenter.game.name] = presenter.game
 
     def presenter_named(self, name: str) -> AnyPresenter:
         """The game that a command's option names, by its key or its title in either language."""
@@ -115,17 +117,20 @@ class Chabudai(commands.AutoShardedBot):
     async def load_cogs(self) -> None:
         """Load every module of the `cogs` package. Found by name, as `bot` may not import it."""
         for module in pkgutil.iter_modules(pkgutil.resolve_name(_COGS).__path__):
-            await importlib.import_module(f"{_COGS}.{module.name}").setup(self)
+            if not module.name.startswith("_"):
+                # Only an ordinary import also makes the module an attribute of its package.
+                await self.load_extension(
+                    importlib.import_module(f"{_COGS}.{module.name}").__name__
+                )
 
     async def setup_hook(self) -> None:
         services = self.services
         await self.load_cogs()
-        await self.floor.start()
+        await self.live.start()
         await self.tree.set_translator(Translator())
-        if services.host.sharding.owns(0):
-            await services.budget.take()
+        if services.writer.sharding.owns(0):
             try:
-                await self.tree.sync()
+                await services.api.sync_commands(self.tree)
             except errors.REQUEST_ERRORS as error:
                 log.warning("Could not sync the slash commands: %s", errors.describe(error))
 
@@ -172,33 +177,38 @@ class Chabudai(commands.AutoShardedBot):
         await self.handle(interaction, refuse)
 
     async def on_message(self, message: discord.Message, /) -> None:
+        if message.author.bot:
+            return
         if message.guild is not None:
-            for room in self.floor.in_channel(message.channel.id):
-                room.feed.note_chatter(message.channel.id)
+            for running in self.live.in_channel(message.channel.id):
+                running.channel.note_chatter(message.channel.id)
         is_heard = message.guild is None or self.services.config.discord.message_content
         if is_heard and message.content and self.throttle.admits(message.author.id):
             asker.set(message.author.id)
             await (self.typed.in_channel if message.guild else self.typed.in_dm)(message)
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        self.floor.shard_up(shard_id)
+        self.live.shard_up(shard_id)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self.floor.shard_up(shard_id)
+        self.live.shard_up(shard_id)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.floor.shard_down(shard_id)
+        self.live.shard_down(shard_id)
 
     async def stop_tables(self) -> None:
         """Stop all background work. Whatever is left undone is stored, and resumes next time."""
-        self.floor.close()
+        self.live.close()
         await self.services.tasks.stop(_PATIENCE_AT_SHUTDOWN_SECONDS)
-        self.services.thinkers.close()
-        self.services.api.easel.close()
+        self.services.cpus.close()
+        self.services.api.pictures.close()
 
     async def close(self) -> None:
         await self.stop_tables()
+        loaded = {name: sys.modules[name] for name in sys.modules if name.startswith(f"{_COGS}.")}
         await super().close()
+        # Unloading forgets the cogs' modules, and a later import would make second copies of them.
+        sys.modules.update(loaded)
 
 
 class BotCog(commands.Cog):

@@ -6,13 +6,13 @@ from bot.clock import Clock, Tasks
 from bot.config import Config
 from bot.store import words
 from bot.store.database import Database
-from bot.tables.focus import Focuses
-from bot.tables.host import Host
+from bot.tables.panel_state import PanelStates
 from bot.tables.presenter import AnyPresenter, Words
-from bot.tables.thinking import Thinkers
+from bot.tables.writer import TableWriter
 from bot.wire.api import Api
 from bot.wire.budget import Budget
-from bot.wire.turnstile import Turnstile
+from bot.wire.redraws import RedrawQueue
+from bot.workers.cpus import CpuPool
 from engine.words.referee import Referee
 
 
@@ -25,10 +25,10 @@ class Services:
     referee: Referee
     api: Api
     budget: Budget
-    host: Host
-    thinkers: Thinkers
-    focuses: Focuses
-    turnstile: Turnstile = field(default_factory=Turnstile)
+    writer: TableWriter
+    cpus: CpuPool
+    panel_states: PanelStates
+    redraws: RedrawQueue = field(default_factory=RedrawQueue)
     presenters: dict[str, AnyPresenter] = field(default_factory=dict)
 
     async def words_of(self, guild_id: int) -> Words:

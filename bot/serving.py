@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import discord
-import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
 from bot.client import Chabudai
-from bot.config import Config
+from bot.config import Config, DiscordConfig
 from bot.errors import BadInputError, ExplainedError
 from bot.store.opening import open_database
 from bot.wire import errors
+from bot.wire.login import log_in
 from bot.words import load_referee
 from engine.words.referee import Referee, find_referee
 
@@ -87,34 +85,27 @@ def _explaining_failure() -> Iterator[None]:
 
 
 async def _connect(bot: Chabudai, on_login: Callable[[str], None]) -> None:
-    settings = bot.services.config.discord
     with _explaining_failure():
-        await bot.login(settings.token)
-        if settings.gateway_url or settings.api_url:
-            # A replaced API names its own gateway, so that Discord's is never dialled by mistake.
-            gateway = settings.gateway_url or (await bot.http.get_bot_gateway())[1]
-            DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+        await log_in(bot, bot.services.config.discord)
         on_login(invite_link(bot.application_id or 0))
         await bot.connect()
 
 
-async def _ready_referee(token: str) -> Referee:
+async def _ready_referee(settings: DiscordConfig) -> Referee:
     if referee := find_referee():
         return referee
     # Nobody should sit through the index's build only to hear that their token is wrong.
     with _explaining_failure():
         async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-            await client.login(token)
+            await log_in(client, settings)
     return load_referee()
 
 
 async def serve(config: Config, on_login: Callable[[str], None] = lambda invite: None) -> None:
     """Run until cancelled, or until SIGINT or SIGTERM. `on_login` is given the invite link."""
-    if config.discord.api_url:
-        Route.BASE = config.discord.api_url.rstrip("/")
     database = await open_database(config.storage)
     try:
-        bot = Chabudai(config, database, await _ready_referee(config.discord.token))
+        bot = Chabudai(config, database, await _ready_referee(config.discord))
         async with bot:
             connection = asyncio.create_task(_connect(bot, on_login))
             stop = asyncio.Event()

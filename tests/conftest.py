@@ -45,7 +45,9 @@ def no_logged_errors(request, caplog):
     yield
     logged = caplog.get_records("call") + caplog.records
     errors = [record for record in logged if record.levelno >= logging.ERROR]
-    if not request.node.get_closest_marker("logs_errors"):
+    if request.node.get_closest_marker("logs_errors"):
+        assert errors, "the test is marked logs_errors, and no error was logged"
+    else:
         assert not errors, [logging.Formatter().format(record) for record in errors]
 
 

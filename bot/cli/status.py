@@ -6,9 +6,9 @@ import asyncio
 from bot.cli.output import print_json
 from bot.config import StorageConfig
 from bot.config_file import add_config_argument, load_config
-from bot.store import tables
 from bot.store.opening import open_for_reading
 from bot.store.schema import schema_version
+from bot.tables import queries
 
 _LABELS = {
     "tables": "Open tables",
@@ -26,7 +26,7 @@ async def _read(config: StorageConfig) -> dict[str, int]:
     database = await open_for_reading(config)
     try:
         version = await schema_version(database)
-        counts = await tables.counts(database) if version else dict.fromkeys(_LABELS, 0)
+        counts = await queries.counts(database) if version else dict.fromkeys(_LABELS, 0)
         return counts | {"schema": version}
     finally:
         await database.close()

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from bot.store.database import Database
-from bot.tables.thinking import Thinkers
+from bot.workers.cpus import CpuPool
 from engine.rng import derive_seed
 
 T = TypeVar("T")
@@ -18,9 +18,9 @@ Part = Literal["puzzle", "best"]
 
 
 class Puzzles:
-    def __init__(self, database: Database, thinkers: Thinkers) -> None:
+    def __init__(self, database: Database, cpus: CpuPool) -> None:
         self._database = database
-        self._thinkers = thinkers
+        self._cpus = cpus
         self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 
     async def seed(self, day: date, game: str) -> bytes:
@@ -35,12 +35,12 @@ class Puzzles:
     async def once(
         self, day: date, game: str, part: Part, kind: type[T], work: Callable[..., T], given: object
     ) -> T:
-        """What `work(given)` returned in a worker, the first time. Raises ThinkingError."""
+        """What `work(given)` returned in a worker, the first time. Raises CpuError."""
         key = (day.isoformat(), game, part)
         query = "SELECT data FROM daily_puzzles WHERE day = $1 AND game = $2 AND part = $3"
         async with self._locks.setdefault(key, asyncio.Lock()):
             while not (rows := await self._database.fetch(query, *key)):
-                data = msgspec.json.encode(await self._thinkers.run(work, given)).decode()
+                data = msgspec.json.encode(await self._cpus.run(work, given)).decode()
                 await self._database.execute(
                     "INSERT INTO daily_puzzles VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
                     *(*key, data),

@@ -1,22 +1,18 @@
 """The gateway: sessions, shards, intents, and replay after a lost connection."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import secrets
 from collections import deque
-from typing import TYPE_CHECKING
+from typing import Literal, Protocol
 
 import msgspec
 from aiohttp import WSMsgType, web
 from discord import Intents
 
 from bot.playground import payloads
-from bot.playground.model import Guild, Json
-
-if TYPE_CHECKING:
-    from bot.playground.world import World
+from bot.playground.faults import Faults, Traffic
+from bot.playground.model import Guild, Json, User
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _ACK = 0, 1, 2, 6, 9, 10, 11
 _UNKNOWN_ERROR, _BAD_TOKEN, _BAD_SHARD, _DISALLOWED_INTENTS = 4000, 4004, 4010, 4014
@@ -58,8 +54,24 @@ class Session:
             self.outbox = None
 
 
+class Served(Protocol):
+    """What the gateway needs of the world that it serves."""
+
+    token: str
+    bot: User
+    guilds: dict[int, Guild]
+    allows_message_content: bool
+    faults: Faults
+    traffic: Traffic
+
+    @property
+    def gateway_url(self) -> str: ...
+
+    def announce(self, kind: Literal["bot"]) -> None: ...
+
+
 class Gateway:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: Served) -> None:
         self._world = world
         self._sessions: dict[str, Session] = {}
         self._outboxes: set[Outbox] = set()

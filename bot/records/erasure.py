@@ -13,14 +13,13 @@ from msgspec.structs import replace
 
 from bot.records.results import lock_records
 from bot.refusals import RefusedError
-from bot.store import people, tables
+from bot.store import people
 from bot.store.database import Database, Transaction
 from bot.store.sqlite import SqliteDatabase
-from bot.tables import play
-from bot.tables.host import Host
+from bot.tables import play, queries
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
-from bot.tables.opening import table_id_from
+from bot.tables.writer import TableWriter, table_id_from
 
 Holders = dict[str, list[str]]
 """The database tables that have each column."""
@@ -63,7 +62,7 @@ def _leave(match: Match, user_id: int) -> Change | None:
 
 
 def _without(table: Table, user_id: int) -> Table:
-    """For a table that the host cannot change: one that has ended, or is paused."""
+    """For a table that the writer cannot change: one that has ended, or is paused."""
     players = [
         Player(absence="left" if table.is_open else p.absence) if p.user_id == user_id else p
         for p in table.players
@@ -72,15 +71,15 @@ def _without(table: Table, user_id: int) -> Table:
     return replace(_unawaited(table, user_id), players=tuple(players))
 
 
-async def _forget_at(host: Host, holders: Holders, table_id: str, user_id: int) -> None:
-    database = host.database
+async def _forget_at(writer: TableWriter, holders: Holders, table_id: str, user_id: int) -> None:
+    database = writer.database
     query = "SELECT status, live, snapshot FROM tables WHERE id = $1"
     rows = await database.fetch(query, table_id)
     if not rows:
         return
     if rows[0][0] in ("lobby", "playing"):
         with suppress(RefusedError):
-            await host.change(table_id, partial(_leave, user_id=user_id))
+            await writer.change(table_id, partial(_leave, user_id=user_id))
     async with database.transaction() as transaction:
         await transaction.serialise(f"forget at {table_id}")
         for _, live, snapshot in await transaction.fetch(query, table_id):
@@ -153,13 +152,13 @@ async def _forget_results(transaction: Transaction, user_id: int) -> None:
     )
 
 
-async def forget(host: Host, user_id: int) -> list[str]:
+async def forget(writer: TableWriter, user_id: int) -> list[str]:
     """Erase a person everywhere, and say at which tables. Safe to repeat if it is cut short."""
-    database = host.database
+    database = writer.database
     holders = await holders_of_columns(database)
     table_ids = await _tables_naming(database, user_id)
     for table_id in table_ids:
-        await _forget_at(host, holders, table_id, user_id)
+        await _forget_at(writer, holders, table_id, user_id)
     async with database.transaction() as transaction:
         await _forget_results(transaction, user_id)
         for name in holders["user_id"]:
@@ -167,13 +166,13 @@ async def forget(host: Host, user_id: int) -> list[str]:
     return table_ids
 
 
-async def purge(host: Host, guild_id: int) -> None:
+async def purge(writer: TableWriter, guild_id: int) -> None:
     """Erase a server, in steps short enough for others to play on. Safe to repeat."""
-    database = host.database
+    database = writer.database
     holders = await holders_of_columns(database)
-    for listing in await tables.open_in_server(database, guild_id):
+    for listing in await queries.open_in_server(database, guild_id):
         with suppress(RefusedError):
-            await host.change(listing.id, partial(play.close, reason="lost"))
+            await writer.change(listing.id, partial(play.close, reason="lost"))
     query = f"SELECT id FROM tables WHERE guild_id = $1 LIMIT {_TABLES_AT_ONCE}"
     while rows := await database.fetch(query, guild_id):
         async with database.transaction() as transaction:

@@ -22,7 +22,7 @@ def _marks(first: int, count: int) -> str:
 
 
 async def record_match(transaction: Transaction, table: Table, outcome: Outcome) -> None:
-    """The host's recorder. A tagged table is left to the cog that opened it."""
+    """Runs as a match finishes. A tagged table is left to the cog that opened it."""
     if table.tag or not table.people:
         return
     settings = await load_settings(transaction, table.guild_id)

@@ -8,8 +8,8 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from bot.store import tables
 from bot.store.database import Reader
+from bot.tables import queries
 from bot.tables.model import Player, Table
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import Scene
@@ -51,7 +51,7 @@ async def load_replay(reader: Reader, game: AnyGame, table: Table) -> Replay:
         raise saves.UnreadableSaveError("the match has no outcome")
     events = tuple(
         Event(event.audience, saves.decode_fact(game, event.fact, entry.version))
-        for entry in await tables.entries(reader, table.id, 0, table.seq)
+        for entry in await queries.entries(reader, table.id, 0, table.seq)
         for event in entry.events
     )
     return Replay(table, outcome, events)

@@ -1,7 +1,5 @@
 """What is kept about a person across tables."""
 
-from collections.abc import Iterable
-
 from bot.store.database import Database, Reader
 
 
@@ -24,10 +22,14 @@ async def preferences(reader: Reader, user_id: int) -> tuple[str, ...]:
     return tuple(rows[0][0].split()) if rows else ()
 
 
-async def save_preferences(database: Database, user_id: int, flags: Iterable[str]) -> None:
-    await database.execute(
-        """INSERT INTO people (user_id, preferences) VALUES ($1, $2)
-        ON CONFLICT (user_id) DO UPDATE SET preferences = $2""",
-        user_id,
-        " ".join(flags),
-    )
+async def set_preference(database: Database, user_id: int, flag: str, *, on: bool) -> None:
+    """Change one preference, and keep those that were set at other tables."""
+    async with database.transaction() as transaction:
+        await transaction.serialise(f"preferences {user_id}")
+        others = set(await preferences(transaction, user_id)) - {flag}
+        await transaction.execute(
+            """INSERT INTO people (user_id, preferences) VALUES ($1, $2)
+            ON CONFLICT (user_id) DO UPDATE SET preferences = $2""",
+            user_id,
+            " ".join(sorted(others | {flag} if on else others)),
+        )

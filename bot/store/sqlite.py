@@ -56,7 +56,7 @@ def _apply(connection: sqlite3.Connection, statements: Sequence[Statement]) -> b
 def _commit_together(
     connection: sqlite3.Connection, jobs: Sequence[Sequence[Statement]]
 ) -> Sequence[bool | Exception]:
-    """Runs in the writer's thread. A mistake in one job fails that job alone."""
+    """Runs in a thread. A mistake in one job fails that job alone."""
     try:
         with connection:
             connection.execute("BEGIN IMMEDIATE")
@@ -103,6 +103,8 @@ class SqliteDatabase(Database):
         self.path = path.resolve()
         self._reader: aiosqlite.Connection | None = None
         self._writer: aiosqlite.Connection | None = None
+        self._plain_writer: sqlite3.Connection | None = None
+        """The connection that `_writer` wraps."""
         self._connecting = asyncio.Lock()
         self._writing = asyncio.Lock()
         self._failure: StorageError | None = None
@@ -136,11 +138,16 @@ class SqliteDatabase(Database):
         except sqlite3.Error as error:
             raise self._explain(error) from error
 
+    def _connect_to_write(self) -> sqlite3.Connection:
+        # `_writing` keeps it to one thread at a time.
+        self._plain_writer = sqlite3.connect(
+            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        return self._plain_writer
+
     async def _open_writer(self) -> aiosqlite.Connection:
         if self._writer is None:
-            self._writer = await aiosqlite.connect(
-                self.path, isolation_level=None, timeout=_BUSY_SECONDS
-            )
+            self._writer = await aiosqlite.Connection(self._connect_to_write, iter_chunk_size=64)
             await self._writer.executescript(
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
             )
@@ -180,7 +187,7 @@ class SqliteDatabase(Database):
                 raise
 
     async def commit(self, statements: Sequence[Statement]) -> bool:
-        """All that queues up during one disk write shares the next, and one trip to the thread."""
+        """All that queues up during one disk write shares the next, and one trip to a thread."""
         done: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._queued[done] = statements
         if self._flushing is None or self._flushing.done():
@@ -191,11 +198,11 @@ class SqliteDatabase(Database):
         while self._queued:
             results: Sequence[bool | Exception]
             try:
-                async with self._sole_writer() as writer:
+                async with self._sole_writer():
+                    assert self._plain_writer is not None
+                    # Through aiosqlite, each statement would wait for a turn of the event loop.
                     jobs = list(self._queued.values())
-                    # aiosqlite has no public way to run a function in its thread.
-                    run = writer._execute(_commit_together, writer._conn, jobs)  # type: ignore[no-untyped-call]
-                    results = await run
+                    results = await asyncio.to_thread(_commit_together, self._plain_writer, jobs)
             except Exception as error:
                 results = [error] * len(self._queued)
             for done, result in zip(list(self._queued), results, strict=False):

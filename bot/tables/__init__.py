@@ -1,1 +1,1 @@
-"""Tables: the write path, lobbies, clocks, CPUs and controls that every game shares."""
+"""What a table is, its pure edits, the write path, and what a game implements."""

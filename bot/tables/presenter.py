@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
 from bot.refusals import RefusedError, explain
-from bot.tables.scene import Scene
+from bot.tables.scene import PanelStep, Scene
 from bot.ui.screen import Card, Form, Screen
 from bot.ui.text import Catalog
 from engine.game import Action, Fact, Game, Outcome, Refusal, View
@@ -53,7 +53,7 @@ class Words:
 class Show:
     """Redraw the player's panel, and store nothing. Both parts last until their prompt changes."""
 
-    step: str = ""
+    step: PanelStep | str = ""
     notice: str = ""
     lasting: bool = False
     """Keep the step when the prompt changes."""
@@ -93,6 +93,8 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     uses_words: ClassVar[bool] = False
     hears_channel: ClassVar[bool] = False
     """Whether a line typed in the channel can be a move. Only for moves that are public."""
+    step_type: ClassVar[Any] = str
+    """The union of the game's `PanelStep` classes, by which another process can read one."""
 
     @abstractmethod
     def table(self, view: View, scene: Scene) -> Screen:
@@ -109,6 +111,10 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     @abstractmethod
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
         """What a control means. The caller has checked the seat and the prompt id."""
+
+    def judges_words(self, press: Press) -> bool:
+        """False spares this press the reading of the server's rulings, and gives it none."""
+        return True
 
     def listens(self, view: View) -> bool:
         """Whether a typed line could mean something from this seat now."""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from msgspec import Struct
+
 from bot.tables.model import Player, Table
 from bot.ui.markup import clip, countdown, escape
 from bot.ui.text import Text
@@ -27,6 +29,10 @@ def table_control(table_id: str, verb: str, argument: object = "", prompt_id: in
     return f"{TABLE_CONTROL}:{table_id}:{prompt_id}:{verb}:{argument}"
 
 
+class PanelStep(Struct, frozen=True, tag=True):
+    """Where a player is in a flow of several taps. It is never stored, so a restart forgets it."""
+
+
 @dataclass(frozen=True)
 class Scene:
     _table: Table
@@ -35,8 +41,8 @@ class Scene:
     """Whose panel this is. None in the channel."""
     pictures: bool = True
     """False where the bot may not attach files, so that text must stand in."""
-    step: str = ""
-    """Where this player is in a flow of several taps, as `Show` left it."""
+    step: PanelStep | str = ""
+    """As `Show` left it. Empty at the start of a flow."""
 
     @property
     def seats(self) -> range:

@@ -4,22 +4,26 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.tables.focus import Focus
 from bot.tables.lobby_screen import lobby_screen, seat_line
 from bot.tables.match import Match
 from bot.tables.model import Note, Table
+from bot.tables.panel_state import PanelState
 from bot.tables.presenter import AnyPresenter
-from bot.tables.scene import Scene, table_control
+from bot.tables.scene import PanelStep, Scene, table_control
 from bot.ui.markup import clip
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
 from engine.game import Outcome
 
-LEAVING = "leaving?"
-"""The step at which a panel asks whether its player really means to leave."""
-
 _LAST_MOVES = 4
 _MOST_ROWS = 5
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+class Leaving(PanelStep, frozen=True):
+    """The panel asks whether its player really means to leave."""
+
+
+LEAVING = Leaving()
 
 
 def public_scene(presenter: AnyPresenter, table: Table) -> Scene:
@@ -27,11 +31,11 @@ def public_scene(presenter: AnyPresenter, table: Table) -> Scene:
 
 
 def private_scene(
-    presenter: AnyPresenter, match: Match, seat: int, focus: Focus, *, in_dm: bool = True
+    presenter: AnyPresenter, match: Match, seat: int, state: PanelState, *, in_dm: bool = True
 ) -> Scene:
     table = match.table
-    text = presenter.catalog[focus.language or table.players[seat].language]
-    step = focus.under(match.prompt_id(seat)).step
+    text = presenter.catalog[state.language or table.players[seat].language]
+    step = state.under(match.prompt_id(seat)).step
     return Scene(table, text, seat, in_dm or table.can_attach, "" if step == LEAVING else step)
 
 
@@ -95,7 +99,7 @@ def _ending_row(presenter: AnyPresenter, match: Match, scene: Scene) -> Row:
 
 
 def channel_screen(presenter: AnyPresenter, match: Match) -> Screen:
-    """The table as anyone may see it. The running record goes above, as its content."""
+    """The table as anyone may see it. The latest moves go above, as its content."""
     table = match.table
     if table.status == "lobby":
         return lobby_screen(presenter, table)
@@ -133,17 +137,17 @@ def _last_moves(presenter: AnyPresenter, match: Match, scene: Scene, panel: Scre
 
 
 def panel_screen(
-    presenter: AnyPresenter, match: Match, seat: int, focus: Focus, *, in_dm: bool
+    presenter: AnyPresenter, match: Match, seat: int, state: PanelState, *, in_dm: bool
 ) -> Screen:
     """Everything that one player needs, for their DM or a private message in the channel."""
     table = match.table
-    scene = private_scene(presenter, match, seat, focus, in_dm=in_dm)
+    scene = private_scene(presenter, match, seat, state, in_dm=in_dm)
     text = scene.text
     notices: tuple[Card, ...] = ()
-    if focus.shown.notice:
-        notices += (Card(text=focus.shown.notice, colour=GUIDANCE),)
-    if focus.refusal:
-        notices += (Card(text=f"⚠️ {focus.refusal}", colour=WARNING),)
+    if state.shown.notice:
+        notices += (Card(text=state.shown.notice, colour=GUIDANCE),)
+    if state.refusal:
+        notices += (Card(text=f"⚠️ {state.refusal}", colour=WARNING),)
     if table.status == "closed":
         return Screen(cards=(_closed(table, scene),))
     if match.outcome is None and (absence := table.players[seat].absence):
@@ -157,7 +161,7 @@ def panel_screen(
     if match.outcome is not None:
         cards = (*own.cards, standings(presenter, table, match.outcome, scene), *notices)
         return replace(screen, cards=cards, rows=(_ending_row(presenter, match, scene),))
-    if focus.shown.step == LEAVING:
+    if state.shown.step == LEAVING:
         return _leaving(table, scene, screen)
     if table.guided and (guide := presenter.guide(view, scene)):
         notices = (Card(title=text("panel.guide"), text=guide, colour=GUIDANCE), *notices)

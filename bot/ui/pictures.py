@@ -1,8 +1,7 @@
-"""What every picture shares: the bundled font, a margin and a quick PNG encoder."""
+"""What every picture shares: the bundled font, a margin and PNG encoding."""
 
+import io
 import math
-import struct
-import zlib
 from functools import cache
 from pathlib import Path
 
@@ -21,8 +20,6 @@ CHARACTERS = frozenset(
 )
 """All that the font can draw. Names and kanji belong in a message's text."""
 
-_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_PALETTE_COLOUR_TYPE = 3
 _LEAST_ASPECT = 1.08
 
 
@@ -68,26 +65,9 @@ def with_margin(image: Image.Image, colour: Colour, least: int = 16) -> Image.Im
 
 
 def encode(image: Image.Image) -> bytes:
-    """An opaque PNG of at most 256 colours. An image already on a palette ("P") is quickest.
-
-    Pillow's own encoder holds the interpreter lock while it compresses into memory, which stalls
-    the event loop; zlib releases it.
-    """
+    """An opaque PNG of at most 256 colours. An image already on a palette ("P") is quickest."""
     if image.mode != "P":
         image = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-    # Each PNG row starts with a filter byte: cropping past the left edge adds it as a zero.
-    rows = image.crop((-1, 0, image.width, image.height)).tobytes()
-    header = struct.pack(">IIBBBBB", *image.size, 8, _PALETTE_COLOUR_TYPE, 0, 0, 0)
-    return b"".join(
-        (
-            _PNG_SIGNATURE,
-            _chunk(b"IHDR", header),
-            _chunk(b"PLTE", bytes(image.getpalette() or ())),
-            _chunk(b"IDAT", zlib.compress(rows, 2)),
-            _chunk(b"IEND", b""),
-        )
-    )
-
-
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=2)
+    return png.getvalue()

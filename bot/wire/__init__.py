@@ -1,1 +1,1 @@
-"""Requests to Discord: payloads, the request budget and answers to interactions."""
+"""Requests to Discord: screens as discord.py objects, the request budget, and answers."""

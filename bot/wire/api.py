@@ -1,62 +1,54 @@
-"""The requests that the bot makes. This module alone uses discord.py's HTTP layer directly."""
+"""Every request that the bot makes. Those that Discord counts wait for the budget here."""
 
 import io
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
-import msgspec
-from discord.http import MultipartParameters
-from discord.webhook.async_ import async_context
+from discord import app_commands
 from msgspec import Struct
 
 from bot.ui.markup import clip
-from bot.ui.screen import Screen
-from bot.wire.easel import Easel
-from bot.wire.payloads import Json, message_payload, picture_name
+from bot.ui.screen import Form, Screen
+from bot.wire.budget import Budget, Ticket
+from bot.wire.views import embed_of, modal_of, picture_name, view_of
+from bot.workers.pictures import PictureRenderer
 
-EPHEMERAL = 1 << 6
+EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 # Discord allows 15 minutes.
 _TOKEN_SECONDS = 14.5 * 60
-_THREAD_ARCHIVE_MINUTES: Any = 1440
+
+Answer = discord.InteractionResponseType
+LatestScreen = Screen | Callable[[], Awaitable[Screen]]
+"""A function is called once the budget allows the request, so that the wait makes nothing stale."""
 
 
-class Grip(Struct, frozen=True):
-    """An interaction's hold on a message. Requests made through it are not counted."""
+class EditToken(Struct, frozen=True):
+    """An interaction's token, and the message that it can edit without a counted request."""
 
     channel_id: int
     message_id: int
     token: str
     at: float
 
-    def holds(self, now: float) -> bool:
+    def is_valid(self, now: float) -> bool:
         return bool(self.token) and now - self.at < _TOKEN_SECONDS
 
 
-def _parameters(payload: Json, files: list[discord.File]) -> MultipartParameters:
-    if not files:
-        return MultipartParameters(payload=payload, multipart=None, files=None)
-    parts: list[Json] = [{"name": "payload_json", "value": msgspec.json.encode(payload).decode()}]
-    parts += [
-        {
-            "name": f"files[{index}]",
-            "value": file.fp.read(),
-            "filename": file.filename,
-            "content_type": "application/octet-stream",
-        }
-        for index, file in enumerate(files)
-    ]
-    return MultipartParameters(payload=None, multipart=parts, files=files)
-
-
 class Api:
-    def __init__(self, client: discord.Client, easel: Easel) -> None:
+    def __init__(
+        self, client: discord.Client, pictures: PictureRenderer, budget: Budget | None = None
+    ) -> None:
         self._client = client
-        self.easel = easel
+        self.pictures = pictures
+        self._budget = budget
 
-    async def _message(self, screen: Screen, **extra: object) -> tuple[Json, list[discord.File]]:
+    async def _parts(self, latest: LatestScreen, files_as: str) -> dict[str, Any]:
+        """Every part is stated, so that an edit clears whatever the screen no longer has."""
+        screen = latest if isinstance(latest, Screen) else await latest()
         files = [
             discord.File(
-                io.BytesIO(await self.easel.png(card.picture)),
+                io.BytesIO(await self.pictures.png(card.picture)),
                 picture_name(index),
                 description=clip(card.picture.alt, 1024),
             )
@@ -64,95 +56,134 @@ class Api:
             if card.picture
         ]
         files += [discord.File(io.BytesIO(file.data), file.name) for file in screen.downloads]
-        attachments = [file.to_dict(index) for index, file in enumerate(files)]
-        return message_payload(screen) | {"attachments": attachments} | extra, files
+        pinged = [discord.Object(user_id) for user_id in screen.pings]
+        return {
+            "content": clip(screen.content, 2000),
+            "embeds": [embed_of(card, index) for index, card in enumerate(screen.cards)],
+            "view": view_of(screen.rows),
+            "allowed_mentions": discord.AllowedMentions(
+                everyone=False, roles=False, replied_user=False, users=pinged or False
+            ),
+            files_as: files,
+        }
 
-    # Counted against the global limit: take from the budget first.
+    async def _to_send(self, screen: LatestScreen, flags: int = 0) -> dict[str, Any]:
+        asked = discord.MessageFlags()
+        asked.value = flags
+        options = {
+            "ephemeral": asked.ephemeral,
+            "silent": asked.silent,
+            "suppress_embeds": asked.suppress_embeds,
+        }
+        return await self._parts(screen, "files") | {name: on for name, on in options.items() if on}
 
-    async def send(self, channel_id: int, screen: Screen, nonce: str) -> int:
+    async def _to_edit(self, screen: LatestScreen) -> dict[str, Any]:
+        return await self._parts(screen, "attachments")
+
+    # Counted against Discord's global limit. Each raises WithdrawnError if its ticket is withdrawn.
+
+    async def _wait_for_budget(self, ticket: Ticket | None = None) -> None:
+        if self._budget is not None:
+            await (ticket or Ticket()).wait_in(self._budget)
+
+    def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
+        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+
+    async def send(
+        self, channel_id: int, screen: LatestScreen, nonce: str, ticket: Ticket | None = None
+    ) -> int:
         """Post a message. Sending one nonce again within minutes returns the first message."""
-        message = await self._message(screen, nonce=nonce, enforce_nonce=True)
-        sent = await self._client.http.send_message(channel_id, params=_parameters(*message))
-        return int(sent["id"])
+        await self._wait_for_budget(ticket)
+        channel = self._client.get_partial_messageable(channel_id)
+        sent: discord.Message = await channel.send(nonce=nonce, **await self._to_send(screen))
+        return sent.id
 
-    async def edit(self, channel_id: int, message_id: int, screen: Screen) -> None:
-        params = _parameters(*await self._message(screen))
-        await self._client.http.edit_message(channel_id, message_id, params=params)
+    async def edit(
+        self, channel_id: int, message_id: int, screen: LatestScreen, ticket: Ticket | None = None
+    ) -> None:
+        await self._wait_for_budget(ticket)
+        await self._message(channel_id, message_id).edit(**await self._to_edit(screen))
 
-    async def delete(self, channel_id: int, message_id: int) -> None:
-        await self._client.http.delete_message(channel_id, message_id)
+    async def delete(self, channel_id: int, message_id: int, ticket: Ticket | None = None) -> None:
+        await self._wait_for_budget(ticket)
+        await self._message(channel_id, message_id).delete()
 
-    async def open_dm(self, user_id: int) -> int:
-        return int((await self._client.http.start_private_message(user_id))["id"])
+    async def open_dm(self, user_id: int, ticket: Ticket | None = None) -> int:
+        await self._wait_for_budget(ticket)
+        return (await self._client.create_dm(discord.Object(user_id))).id
 
     async def open_thread(self, channel_id: int, message_id: int, name: str) -> None:
         """Start a thread on a message. The thread takes the message's id."""
-        await self._client.http.start_thread_with_message(
-            channel_id,
-            message_id,
-            name=clip(name, 100),
-            auto_archive_duration=_THREAD_ARCHIVE_MINUTES,
-        )
+        # discord.py needs the channel's server, which it may not have heard of yet.
+        channel: Any = self._client.get_channel(channel_id)
+        if channel is None:
+            await self._wait_for_budget()
+            channel = await self._client.fetch_channel(channel_id)
+        await self._wait_for_budget()
+        message = discord.PartialMessage(channel=channel, id=message_id)
+        await message.create_thread(name=clip(name, 100), auto_archive_duration=1440)
 
     async def find_own_message(self, channel_id: int, mark: str, after: int) -> int:
         """The newest recent message of ours whose controls mention `mark`, or 0."""
-        user = self._client.user
-        recent = await self._client.http.logs_from(channel_id, 50)
+        await self._wait_for_budget()
         found = [
-            int(message["id"])
-            for message in recent
-            if user and int(message["author"]["id"]) == user.id
-            if mark in str(message.get("components")) and not message.get("flags", 0) & EPHEMERAL
+            message.id
+            async for message in self._client.get_partial_messageable(channel_id).history(limit=50)
+            if message.author == self._client.user and not message.flags.ephemeral
+            if message.id > after and mark in controls_of(message)
         ]
-        return max((message_id for message_id in found if message_id > after), default=0)
+        return max(found, default=0)
+
+    async def sync_commands(self, tree: app_commands.CommandTree[Any]) -> None:
+        await self._wait_for_budget()
+        await tree.sync()
 
     # Made through an interaction's token, and not counted.
 
-    @property
-    def _session(self) -> Any:
-        return self._client.http._HTTPClient__session  # type: ignore[attr-defined]
-
-    @property
-    def _application_id(self) -> int:
-        return self._client.application_id or 0
-
     async def answer(
-        self, interaction: discord.Interaction, kind: int, data: Screen | Json | None, flags: int
+        self, interaction: discord.Interaction, kind: Answer, data: Screen | Form | None, flags: int
     ) -> int:
         """Give an interaction its first answer. Returns the message's id, if it has one."""
-        files: list[discord.File] = []
-        if isinstance(data, Screen):
-            data, files = await self._message(data)
-        if flags:
-            data = (data or {}) | {"flags": flags}
-        payload = {"type": kind} if data is None else {"type": kind, "data": data}
-        answered: Any = await async_context.get().create_interaction_response(
-            interaction.id,
-            interaction.token,
-            session=self._session,
-            params=_parameters(payload, files),
-        )
-        if not isinstance(answered, dict):
-            return 0
-        message = (answered.get("resource") or {}).get("message") or {}
-        stated = answered.get("interaction", {}).get("response_message_id")
-        return int(message.get("id") or stated or 0)
+        response = interaction.response
+        answered: discord.InteractionCallbackResponse[Any] | None
+        if data is None:
+            is_thinking = kind is Answer.deferred_channel_message
+            answered = await response.defer(thinking=is_thinking, ephemeral=bool(flags & EPHEMERAL))
+        elif isinstance(data, Form):
+            answered = await response.send_modal(modal_of(data))
+        elif kind is Answer.message_update:
+            answered = await response.edit_message(**await self._to_edit(data))
+        else:
+            answered = await response.send_message(**await self._to_send(data, flags))
+        if answered and isinstance(answered.resource, discord.Message):
+            return answered.resource.id
+        return (answered and answered.message_id) or 0
 
-    async def edit_original(self, token: str, screen: Screen) -> int:
-        params = _parameters(*await self._message(screen))
-        edited = await async_context.get().edit_original_interaction_response(
-            self._application_id, token, session=self._session, **params._asdict()
+    async def edit_answer(self, interaction: discord.Interaction, screen: Screen) -> int:
+        return (await interaction.edit_original_response(**await self._to_edit(screen))).id
+
+    def _webhook(self, token: str) -> discord.Webhook:
+        webhook = discord.Webhook.partial(
+            self._client.application_id or 0, token, client=self._client
         )
-        return int(edited["id"])
+        # Only a webhook of this type may send ephemeral messages.
+        webhook.type = discord.WebhookType.application
+        return webhook
+
+    async def edit_by_token(self, token: EditToken, screen: Screen) -> None:
+        parts = await self._to_edit(screen)
+        await self._webhook(token.token).edit_message(token.message_id, **parts)
 
     async def follow_up(self, token: str, screen: Screen, flags: int = 0) -> int:
-        params = _parameters(*await self._message(screen, flags=flags))
-        sent = await async_context.get().execute_webhook(
-            self._application_id, token, session=self._session, wait=True, **params._asdict()
-        )
-        return int(sent["id"]) if sent else 0
+        parts = await self._to_send(screen, flags)
+        sent: discord.WebhookMessage = await self._webhook(token).send(wait=True, **parts)
+        return sent.id
 
     async def delete_follow_up(self, token: str, message_id: int) -> None:
-        await async_context.get().delete_webhook_message(
-            self._application_id, token, message_id, session=self._session
-        )
+        await self._webhook(token).delete_message(message_id)
+
+
+def controls_of(message: discord.Message) -> str:
+    """The custom ids of a message's buttons and menus, a line each."""
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return "\n".join(control.custom_id or "" for row in rows for control in row.children)

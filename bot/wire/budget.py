@@ -68,3 +68,31 @@ class Budget:
             if not turn.cancelled():
                 self._free_at += self._spacing
                 turn.set_result(True)
+
+
+class WithdrawnError(Exception):
+    """A request's ticket was withdrawn while it waited, so nothing was sent."""
+
+
+class Ticket:
+    """Lets the sender of a counted request hurry it, or take it back, while it waits."""
+
+    def __init__(self, urgency: Urgency = Urgency.MOVE) -> None:
+        self._urgency = urgency
+        self._place: tuple[Budget, Turn] | None = None
+
+    async def wait_in(self, budget: Budget) -> None:
+        turn = budget.queue(self._urgency)
+        self._place = budget, turn
+        if not await turn:
+            raise WithdrawnError
+
+    def set_urgency(self, urgency: Urgency) -> None:
+        if self._place:
+            budget, turn = self._place
+            budget.move(turn, urgency)
+
+    def withdraw(self) -> None:
+        if self._place:
+            budget, turn = self._place
+            budget.withdraw(turn)

@@ -12,12 +12,11 @@ from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen
 from bot.ui.text import SHARED, language_of
 from bot.wire import errors
-from bot.wire.api import EPHEMERAL, Api, Grip
-from bot.wire.payloads import Json, form_payload, submitted_values
+from bot.wire.api import EPHEMERAL, Answer, Api, EditToken
+from bot.wire.views import submitted_values
 
 log = logging.getLogger(__name__)
 
-_MESSAGE, _DEFER_MESSAGE, _DEFER_UPDATE, _UPDATE, _MODAL = 4, 5, 6, 7, 9
 # Discord waits 3 s from the tap, and both trips take some of that.
 _DEFER_AFTER_SECONDS = 1.5
 
@@ -78,75 +77,79 @@ class Call:
         """What was typed into one box of a modal."""
         return "".join(self.inputs.get(name, ())[:1])
 
-    async def private(self, screen: Screen) -> Grip | None:
+    async def private(self, screen: Screen) -> EditToken | None:
         """Answer with a new message for the caller alone."""
-        return await self._show(screen, _MESSAGE, EPHEMERAL if self.guild_id else 0)
+        return await self._show(screen, Answer.channel_message, EPHEMERAL if self.guild_id else 0)
 
     async def aside(self, screen: Screen) -> None:
         """Like `private`, but even in a DM it can be dismissed, and so buries no panel."""
-        await self._show(screen, _MESSAGE, EPHEMERAL)
+        await self._show(screen, Answer.channel_message, EPHEMERAL)
 
     async def tell(self, line: str) -> None:
         await self.aside(Screen(content=line))
 
-    async def public(self, screen: Screen) -> Grip | None:
+    async def public(self, screen: Screen) -> EditToken | None:
         """Answer for the whole channel to see. A command that was deferred stays private."""
         was_deferred = self.answered
-        grip = await self._show(screen, _MESSAGE, 0)
-        return None if was_deferred else grip
+        token = await self._show(screen, Answer.channel_message, 0)
+        return None if was_deferred else token
 
-    async def update(self, screen: Screen) -> Grip | None:
+    async def update(self, screen: Screen) -> EditToken | None:
         """Replace the message whose control was used; after a command, answer privately."""
         if self.interaction.message is None:
             return await self.private(screen)
-        return await self._show(screen, _UPDATE, 0)
+        return await self._show(screen, Answer.message_update, 0)
 
     async def form(self, form: Form) -> None:
         async with self._order:
             in_time = not self.answered
             if in_time:
-                await self._first(_MODAL, form_payload(form))
+                await self._first(Answer.modal, form)
         if not in_time:
             await self.tell(self.text("refusal.press_again"))
 
-    async def acknowledge(self) -> Grip | None:
+    async def acknowledge(self) -> EditToken | None:
         """Answer without showing anything yet. Does nothing if there has been an answer."""
         async with self._order:
             if self.interaction.message is None:
                 if not self.answered:
                     self._thinking = True
-                    await self._first(_DEFER_MESSAGE, None, EPHEMERAL if self.guild_id else 0)
+                    await self._first(
+                        Answer.deferred_channel_message, None, EPHEMERAL if self.guild_id else 0
+                    )
                 return None
-            if self.answered or await self._first(_DEFER_UPDATE, None) is None:
+            if self.answered or await self._first(Answer.deferred_message_update, None) is None:
                 return None
-            return self._grip(self.interaction.message.id)
+            return self._token(self.interaction.message.id)
 
-    def _grip(self, message_id: int | None) -> Grip | None:
+    def _token(self, message_id: int | None) -> EditToken | None:
         if not message_id:
             return None
-        return Grip(self.channel_id, message_id, self.interaction.token, self.at)
+        return EditToken(self.channel_id, message_id, self.interaction.token, self.at)
 
-    async def _show(self, screen: Screen, kind: int, flags: int) -> Grip | None:
+    async def _show(self, screen: Screen, kind: Answer, flags: int) -> EditToken | None:
         async with self._order:
             if not self.answered:
                 message_id = await self._first(kind, screen, flags)
-                if message_id == 0 and kind == _UPDATE and self.interaction.message:
+                if message_id == 0 and kind is Answer.message_update and self.interaction.message:
                     message_id = self.interaction.message.id
-                return self._grip(message_id)
+                return self._token(message_id)
             try:
-                if kind == _UPDATE or self._thinking:
+                if kind is Answer.message_update or self._thinking:
                     self._thinking = False
-                    return self._grip(await self._api.edit_original(self.interaction.token, screen))
+                    return self._token(await self._api.edit_answer(self.interaction, screen))
                 await self._api.follow_up(self.interaction.token, screen, flags)
             except errors.REQUEST_ERRORS as error:
                 log.warning("Could not finish an answer: %s", errors.describe(error))
             return None
 
-    async def _first(self, kind: int, data: Screen | Json | None, flags: int = 0) -> int | None:
+    async def _first(self, kind: Answer, data: Screen | Form | None, flags: int = 0) -> int | None:
         """The answer's message id, 0 if it has none or it is unknown, or None on failure."""
         self._alarm.cancel()
         try:
             message_id: int | None = await self._api.answer(self.interaction, kind, data, flags)
+        except discord.InteractionResponded:
+            message_id = 0
         except errors.REQUEST_ERRORS as error:
             # discord.py retries after a 5xx, which may have come after the answer took effect.
             message_id = 0 if getattr(error, "code", 0) == errors.ALREADY_ANSWERED else None

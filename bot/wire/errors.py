@@ -1,5 +1,8 @@
 """Discord's error codes, grouped by what the bot does about them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import aiohttp
 import discord
 
@@ -29,3 +32,13 @@ def is_passing(error: BaseException) -> bool:
 def describe(error: BaseException) -> str:
     """For the log. A connection error's own text can hold a URL with an interaction token."""
     return str(error) if isinstance(error, discord.HTTPException) else type(error).__name__
+
+
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """For requests that a table can do without: only a passing failure is raised."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if is_passing(error):
+            raise

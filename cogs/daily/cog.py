@@ -17,11 +17,11 @@ from bot.refusals import RefusedError
 from bot.store import servers
 from bot.store.database import StorageError, Transaction
 from bot.tables.model import Table
-from bot.tables.thinking import ThinkingError
 from bot.ui.commands import both
 from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen
 from bot.wire.call import Call
+from bot.workers.cpus import CpuError
 from cogs.daily.kinds import KINDS, MAJORIS, Kind, Typed
 from cogs.daily.screens import ROUTE, TEXT, Screens, control
 from engine.game import Outcome, Refusal
@@ -32,7 +32,7 @@ _LONGEST_ANSWER = 100
 
 
 async def record(transaction: Transaction, table: Table, outcome: Outcome) -> None:
-    """The host's recorder, for a puzzle that is played at a table."""
+    """Runs as a match finishes, for a puzzle that is played at a table."""
     is_played_out = table.tag.startswith(f"{_TAG}:") and not table.is_deserted
     if is_played_out and (tried := await tries.at_table(transaction, table.id)):
         await tries.finish(transaction, tried, outcome.scores[0], None, table.changed_at)
@@ -52,11 +52,14 @@ def _day_of(text: str) -> date:
 class Daily(BotCog):
     def __init__(self, bot: Chabudai) -> None:
         super().__init__(bot)
-        self._puzzles = Puzzles(self.services.database, self.services.thinkers)
+        self._puzzles = Puzzles(self.services.database, self.services.cpus)
 
     async def cog_load(self) -> None:
         self.bot.routes |= {ROUTE: self._on_control, "tagged": self._on_table_end}
-        self.services.host.recorders.append(record)
+        self.services.writer.on_finish.append(record)
+
+    async def cog_unload(self) -> None:
+        self.services.writer.on_finish.remove(record)
 
     @app_commands.command(
         name=both("daily", "今日のパズル"),
@@ -83,7 +86,7 @@ class Daily(BotCog):
         elif verb in ("open", "deal", "ask", "answer") and game in KINDS:
             try:
                 await self._play(screens, verb, _day_of(day), KINDS[game], draft)
-            except ThinkingError:
+            except CpuError:
                 await call.tell(f"⚠️ {screens.text('unready')}")
         else:
             raise RefusedError("unknown_control")
@@ -123,7 +126,7 @@ class Daily(BotCog):
 
     async def _solve_ahead(self, kind: Kind[Any], day: date) -> None:
         # Whoever first needs the answer sets the solver off again.
-        with suppress(ThinkingError, StorageError):
+        with suppress(CpuError, StorageError):
             await kind.best(self._puzzles, day)
 
     async def _answer(self, screens: Screens, kind: Typed[Any, Any], tried: Try) -> None:
@@ -163,14 +166,14 @@ class Daily(BotCog):
                     raise
             else:
                 return
-        match = await self.services.host.load(tried.table_id or "")
+        match = await self.services.writer.load(tried.table_id or "")
         if call.guild_id in (0, match.table.guild_id):
-            await self.bot.desk.answer_with_panel(call, match)
+            await self.bot.actions.answer_with_panel(call, match)
         else:
             await call.tell(screens.text("table_elsewhere"))
 
     async def _on_table_end(self, call: Call, table_id: str) -> None:
-        table = (await self.bot.desk.load(call, table_id)).table
+        table = (await self.bot.actions.load(call, table_id)).table
         tried = await tries.at_table(self.services.database, table.id)
         if tried is None or tried.user_id != call.user_id or table.is_open:
             raise RefusedError("unknown_control")

@@ -66,7 +66,7 @@ class Kind(ABC, Generic[A]):
 
     @abstractmethod
     async def best(self, puzzles: Puzzles, day: date) -> A:
-        """The solver's answer. Raises ThinkingError."""
+        """The solver's answer. Raises CpuError."""
 
     @abstractmethod
     def points(self, answer: A) -> int: ...

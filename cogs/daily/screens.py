@@ -14,11 +14,11 @@ from bot.daily import tries
 from bot.daily.days import ONE_DAY
 from bot.daily.puzzles import Puzzles
 from bot.daily.tries import Standing, Try
-from bot.tables.thinking import ThinkingError
 from bot.ui.markup import clip, countdown, escape
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Field, Screen
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
+from bot.workers.cpus import CpuError
 from cogs.daily.kinds import KINDS, Kind, Look, Typed
 
 TEXT = catalog_beside(__file__)
@@ -160,7 +160,7 @@ class Screens:
     async def _best(self, kind: Kind[Any], day: date) -> Any | None:
         try:
             return await kind.best(self.puzzles, day)
-        except ThinkingError:
+        except CpuError:
             return None
 
     def _places(self, board: Sequence[Standing], telling: Kind[Any] | None = None) -> str:

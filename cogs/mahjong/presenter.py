@@ -23,6 +23,7 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
     catalog = catalog_beside(__file__)
     colour = wording.COLOUR
     uses_words = True
+    step_type = steps.Step
 
     def table(self, view: View, scene: Scene) -> Screen:
         return table.channel(view, scene)
@@ -35,6 +36,9 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
 
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
         return Controls(view, scene, words).press(press)
+
+    def judges_words(self, press: Press) -> bool:
+        return press.verb not in ("discard", "pass")
 
     def listens(self, view: View) -> bool:
         return view.result is None

@@ -3,11 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-import msgspec
-from msgspec import Struct
-
 from bot.tables.presenter import Show
-from bot.tables.scene import Scene
+from bot.tables.scene import PanelStep, Scene
 from engine.mahjong.actions import ProveTenpai, Riichi, Win
 from engine.mahjong.hints import Hint
 from engine.mahjong.model import Declaration, Word
@@ -20,7 +17,7 @@ Aim = Literal["tsumo", "ron", "riichi", "tenpai"]
 _MOST_KANA_LAID = 2 * HAND_SIZE
 
 
-class Draft(Struct, frozen=True, tag=True):
+class Draft(PanelStep, frozen=True):
     """A declaration that the player is still filling in."""
 
     aim: Aim
@@ -34,11 +31,11 @@ class Draft(Struct, frozen=True, tag=True):
         return ProveTenpai(self.declaration) if self.aim == "tenpai" else Win(self.declaration)
 
 
-class RefusedCall(Struct, frozen=True, tag=True):
+class RefusedCall(PanelStep, frozen=True):
     typed: str
 
 
-class Tip(Struct, frozen=True, tag=True):
+class Tip(PanelStep, frozen=True):
     """A hint, which holds for as long as the hand has these tiles."""
 
     tiles: str
@@ -47,11 +44,9 @@ class Tip(Struct, frozen=True, tag=True):
 
 Step = Draft | RefusedCall | Tip
 
-_DECODER = msgspec.json.Decoder(Step)
-
 
 def step_of(scene: Scene) -> Step | None:
-    return _DECODER.decode(scene.step) if scene.step.startswith("{") else None
+    return scene.step if isinstance(scene.step, Step) else None
 
 
 def show(step: Step, notice: str = "") -> Show:
@@ -59,7 +54,7 @@ def show(step: Step, notice: str = "") -> Show:
     lasting = (
         isinstance(step, Tip) and not step.hint.discard and step.hint.reason not in ("win", "call")
     )
-    return Show(msgspec.json.encode(step).decode(), notice, lasting)
+    return Show(step, notice, lasting)
 
 
 def aims(view: View) -> tuple[Aim, ...]:

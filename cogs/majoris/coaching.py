@@ -6,9 +6,9 @@ from string import ascii_uppercase
 from bot.tables.presenter import Show
 from bot.tables.scene import Scene
 from cogs.majoris import wording
-from cogs.majoris.draft import draft_of
+from cogs.majoris.draft import Suggestions, draft_of
 from cogs.majoris.text_board import cell_name
-from cogs.majoris.turn import HINTS_STEP, current_draft
+from cogs.majoris.turn import current_draft
 from engine.majoris import legal
 from engine.majoris.board import NAMES
 from engine.majoris.hints import Hint
@@ -39,8 +39,8 @@ def present_hints(hints: Sequence[Hint], view: View, scene: Scene) -> Show:
         if draft.discard:
             move += text("hint.discard", icon=wording.icons(draft.discard))
         lines.append(text("hint.line", letter=letter + where, move=move, reason=reason))
-        drafts.append(str(draft))
-    return Show(HINTS_STEP + " ".join(drafts), wording.lines(*lines))
+        drafts.append(draft)
+    return Show(Suggestions(tuple(drafts)), wording.lines(*lines))
 
 
 def _guide_key(view: View, scene: Scene) -> str:
@@ -62,6 +62,6 @@ def _guide_key(view: View, scene: Scene) -> str:
 
 
 def guide(view: View, scene: Scene) -> str:
-    if view.table.result is not None or scene.step.startswith(HINTS_STEP):
+    if view.table.result is not None or isinstance(scene.step, Suggestions):
         return ""
     return scene.text(f"guide.{_guide_key(view, scene)}")

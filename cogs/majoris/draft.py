@@ -3,10 +3,10 @@
 import re
 from typing import Literal, cast
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.refusals import RefusedError
+from bot.tables.scene import PanelStep
 from engine.game import Refusal
 from engine.majoris import legal
 from engine.majoris.board import CAT, MATERIALS, ORE, SKULL, TILES, Cell, Tile
@@ -23,7 +23,7 @@ _STAGE_FOR_WANT_OF: dict[str, Stage] = {
 }
 
 
-class Draft(Struct, frozen=True):
+class Draft(PanelStep, frozen=True):
     tile: Tile
     cell: Cell | None = None
     """Where the tile goes. For a skull, the tile that it takes."""
@@ -44,6 +44,12 @@ class Draft(Struct, frozen=True):
         if self.tile == SKULL:
             return PlaySkull(self.cell, self.destination)
         return Place(self.tile, self.cell, self.discard)
+
+
+class Suggestions(PanelStep, frozen=True):
+    """The moves that a hint offers."""
+
+    drafts: tuple[Draft, ...]
 
 
 def draft_of(move: Place | PlaySkull) -> Draft:

@@ -26,7 +26,7 @@ def _advance(view: View, scene: Scene, draft: Draft) -> Intent:
     is_final = scene.prefers(SKIP_CONFIRMING) and stage_of(view, draft) == "confirm"
     if is_final and not effect_of(view, draft).stranding_avoidable:
         return Play(draft.move())
-    return Show(str(draft))
+    return Show(draft)
 
 
 def pressed(view: View, scene: Scene, press: Press) -> Intent:
@@ -34,7 +34,7 @@ def pressed(view: View, scene: Scene, press: Press) -> Intent:
         case "pick" | "page":
             return _advance(view, scene, read_draft(press.choice))
         case "look":
-            return Show(str(with_only_discard(view, read_draft(press.choice))))
+            return Show(with_only_discard(view, read_draft(press.choice)))
         case "play":
             return Play(read_draft(press.choice).move())
         case "scrap":

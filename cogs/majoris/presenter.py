@@ -7,6 +7,7 @@ from bot.tables.scene import Scene
 from bot.ui.screen import Card, Screen
 from bot.ui.text import catalog_beside
 from cogs.majoris import coaching, inputs, narration, screens, wording
+from cogs.majoris.draft import Draft, Suggestions
 from engine.game import Outcome
 from engine.majoris.facts import Fact
 from engine.majoris.game import GAME
@@ -19,6 +20,7 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
     game = GAME
     catalog = catalog_beside(__file__)
     colour = wording.COLOUR
+    step_type = Draft | Suggestions
 
     def table(self, view: View, scene: Scene) -> Screen:
         return screens.table(view, scene)
@@ -31,6 +33,9 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
 
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent:
         return inputs.pressed(view, scene, press)
+
+    def judges_words(self, press: Press) -> bool:
+        return False
 
     def listens(self, view: View) -> bool:
         return view.on_turn

@@ -14,9 +14,9 @@ from cogs.majoris.cell_menus import cell_rows
 from cogs.majoris.draft import (
     Draft,
     Stage,
+    Suggestions,
     cell_choices,
     last_cell_question,
-    read_draft,
     refused,
     stage_of,
     why_unplayable,
@@ -31,9 +31,6 @@ from engine.majoris.preview import Preview, preview
 SKIP_CONFIRMING = "majoris_skip_confirming"
 """A stored preference."""
 
-HINTS_STEP = "hints "
-"""Followed by the suggested drafts, separated by spaces."""
-
 
 class Question(NamedTuple):
     sketch: Sketch
@@ -45,9 +42,9 @@ class Question(NamedTuple):
 
 def current_draft(view: View, scene: Scene) -> tuple[Draft, Stage] | None:
     """The draft on the player's panel, unless there is none or play has overtaken it."""
-    with suppress(RefusedError):
-        draft = read_draft(scene.step)
-        return draft, stage_of(view, draft)
+    if isinstance(scene.step, Draft):
+        with suppress(RefusedError):
+            return scene.step, stage_of(view, scene.step)
     return None
 
 
@@ -172,12 +169,11 @@ def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
     return Question(sketch_of(effect.table), question, (buttons,))
 
 
-def _with_hints(question: Question, scene: Scene) -> Question:
+def _with_hints(question: Question, hints: Suggestions, scene: Scene) -> Question:
     """Letter the suggested cells, and add a button that previews each suggestion."""
     labels: dict[Cell, str] = {}
     buttons = []
-    for letter, code in zip(ascii_uppercase, scene.step.split()[1:], strict=False):
-        draft = read_draft(code)
+    for letter, draft in zip(ascii_uppercase, hints.drafts, strict=False):
         for cell in filter(None, (draft.cell, draft.destination)):
             labels[cell] = labels.get(cell, "") + letter
         emoji = wording.EMOJI[draft.tile]
@@ -187,8 +183,8 @@ def _with_hints(question: Question, scene: Scene) -> Question:
 
 
 def question_for(view: View, scene: Scene) -> Question:
-    if scene.step.startswith(HINTS_STEP):
-        return _with_hints(_ask_for_tile(view, scene), scene)
+    if isinstance(scene.step, Suggestions):
+        return _with_hints(_ask_for_tile(view, scene), scene.step, scene)
     match current_draft(view, scene):
         case (draft, "confirm"):
             return _ask_to_confirm(view, scene, draft)

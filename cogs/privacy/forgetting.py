@@ -41,7 +41,7 @@ class Forgetting(BotCog):
         if answer not in ("no", str(call.user_id)) or not call.on_private_message:
             raise RefusedError("unknown_control")
         if answer != "no":
-            await self.bot.floor.rewritten(await forget(self.services.host, call.user_id))
+            await self.bot.live.rewritten(await forget(self.services.writer, call.user_id))
         outcome = "forget.cancelled" if answer == "no" else "forget.done"
         await call.update(Screen(content=TEXT[call.language](outcome)))
 

@@ -66,7 +66,7 @@ class Purging(BotCog):
         database, now = self.services.database, self.services.clock.now()
         before = await departures.left_at(database)
         guild_ids = before.keys() | (changed or await departures.stored_servers(database))
-        heard = Sharding(self.services.host.sharding.count, tuple(self._connected))
+        heard = Sharding(self.services.writer.sharding.count, tuple(self._connected))
         after = {
             guild_id: None if self.bot.get_guild(guild_id) else before.get(guild_id, now)
             for guild_id in filter(heard.owns, guild_ids)
@@ -84,6 +84,6 @@ class Purging(BotCog):
             if moment + grace > services.clock.now():
                 later.append(moment + grace)
             elif not self.bot.get_guild(guild_id):
-                await purge(services.host, guild_id)
+                await purge(services.writer, guild_id)
                 log.info("Purged the data of a server that the bot has left")
         return min(later, default=None)

@@ -9,6 +9,10 @@ from cogs.records.stats import Stats
 
 
 async def setup(bot: Chabudai) -> None:
-    bot.services.host.recorders.append(record_match)
+    bot.services.writer.on_finish.append(record_match)
     for cog in (Leaderboard, Stats, Replays, ResultsFile):
         await bot.add_cog(cog(bot))
+
+
+async def teardown(bot: Chabudai) -> None:
+    bot.services.writer.on_finish.remove(record_match)

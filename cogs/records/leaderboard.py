@@ -106,7 +106,7 @@ class Leaderboard(BotCog):
 
     def _games_for(self, measure: str) -> list[str]:
         """The games that have a board by this measure."""
-        games = self.services.host.games
+        games = self.services.writer.games
         if measure == SOLO:
             return [name for name, game in games.items() if 1 in game.seat_counts]
         return [*games] if measure == BEST else [EVERY, *games]

@@ -16,12 +16,12 @@ from bot.client import BotCog, Chabudai
 from bot.records.replays import export, load_replay, recent_tables, unlocks_at
 from bot.records.results import local_time
 from bot.refusals import RefusedError
-from bot.store import tables
 from bot.store.servers import load_settings
-from bot.tables.host import TABLE_ID
+from bot.tables import queries
 from bot.tables.model import Table
 from bot.tables.presenter import whole_number
 from bot.tables.scene import player_label
+from bot.tables.writer import TABLE_ID
 from bot.ui.commands import both
 from bot.ui.markup import countdown
 from bot.ui.screen import Button, Card, Download, Option, Row, Screen, Select, Style
@@ -141,7 +141,7 @@ class Replays(BotCog):
     async def _on_export(self, call: Call, table_id: str) -> None:
         async with _explaining(call):
             table = await self._finished(call, table_id)
-            game = self.services.host.games[table.game]
+            game = self.services.writer.games[table.game]
             replay = await load_replay(self.services.database, game, table)
             file = Download(f"{game.name}-{table_id}.json", export(replay, game))
             await send_file(call, file, TEXT[call.language]("replay.exported", file=file.name))
@@ -196,7 +196,7 @@ class Replays(BotCog):
     async def _finished(self, call: Call, table_id: str) -> Table:
         """The table, if the caller may see all of it."""
         is_id = TABLE_ID.fullmatch(table_id)
-        table = await tables.load(self.services.database, table_id) if is_id else None
+        table = await queries.load(self.services.database, table_id) if is_id else None
         if table is None or not _is_callers(table, call):
             raise _NoReplayError("unknown")
         if table.status != "finished":

@@ -4,10 +4,10 @@ import discord
 from discord import app_commands
 
 from bot.client import BotCog
+from bot.inputs.typed import nearest, seated_matches, table_label
 from bot.refusals import RefusedError
 from bot.tables.match import Match
 from bot.tables.scene import table_control
-from bot.tables.typed import nearest, seated_matches, table_label
 from bot.ui.commands import both
 from bot.ui.screen import Button, Screen, Style, button_rows
 from bot.wire.call import Call
@@ -29,7 +29,7 @@ class Seats(BotCog):
         await self.bot.handle(interaction, self._leave)
 
     async def _tables(self, call: Call) -> list[Match]:
-        matches = await seated_matches(self.bot.desk, call.user_id, call.guild_id)
+        matches = await seated_matches(self.bot.actions, call.user_id, call.guild_id)
         if not matches:
             raise RefusedError("no_table")
         return matches
@@ -40,7 +40,7 @@ class Seats(BotCog):
             raise RefusedError("not_started")
         matches = nearest(playing, call.channel_id if call.guild_id else 0)
         if len(matches) == 1:
-            await self.bot.desk.answer_with_panel(call, matches[0])
+            await self.bot.actions.answer_with_panel(call, matches[0])
         else:
             await self._ask_which(call, matches, "hand", "primary")
 
@@ -54,7 +54,7 @@ class Seats(BotCog):
     async def _ask_which(self, call: Call, matches: list[Match], verb: str, style: Style) -> None:
         buttons = [
             Button(
-                table_label(self.bot.desk, match, call.language, call.user_id),
+                table_label(self.bot.actions, match, call.language, call.user_id),
                 table_control(match.table.id, verb),
                 style,
             )

@@ -8,14 +8,13 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import BotCog
+from bot.inputs.typed import table_label
+from bot.live.table import LiveTable
 from bot.refusals import RefusedError
-from bot.store import tables
 from bot.store.database import StorageError
-from bot.store.tables import Listing
-from bot.tables import play
+from bot.tables import play, queries
 from bot.tables.model import CloseReason
-from bot.tables.room import Room
-from bot.tables.typed import table_label
+from bot.tables.queries import Listing
 from bot.ui.commands import both
 from bot.ui.screen import Button, Screen, button_rows
 from bot.wire.call import Call
@@ -37,12 +36,12 @@ class Upkeep(BotCog):
 
     async def _choose(self, call: Call) -> None:
         call.require_manager()
-        text, rooms = TEXT[call.language], self.bot.floor.rooms
-        listings = await tables.open_in_server(self.services.database, call.guild_id)
+        text, running = TEXT[call.language], self.bot.live.tables
+        listings = await queries.open_in_server(self.services.database, call.guild_id)
         here = [
             listing
             for listing in listings
-            if call.channel_id == (rooms.get(listing.id) or listing).channel_id
+            if call.channel_id == (running.get(listing.id) or listing).channel_id
         ]
         if not listings:
             await call.tell(text("end.none"))
@@ -56,12 +55,12 @@ class Upkeep(BotCog):
             await call.private(Screen(content=text("end.which"), rows=button_rows(buttons)))
 
     def _label(self, listing: Listing, call: Call) -> str:
-        room = self.bot.floor.rooms.get(listing.id)
-        return table_label(self.bot.desk, room.match, call.language) if room else listing.id
+        live = self.bot.live.tables.get(listing.id)
+        return table_label(self.bot.actions, live.match, call.language) if live else listing.id
 
     async def _on_end(self, call: Call, table_id: str) -> None:
         call.require_manager()
-        listings = await tables.open_in_server(self.services.database, call.guild_id)
+        listings = await queries.open_in_server(self.services.database, call.guild_id)
         if all(listing.id != table_id for listing in listings):
             raise RefusedError("table_over")
         await self._close(table_id, "ended")
@@ -69,11 +68,11 @@ class Upkeep(BotCog):
         await answer(Screen(content=TEXT[call.language]("end.done")))
 
     async def _close(self, table_id: str, reason: CloseReason) -> None:
-        host = self.services.host
+        writer = self.services.writer
         try:
-            await host.change(table_id, partial(play.close, reason=reason))
+            await writer.change(table_id, partial(play.close, reason=reason))
         except RefusedError:
-            await host.shelve(table_id)
+            await writer.shelve(table_id)
 
     async def _close_lost(self, table_ids: list[str]) -> None:
         # If this fails, the table's next post finds its channel gone and closes it then.
@@ -81,12 +80,12 @@ class Upkeep(BotCog):
             for table_id in table_ids:
                 await self._close(table_id, "lost")
 
-    def _posting_in(self, channel_id: int) -> list[Room]:
-        rooms = self.bot.floor.in_channel(channel_id)
-        return [room for room in rooms if not room.match.table.unlisted]
+    def _posting_in(self, channel_id: int) -> list[LiveTable]:
+        running = self.bot.live.in_channel(channel_id)
+        return [live for live in running if not live.match.table.unlisted]
 
     async def _close_channel(self, channel_id: int) -> None:
-        await self._close_lost([room.match.table.id for room in self._posting_in(channel_id)])
+        await self._close_lost([live.match.table.id for live in self._posting_in(channel_id)])
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -104,15 +103,15 @@ class Upkeep(BotCog):
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         with suppress(StorageError):
-            listings = await tables.open_in_server(self.services.database, guild.id)
+            listings = await queries.open_in_server(self.services.database, guild.id)
             await self._close_lost([listing.id for listing in listings])
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
-        for room in self.bot.floor.in_channel(event.channel_id):
-            room.feed.note_deleted({event.message_id})
+        for live in self.bot.live.in_channel(event.channel_id):
+            live.channel.note_deleted({event.message_id})
 
     @commands.Cog.listener()
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
-        for room in self.bot.floor.in_channel(event.channel_id):
-            room.feed.note_deleted(event.message_ids)
+        for live in self.bot.live.in_channel(event.channel_id):
+            live.channel.note_deleted(event.message_ids)

@@ -33,6 +33,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
     colour = narration.COLOUR
     uses_words = True
     hears_channel = True
+    step_type = screens.WhichReading
 
     def table(self, view: View, scene: Scene) -> Screen:
         return screens.table(view, scene)
@@ -59,6 +60,9 @@ class TanenPresenter(Presenter[View, Action, Fact]):
             return self._say(view, scene, spelling or press.input("word"), words, reading or None)
         raise RefusedError("unknown_control")
 
+    def judges_words(self, press: Press) -> bool:
+        return press.verb == "word"
+
     def listens(self, view: View) -> bool:
         return view.phase == "speak" and view.seat == view.turn
 
@@ -72,9 +76,11 @@ class TanenPresenter(Presenter[View, Action, Fact]):
             line, after=view.kana or None, server_words=words.rulings, reading=reading
         )
         if reading is None and verdict.other_readings and self.listens(view):
-            step = (screens.READINGS_STEP, verdict.spelling, verdict.reading)
+            step = screens.WhichReading(
+                verdict.spelling, (verdict.reading, *verdict.other_readings)
+            )
             question = scene.text("form.which_reading", word=escape(verdict.spelling))
-            return Show("\t".join((*step, *verdict.other_readings)), question)
+            return Show(step, question)
         return Play(actions.Say(verdict))
 
     def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:

@@ -1,14 +1,17 @@
 """Mad Tanen's table and a player's panel."""
 
-from bot.tables.scene import Scene
+from bot.tables.scene import PanelStep, Scene
 from bot.ui.screen import Button, Card, Field, Option, Row, Screen, Select, Style, button_rows
 from cogs.tanen.narration import COLOUR, score_card, valued_cards, word
 from engine.tanen import cards
 from engine.tanen.model import ONE_GAME
 from engine.tanen.view import View
 
-READINGS_STEP = "readings"
-"""Followed by a spelling and its readings, all separated by tabs."""
+
+class WhichReading(PanelStep, frozen=True):
+    spelling: str
+    readings: tuple[str, ...]
+
 
 _ANSWERS: dict[str, tuple[tuple[str, Style, str], ...]] = {
     "speak": (("say", "success", "💬"),),
@@ -121,12 +124,11 @@ def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     if view.phase != "speak":
         return (buttons,)
     speaking = (*buttons, Button(scene.text("button.pass"), scene.control("pass")))
-    if not scene.step.startswith(READINGS_STEP):
+    if not isinstance(step := scene.step, WhichReading):
         return (speaking,)
-    _, spelling, *readings = scene.step.split("\t")
     choices = [
-        Button(reading, scene.control("word", f"{reading}:{spelling}"), "primary")
-        for reading in readings[:5]
+        Button(reading, scene.control("word", f"{reading}:{step.spelling}"), "primary")
+        for reading in step.readings[:5]
     ]
     return (*button_rows(choices), speaking)
 

@@ -5,7 +5,8 @@ from discord import app_commands
 
 from bot.client import BotCog, Chabudai
 from bot.refusals import RefusedError
-from bot.store import tables, words
+from bot.store import words
+from bot.tables import queries
 from bot.tables.match import Match
 from bot.tables.model import Note
 from bot.tables.presenter import whole_number
@@ -68,10 +69,10 @@ class ServerWords(BotCog):
     async def _voted_words(self, match: Match, seq: int) -> list[ListedWord]:
         if seq not in range(match.table.seq + 1):
             return []
-        presenter = self.bot.desk.presenter(match)
+        presenter = self.bot.actions.presenter(match)
         return [
             ListedWord(spelling, reading)
-            for entry in await tables.entries(self.services.database, match.table.id, seq, seq)
+            for entry in await queries.entries(self.services.database, match.table.id, seq, seq)
             for fact in match.heard(entry, None)
             if not isinstance(fact, Note)
             for spelling, reading in presenter.voted_words(fact)
@@ -79,7 +80,7 @@ class ServerWords(BotCog):
 
     async def _on_remember(self, call: Call, rest: str) -> None:
         table_id, _, seq = rest.partition(":")
-        match, text = await self.bot.desk.load(call, table_id), TEXT[call.language]
+        match, text = await self.bot.actions.load(call, table_id), TEXT[call.language]
         guild_id = match.table.guild_id
         if match.table.seat_of(call.user_id) is None and not call.is_manager:
             raise RefusedError("not_seated")

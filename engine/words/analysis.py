@@ -2,20 +2,18 @@
 
 import re
 from itertools import islice, product
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from msgspec import Struct
 from sudachipy import Morpheme
 
 from engine.kana import sound_key
 from engine.words.cleaning import as_hiragana
+from engine.words.index import Joiners, Sound
 from engine.words.senses import UNKNOWN, Grade, Reading, Sense
 from engine.words.spelling_out import number_in_digits, say_counted, say_letters, say_number
 from engine.words.sudachi import Sudachi, Tag, hiragana_or_nothing, is_kana, reading_of
 from engine.words.weighing import rank_readings, weigh
-
-if TYPE_CHECKING:
-    from engine.words.lexicon import Lexicon
 
 _MOST_COMBINATIONS = 64
 _VERBS = Tag.VERB | Tag.VERB_FORM | Tag.VERB_STEM
@@ -31,6 +29,16 @@ _has_kana = re.compile("[ぁ-ヺ]").search
 _is_digits = re.compile("[0-9]+").fullmatch
 
 
+class KnownWords(Protocol):
+    """What the analyser looks up about the parts that it finds."""
+
+    joiners: Joiners
+
+    def sound(self, key: str) -> Sound: ...
+
+    def listed_name(self, kana: str) -> Sense | None: ...
+
+
 class _Part(Struct, frozen=True, gc=False):
     spelling: str
     kana: str
@@ -39,7 +47,7 @@ class _Part(Struct, frozen=True, gc=False):
 
 
 class Analyser:
-    def __init__(self, lexicon: "Lexicon") -> None:
+    def __init__(self, lexicon: KnownWords) -> None:
         self._sudachi = Sudachi()
         self._lexicon = lexicon
 

@@ -7,7 +7,7 @@ import time
 from msgspec.structs import replace
 
 from bot.ui.screen import Picture
-from bot.wire.easel import Easel
+from bot.workers.pictures import PictureRenderer
 from cogs.majoris.picture import draw_board
 from cogs.majoris.sketch import numbered, sketch_of
 from engine.majoris.game import GAME
@@ -37,18 +37,18 @@ def milliseconds(board):
 
 
 async def loop_delays(board, seconds=3):
-    """How late the event loop wakes, in ms, while the bot's easel draws at a busy server's rate."""
-    easel, delays, drawings = Easel(), [], []
+    """How late the event loop wakes, in ms, while the renderer draws at a busy server's rate."""
+    renderer, delays, drawings = PictureRenderer(), [], []
     start = time.perf_counter()
     while (now := time.perf_counter()) < start + seconds:
         if board and len(drawings) < (now - start) * BOARDS_A_SECOND:
-            # A sketch of its own each time, or the easel would draw only one.
+            # A sketch of its own each time, or the renderer would draw only one.
             fresh = replace(board, trails=((0, (4, 0)),) * len(drawings))
-            drawings.append(asyncio.create_task(easel.png(Picture("", draw_board, (fresh,)))))
+            drawings.append(asyncio.create_task(renderer.png(Picture("", draw_board, (fresh,)))))
         await asyncio.sleep(0.002)
         delays.append((time.perf_counter() - now - 0.002) * 1000)
     await asyncio.gather(*drawings)
-    easel.close()
+    renderer.close()
     return statistics.median(delays), statistics.quantiles(delays, n=100)[98]
 
 

@@ -1,5 +1,7 @@
 """A short run of the fault benchmark finds nothing, and each planted fault is found."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.benchmarks.faults.judges import FAULTS
@@ -14,16 +16,27 @@ async def test_a_short_storm_loses_nothing(tmp_path):
     assert report.counts["hands shown"] >= 15
 
 
-@pytest.mark.parametrize("kind", FAULTS)
-async def test_a_planted_fault_is_found(kind, tmp_path):
-    plan = Plan(
-        tables=1,
-        kills=0,
-        bad_network=False,
-        cpu_workers=int(kind == "worker"),
-        plant=kind,
-        actions_a_check=2 if kind == "worker" else 4,
-        patience=5 if kind in ("stuck", "lost") else Plan.patience,
-        grace=1.5,
-    )
-    assert (await run(plan, tmp_path)).totals[kind] > 0
+_SMALL = Plan(tables=1, kills=0, bad_network=False, cpu_workers=0, grace=1.5)
+_PLANS = {
+    ("stuck", "lost"): replace(_SMALL, patience=4),
+    ("worker",): replace(_SMALL, cpu_workers=1, actions_a_check=2),
+    ("twice", "secret", "error", "missing", "repeated", "order"): _SMALL,
+}
+
+
+def test_every_kind_of_fault_is_planted():
+    assert sorted(sum(_PLANS, ())) == sorted(FAULTS)
+
+
+@pytest.mark.parametrize("kinds", _PLANS, ids="-".join)
+async def test_a_fault_is_found_once_it_is_planted_and_not_before(kinds, tmp_path_factory):
+    # A slow machine alone can look like a fault, so it is given time until it does not.
+    for slowness in (1, 3, 9):
+        plan = _PLANS[kinds]
+        plan = replace(plan, patience=plan.patience * slowness, grace=plan.grace * slowness)
+        if not (faults := (await run(plan, tmp_path_factory.mktemp("sound"))).faults):
+            break
+    assert faults == []
+    for kind in kinds:
+        report = await run(replace(plan, plant=kind), tmp_path_factory.mktemp(kind))
+        assert report.totals[kind] > 0, kind

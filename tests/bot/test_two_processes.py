@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from bot.client import Chabudai
 from bot.config import StorageConfig
 from bot.playground import StandIn
-from bot.store import tables
 from bot.store.opening import open_for_reading
+from bot.tables import queries
 from tests.bot.playground.processes import PATIENCE_SECONDS, chabudai
 from tests.cogs.records.support import holders_of
 from tests.harness.club import control
@@ -152,7 +152,7 @@ async def rematch(group):
     for person in group.people:
         panel = await group.discord.until(lambda p=person: p.find(p.dm, "Rematch"), WAIT)
         await (await person.click(panel, control(panel, "rematch"))).reply(WAIT)
-    (listing,) = await tables.seating(group.bot.services.database, person.id)
+    (listing,) = await queries.seating(group.bot.services.database, person.id)
     group.table_id, group.confirmed, group.said = listing.id, [], []
     await group.play(4)
     assert len(group.confirmed) == 4

@@ -1,27 +1,41 @@
 """Every game's screens, through random play: they fit Discord, and give nothing away."""
 
 from dataclasses import replace as changed
+from itertools import combinations, pairwise
 
 import pytest
 from msgspec.structs import replace
 
-from bot.tables.focus import Focus
 from bot.tables.lobby_screen import lobby_screen
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
+from bot.tables.panel_state import PanelState
 from bot.tables.presenter import Show
 from bot.tables.screens import channel_screen, panel_screen, private_scene, public_scene, tell
 from bot.ui.screen import Card, Screen
 from bot.ui.text import LANGUAGES
-from engine.catalog import NAMES, load_game
-from engine.game import Step
+from engine.game import Refusal, Step, public
 from engine.options import Options
 from engine.rng import Rng, derive_seed
-from tests.engine.playouts import random_play, random_table, sample_moments, support
+from tests.engine.playouts import (
+    GAMES,
+    load_game,
+    make_move,
+    random_play,
+    random_table,
+    sample_moments,
+    support,
+)
 from tests.harness.screens import assert_fits
+from tests.model_game import game as race
 
 LONGEST_NAME = "@everyone_*`|" + "_" * 19
-TABLES = [(game, seats) for game in NAMES for seats in load_game(game).seat_counts]
+TABLES = [(game, seats) for game in GAMES for seats in load_game(game).seat_counts]
+
+
+@pytest.fixture(autouse=True)
+async def with_the_model_game(unconnected):
+    await unconnected.load_extension("tests.model_game.cog")
 
 
 def table_for(game, players, language, **fields):
@@ -61,7 +75,7 @@ def sampled(game, seats, language, **fields):
 def screen_for(presenter, match, seat):
     if seat is None:
         return channel_screen(presenter, match)
-    return panel_screen(presenter, match, seat, Focus(), in_dm=False)
+    return panel_screen(presenter, match, seat, PanelState(), in_dm=False)
 
 
 def viewers(match):
@@ -81,9 +95,53 @@ async def test_hidden_pieces_change_no_other_screen(unconnected, game, seats):
     assert differences
 
 
+def alike_steps(game, seats):
+    """Pairs of steps that only hidden pieces tell apart, each with the seat that they hide from."""
+    rules, rng = load_game(game), Rng(derive_seed(game, seats))
+    setting = random_table(game, seats)
+    deals = [rules.setup(setting.options, setting.humans, derive_seed(n)) for n in range(40)]
+    yield from ((None, one, other) for one, other in combinations(deals, 2))
+    for before, after in pairwise(random_play(setting)):
+        for seat in (None, rng.below(seats)):
+            state = support(game).reshuffle_hidden(before.state, seat, rng)
+            other = make_move(rules, state, after.seat, after.move)
+            if not isinstance(other, Refusal):
+                yield seat, Step(after.state, after.events), other
+
+
+def assert_narration_hides(presenter, seats):
+    """Where a seat's views of two steps are the same, so is all that it is told of them."""
+    game, compared = presenter.game, 0
+    players = [Player(seat + 1, f"p{seat}") for seat in range(seats)]
+    blank = Match(table_for(game.name, players, "ja", status="playing"), game)
+
+    def told(step, seat):
+        match = blank.after(Change(blank.table, step), 0)
+        scene = changed(public_scene(presenter, match.table), seat=seat)
+        return [tell(presenter, heard, scene) for heard in match.heard(match.recent[-1], seat)]
+
+    for seat, one, other in alike_steps(game.name, seats):
+        if one.state != other.state and game.view(one.state, seat) == game.view(other.state, seat):
+            compared += 1
+            assert told(one, seat) == told(other, seat)
+    assert compared
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_hidden_pieces_change_nothing_that_is_told(unconnected, game):
+    presenter = unconnected.presenter_named(game)
+    assert_narration_hides(presenter, presenter.game.seat_counts[-1])
+
+
+async def test_a_secret_told_aloud_is_noticed(unconnected, monkeypatch):
+    monkeypatch.setattr(race, "private", lambda seat, fact: public(fact))
+    with pytest.raises(AssertionError, match="わな"):
+        assert_narration_hides(unconnected.presenter_named("race"), 2)
+
+
 @pytest.mark.parametrize("pictures", [True, False])
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("game", GAMES)
 async def test_the_fullest_table_fits_discord(unconnected, game, language, pictures):
     presenter = unconnected.presenter_named(game)
     seats = presenter.game.seat_counts[-1]
@@ -96,7 +154,7 @@ async def test_the_fullest_table_fits_discord(unconnected, game, language, pictu
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("game", GAMES)
 async def test_every_fact_can_be_told_and_replayed(unconnected, game, language):
     presenter = unconnected.presenter_named(game)
     facts, told = [], 0
@@ -116,14 +174,14 @@ async def test_every_fact_can_be_told_and_replayed(unconnected, game, language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("game", GAMES)
 async def test_a_hint_can_be_shown_whenever_it_is_offered(unconnected, game, language):
     presenter, hints = unconnected.presenter_named(game), []
     for match in sampled(game, presenter.game.seat_counts[-1], language):
         for seat in viewers(match)[1:2]:
             view = match.view(seat)
             if advise := presenter.adviser(view):
-                scene = private_scene(presenter, match, seat, Focus())
+                scene = private_scene(presenter, match, seat, PanelState())
                 hints.append(presenter.hint(advise(view), view, scene))
     assert hints
     assert Show() not in hints
@@ -131,7 +189,7 @@ async def test_a_hint_can_be_shown_whenever_it_is_offered(unconnected, game, lan
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("preset", ["full", "quick"])
-@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("game", GAMES)
 async def test_a_full_lobby_fits_discord(unconnected, game, preset, language):
     presenter = unconnected.presenter_named(game)
     cpus = [Player(level="hard")] * (presenter.game.seat_counts[-1] - 1)

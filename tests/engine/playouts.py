@@ -8,12 +8,15 @@ that a CPU never makes. That may return None or an action that is refused.
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from engine.catalog import load_game
+from engine.catalog import NAMES
 from engine.game import Refusal
 from engine.options import Options
 from engine.rng import Rng, derive_seed
 
 MOST_MOVES = 20_000
+MODEL_GAME = "race"
+GAMES = (*NAMES, MODEL_GAME)
+"""The games of the shared suites."""
 
 
 class Table(NamedTuple):
@@ -39,7 +42,19 @@ class Moment(NamedTuple):
     move: Any = None
 
 
+def engine_module(name, module):
+    return import_module(
+        f"{'tests.model_game' if name == MODEL_GAME else f'engine.{name}'}.{module}"
+    )
+
+
+def load_game(name):
+    return engine_module(name, "game").GAME
+
+
 def support(name):
+    if name == MODEL_GAME:
+        return engine_module(name, "support")
     return import_module(f"tests.engine.{name}.support")
 
 

@@ -1,17 +1,18 @@
-"""What the host relies on in every game, checked at every table size and preset."""
+"""What the bot relies on in every game, checked at every table size and preset."""
 
 from functools import cache
-from importlib import import_module
 
 import msgspec
 import pytest
 
 from engine import saves
-from engine.catalog import NAMES, load_game
 from engine.game import LEVELS, Refusal
 from engine.rng import Rng, derive_seed
 from tests.engine.playouts import (
+    GAMES,
     MOST_MOVES,
+    engine_module,
+    load_game,
     make_move,
     random_play,
     random_table,
@@ -23,7 +24,7 @@ pytestmark = pytest.mark.parametrize(
     ("game", "seats", "preset"),
     [
         pytest.param(game, seats, preset, id=f"{game.name}-{seats}-{preset}")
-        for game in map(load_game, NAMES)
+        for game in map(load_game, GAMES)
         for seats in game.seat_counts
         for preset in ("quick", "full")
     ],
@@ -184,7 +185,7 @@ def test_a_cpu_moves_legally_and_blind_to_what_it_cannot_see(game, seats, preset
 
 
 def test_a_replay_is_built_from_stored_facts_alone(game, seats, preset):
-    frames = import_module(f"engine.{game.name}.replay").frames
+    frames = engine_module(game.name, "replay").frames
     for _, moments in matches(game, seats, preset):
         facts = [event.fact for moment in moments for event in moment.events]
         stored = [saves.decode_fact(game, saves.encode(fact), game.version) for fact in facts]

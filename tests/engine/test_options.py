@@ -1,7 +1,7 @@
 import pytest
 
-from engine.catalog import NAMES, load_game
 from engine.options import HouseRule, Options, switch
+from tests.engine.playouts import GAMES, load_game
 
 RULES = (HouseRule("games", (0, 1, 3), 3, quick_default=0), switch("open_hands"))
 
@@ -18,7 +18,7 @@ def test_a_rule_or_value_that_is_not_offered_is_named(rules):
         Options(rules=rules).resolve(RULES)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", GAMES)
 def test_every_house_rule_offers_its_own_defaults(name):
     rules = load_game(name).house_rules
     assert len({rule.key for rule in rules}) == len(rules) > 0

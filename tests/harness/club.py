@@ -11,8 +11,8 @@ import yarl
 
 from bot.client import Chabudai
 from bot.playground import StandIn
-from bot.store import tables
 from bot.store.opening import open_database
+from bot.tables import queries
 from engine.words.referee import open_referee
 from tests.harness.clock import ManualClock
 from tests.harness.setup import config_for_tests, repeatable, unfinished_work
@@ -158,10 +158,10 @@ class Club:
 
     async def match(self, table_id):
         """The stored table and its whole state, for a test to look at."""
-        return await self.bot.services.host.load(table_id)
+        return await self.bot.services.writer.load(table_id)
 
     async def log(self, table_id):
-        return await tables.entries(self.database, table_id, 0, 1 << 30)
+        return await queries.entries(self.database, table_id, 0, 1 << 30)
 
     def panel(self, person, channel=None):
         """The latest message with a card that a person can see: by default, their DM panel."""

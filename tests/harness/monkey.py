@@ -91,7 +91,7 @@ class Monkey:
 
     async def assert_told_once_and_in_order(self, *channels):
         match = await self.match()
-        presenter = self.club.bot.desk.presenter(match)
+        presenter = self.club.bot.actions.presenter(match)
         scene = public_scene(presenter, match.table)
         log = await self.club.log(self.table_id)
         told = [tell(presenter, heard, scene) for e in log for heard in match.heard(e, None)]

@@ -7,8 +7,8 @@ import random
 from contextlib import suppress
 from types import SimpleNamespace
 
-from bot.store import tables
 from bot.store.database import StorageError
+from bot.tables import queries
 from engine.words.vocabulary import vocabulary
 from tests.bot.playground.tanen import next_word
 from tests.harness.club import control
@@ -52,11 +52,11 @@ class Outsiders:
         return await eventually(attempt)
 
     async def match(self, table_id=None):
-        return await self._read(lambda: self.bot.services.host.load(table_id or self.table_id))
+        return await self._read(lambda: self.bot.services.writer.load(table_id or self.table_id))
 
     async def log(self, table_id=None):
         database = self.bot.services.database
-        return await self._read(lambda: tables.entries(database, self.table_id, 0, 1 << 30))
+        return await self._read(lambda: queries.entries(database, self.table_id, 0, 1 << 30))
 
     async def until(self, condition):
         async def holds():

@@ -31,14 +31,14 @@ def repeatable(seed, *, paced=False):
     numbers = itertools.count()
     entropy = SimpleNamespace(token_bytes=lambda size=32: derive_seed(seed, next(numbers)))
     stack = ExitStack()
-    stack.enter_context(patch("bot.tables.opening.secrets", entropy))
+    stack.enter_context(patch("bot.inputs.opening.secrets", entropy))
     if not paced:
         for name in (
-            "feed.GAP_SECONDS",
+            "channel.GAP_SECONDS",
             "panels.BUNCH_SECONDS",
             "panels.BUNCH_SECONDS_WHILE_IN_CHANNEL",
         ):
-            stack.enter_context(patch(f"bot.tables.delivery.{name}", 0))
+            stack.enter_context(patch(f"bot.live.{name}", 0))
     return stack
 
 

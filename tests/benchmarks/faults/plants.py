@@ -23,29 +23,29 @@ def lost():
     """One action in three is shown and never written."""
     numbers = itertools.count()
 
-    async def write(original, host, match, old):
+    async def write(original, writer, match, old):
         is_dropped = match.recent[-1].cause == "player" and next(numbers) % 3 == 0
-        return is_dropped or await original(host, match, old)
+        return is_dropped or await original(writer, match, old)
 
-    _wrap("bot.tables.host.Host._write", write)
+    _wrap("bot.tables.writer.TableWriter._write", write)
 
 
 def twice():
     """An action is committed again, as by a retry after a success that went unnoticed."""
 
-    async def change(original, host, table_id, edit):
+    async def change(original, writer, table_id, edit):
         made = []
-        match = await original(host, table_id, lambda old: made.append(edit(old)) or made[-1])
+        match = await original(writer, table_id, lambda old: made.append(edit(old)) or made[-1])
         if made[-1] and made[-1].cause == "player":
-            match = await original(host, table_id, lambda _: made[-1])
+            match = await original(writer, table_id, lambda _: made[-1])
         return match
 
-    _wrap("bot.tables.host.Host.change", change)
+    _wrap("bot.tables.writer.TableWriter.change", change)
 
 
 def stuck():
     """CPUs never answer."""
-    _wrap("bot.tables.pacer.Pacer._cpu_job", lambda *_: ())
+    _wrap("bot.live.scheduler.Scheduler._cpu_job", lambda *_: ())
 
 
 def secret():
@@ -70,7 +70,7 @@ def error():
         if next(numbers) % 3 == 0:
             raise RuntimeError("a planted error")
 
-    _wrap("bot.tables.controls.Controls.on_game_control", on_game_control)
+    _wrap("bot.inputs.controls.Controls.on_game_control", on_game_control)
 
 
 def _garble_pages(garble):
@@ -78,7 +78,7 @@ def _garble_pages(garble):
         whole = original(record)
         return dataclasses.replace(whole, content="\n".join(garble(whole.content.splitlines())))
 
-    _wrap("bot.tables.delivery.record.RunningRecord.page", page)
+    _wrap("bot.live.pages.MovePages.page", page)
 
 
 def worker():

@@ -7,15 +7,14 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.config import StorageConfig
+from bot.inputs.opening import table_id_from
+from bot.live.channel import CHANNEL, Post
+from bot.live.inbox import Inbox
 from bot.playground.model import Message
-from bot.store import tables
 from bot.store.opening import open_database
-from bot.tables import lobby
-from bot.tables.delivery.feed import CHANNEL, Post
-from bot.tables.delivery.inbox import Inbox
+from bot.tables import lobby, queries
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
-from bot.tables.opening import table_id_from
 from engine.catalog import load_game
 from engine.options import Options
 from engine.rng import Rng, derive_seed
@@ -71,7 +70,7 @@ def _places(discord, table, channel, people):
 
 
 async def _store(transaction, table, entries, places):
-    await tables.save(transaction, table, entries[-1], None)
+    await queries.save(transaction, table, entries[-1], None)
     await transaction.execute_many(
         "INSERT INTO log VALUES ($1, $2, $3, $4)",
         [(table.id, entry.seq, entry.cause, _json(entry)) for entry in entries[:-1]],

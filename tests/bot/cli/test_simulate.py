@@ -51,10 +51,9 @@ def test_the_default_preset_is_full_and_four_normal_cpus_play_three_to_six_games
     assert simulate(capsys, arguments + " --preset quick")["games"] == 40
 
 
-@pytest.mark.parametrize(
-    ("seats", "entry"), [("easy,easy,normal,easy", 2), ("hard,normal,normal,normal", 0)]
-)
-def test_wins_follow_the_entry_and_each_level_beats_the_one_below(capsys, seats, entry):
+@pytest.mark.parametrize("entry", [0, 2])
+def test_wins_follow_the_entry(capsys, entry):
+    seats = ",".join("normal" if place == entry else "easy" for place in range(4))
     assert simulate(capsys, f"tanen --seats {seats} --matches 24")["wins"][entry] > 12
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +15,7 @@ from tests.harness.club import Club, control
 from tests.harness.monkey import Monkey, game_controls
 
 
+@pytest.mark.every_game
 async def test_no_answer_waits_behind_anothers_network_call(club, seat, monkeypatch):
     table = await seat()
     await table.until_turn_of(club.fox)
@@ -35,6 +37,7 @@ async def test_no_answer_waits_behind_anothers_network_call(club, seat, monkeypa
     assert all(answer.response in (7, 9) for answer in answers)
 
 
+@pytest.mark.every_game
 async def test_a_move_that_arrives_again_is_played_once_and_gets_the_fresh_view(club, seat):
     table = await seat()
     await table.until_turn_of(club.fox)
@@ -46,6 +49,7 @@ async def test_a_move_that_arrives_again_is_played_once_and_gets_the_fresh_view(
     assert "⚠️" in again.message.text
 
 
+@pytest.mark.every_game
 async def test_a_double_tap_is_played_once(club, seat, monkeypatch):
     table = await seat()
     before = await table.until_turn_of(club.fox)
@@ -60,29 +64,31 @@ async def test_a_double_tap_is_played_once(club, seat, monkeypatch):
     assert [(entry.cause, entry.seat) for entry in moves] == [("player", 0)]
 
 
+@pytest.mark.every_game
 async def test_endings_that_land_together_give_one_result(club, seat):
-    table, host, results = await seat(preset="quick"), club.bot.services.host, []
+    table, writer, results = await seat(preset="quick"), club.bot.services.writer, []
 
     async def count(transaction, finished, outcome):
         results.append(outcome)
 
-    host.recorders.append(count)
+    writer.on_finish.append(count)
     rules, state = (await table.match()).game, (await table.match()).state
     while prompts := rules.prompts(state):
         last, prompt = state, prompts[0]
         state = rules.apply(state, prompt.seat, prompt.default).state
-    match = await host.change(table.table_id, lambda old: Change(old.table, Step(last)))
+    match = await writer.change(table.table_id, lambda old: Change(old.table, Step(last)))
 
     user_id, timer = match.table.players[prompt.seat].user_id, match.table.timer_of(prompt.seat)
     move = partial(play.move, user_id=user_id, prompt_id=prompt.id, action=prompt.default)
     edits = (move, partial(play.time_out, timer=timer), move)
-    await asyncio.gather(*(host.change(table.table_id, e) for e in edits), return_exceptions=True)
+    await asyncio.gather(*(writer.change(table.table_id, e) for e in edits), return_exceptions=True)
     assert (await table.match()).table.seq == match.table.seq + 1
     await club.settle()
     assert results == [rules.outcome(state)]
     assert club.public_text().count("final standings") == 1
 
 
+@pytest.mark.every_game
 async def test_a_move_just_before_the_deadline_counts_and_no_time_out_follows(club, seat):
     table = await seat()
     match = await table.until_turn_of(club.fox)
@@ -92,6 +98,7 @@ async def test_a_move_just_before_the_deadline_counts_and_no_time_out_follows(cl
     assert "timeout" not in {entry.cause for entry in await club.log(table.table_id)}
 
 
+@pytest.mark.every_game
 async def test_a_move_just_after_the_deadline_is_refused_and_the_turn_moves_once(club, seat):
     table = await seat()
     match = await table.until_turn_of(club.fox)
@@ -116,6 +123,7 @@ async def test_a_form_from_an_earlier_turn_is_refused_even_on_a_later_turn(club)
     assert (await table.match()).table == match.table
 
 
+@pytest.mark.every_game
 async def test_a_spectator_is_refused_privately_and_shown_no_hand(club, seat):
     table, spectator = await seat(), club.people[5]
     match = await table.until_turn_of(club.fox)
@@ -173,6 +181,7 @@ def _examples(strategy, count):
     return found
 
 
+@pytest.mark.every_game
 async def test_altered_controls_and_junk_text_get_only_clean_refusals(club, seat):
     table, seen = await seat(), set()
     for _ in range(8):
@@ -193,7 +202,7 @@ async def test_altered_controls_and_junk_text_get_only_clean_refusals(club, seat
         )
         if values:
             await club.type(person, values[0] or "?")
-    assert not club.bot.services.host.paused
+    assert not club.bot.services.writer.paused
     assert not any("went wrong" in m.text for p in table.people for m in p.sees(p.dm))
 
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.playground import Faults
-from bot.store import tables
+from bot.tables import queries
 from tests.harness.club import Club
 from tests.harness.monkey import Monkey
 
@@ -15,8 +15,8 @@ async def assert_closed_and_freed(club, table):
     match = await table.match()
     assert match.table.close_reason == "lost"
     assert "no longer post" in table.panel(club.owl).text
-    assert table.table_id not in [t.id for t in await tables.seating(club.database, club.owl.id)]
-    assert table.table_id not in club.bot.floor.rooms
+    assert table.table_id not in [t.id for t in await queries.seating(club.database, club.owl.id)]
+    assert table.table_id not in club.bot.live.tables
     await club.wait(100)
     assert (await table.match()).table == match.table
 
@@ -60,6 +60,7 @@ async def test_a_channel_lost_while_the_bot_was_down_closes_its_table(club, seat
     await assert_closed_and_freed(club, table)
 
 
+@pytest.mark.every_game
 async def test_a_restart_at_any_prompt_costs_no_time_and_keeps_the_buttons(club, seat):
     table = await seat()
     for _ in range(2):
@@ -79,13 +80,14 @@ async def test_a_restart_at_any_prompt_costs_no_time_and_keeps_the_buttons(club,
 
 
 @pytest.mark.parametrize("known", [True, False], ids=["by our clock", "only by Discord's"])
+@pytest.mark.every_game
 async def test_every_screen_updates_after_the_tokens_expire(club, seat, known):
     table = await seat()
     await table.play(8)
     await table.until_turn_of(club.fox)
     if known:
         club.clock.time += 16 * 60
-        club.bot.services.host.trouble_at = club.clock.now()
+        club.bot.services.writer.trouble_at = club.clock.now()
     club.discord.age_tokens()
     await club.settle()
     await table.answer(club.fox)
@@ -98,6 +100,7 @@ async def test_every_screen_updates_after_the_tokens_expire(club, seat, known):
 
 
 @pytest.mark.parametrize("from_the_start", [True, False])
+@pytest.mark.every_game
 async def test_without_files_or_threads_a_table_is_text_in_the_channel(club, seat, from_the_start):
     plain = club.discord.add_channel(club.guild, "plain")
     await club.table("tanen", [club.people[6]], channel=plain)
@@ -184,6 +187,7 @@ async def test_a_clock_waits_up_to_ten_seconds_for_its_prompt(club, seat):
     assert (await table.match()).table.players[0].misses == 1
 
 
+@pytest.mark.every_game
 async def test_fast_moves_collapse_into_few_requests(tmp_path, game):
     async with Club(tmp_path, paced=True) as club:
         table = Monkey(club, await club.table(game, club.people[:4]), club.people[:4])

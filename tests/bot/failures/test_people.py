@@ -2,7 +2,9 @@
 
 import re
 
-from bot.store import tables
+import pytest
+
+from bot.tables import queries
 from tests.cogs.tanen.support import a_word, until_a_person_speaks
 from tests.harness.club import control
 from tests.harness.monkey import Monkey
@@ -22,6 +24,7 @@ async def open_hand_in_channel(club, table, person):
     table.places[person.id] = club.channel
 
 
+@pytest.mark.every_game
 async def test_closed_dms_are_told_once_and_play_goes_on_in_the_channel(club, seat):
     club.cat.dms_closed = True
     table = await seat()
@@ -53,6 +56,7 @@ async def test_a_player_who_blocks_the_bot_plays_on_and_can_join_again(club, sea
     assert again.table_id in str(again.panel(club.cat).components)
 
 
+@pytest.mark.every_game
 async def test_after_two_misses_a_cpu_stands_in_until_the_player_returns(club, seat):
     table = await seat()
     club.owl.leave(club.guild)
@@ -74,18 +78,20 @@ async def test_after_two_misses_a_cpu_stands_in_until_the_player_returns(club, s
     assert match.table.players[1].misses == 0
 
 
+@pytest.mark.every_game
 async def test_the_others_play_on_when_the_host_quits(club, seat):
     table = await seat(preset="quick")
     panel = table.panel(club.fox)
     await club.click(club.fox, panel, f"t:{table.table_id}:0:leaving:")
     assert (await table.match()).table.players[0].is_present
     await club.press(club.fox, panel, control(panel, "leave"))
-    assert not await tables.seating(club.database, club.fox.id)
+    assert not await queries.seating(club.database, club.fox.id)
     assert (await table.play()).table.status == "finished"
     assert re.search(r"\n4th fox .*\(walked out\)$", club.public_text())
     await table.assert_told_once_and_in_order()
 
 
+@pytest.mark.every_game
 async def test_a_silent_table_waits_then_closes_and_a_new_one_can_start(club, seat):
     table = await seat(club.people[:2])
     while not (match := await table.match()).table.is_deserted:
@@ -94,10 +100,11 @@ async def test_a_silent_table_waits_then_closes_and_a_new_one_can_start(club, se
     assert (await table.match()).table == match.table
     await club.wait(101)
     assert (await table.match()).table.close_reason == "abandoned"
-    assert not await tables.live(club.database)
+    assert not await queries.live(club.database)
     assert (await (await seat()).match()).table.status == "playing"
 
 
+@pytest.mark.every_game
 async def test_coming_back_to_a_waiting_table_costs_no_turn(club, seat):
     table = await seat([club.fox], cpus=1)
     while not (await table.match()).table.is_deserted:
@@ -119,9 +126,10 @@ async def test_only_a_manager_ends_a_table(club, seat):
     await club.slash(club.fox, "end-table")
     assert "manager ended this table" in post.text
     assert "manager ended this table" in table.panel(club.owl).text
-    assert not await tables.seating(club.database, club.owl.id)
+    assert not await queries.seating(club.database, club.owl.id)
 
 
+@pytest.mark.every_game
 async def test_a_turn_after_a_wait_is_announced_once(club, seat):
     table = await seat()
     await table.until_turn_of(club.fox)
@@ -150,6 +158,7 @@ async def two_tables(club, game):
     return await club.match(table_id), await other.match()
 
 
+@pytest.mark.every_game
 async def test_a_typed_word_that_two_tables_could_take_is_asked_about(club, game):
     tanen, other = await two_tables(club, game)
     word = a_word(tanen, 0)

@@ -5,7 +5,8 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from bot.store import sqlite, tables
+from bot.store import sqlite
+from bot.tables import queries
 from tests.harness.monkey import Monkey, game_controls
 
 
@@ -66,7 +67,7 @@ async def test_a_move_is_refused_whole_and_play_resumes(club, seat, fault):
         while not was_told():
             await table.press(club.fox)
         await club.wait(before.prompts[0].seconds + 5)
-        assert await tables.load(club.database, table.table_id) == before.table
+        assert await queries.load(club.database, table.table_id) == before.table
         assert (await club.log(table.table_id), club.public_text()) == (log, public)
 
     await club.wait(5)
@@ -104,7 +105,7 @@ async def test_a_table_that_raises_is_paused_until_a_restart(club, seat, bystand
 
     with monkeypatch.context() as patched:
         patched.setattr(type(before.game), "apply", broken)
-        while not club.bot.services.host.paused:
+        while not club.bot.services.writer.paused:
             await table.press(club.fox)
         await assert_paused_alone(club, table, bystander)
     await club.restart()
@@ -123,32 +124,33 @@ async def test_a_table_that_will_not_load_is_kept_and_can_be_ended(club, seat, b
     await assert_paused_alone(club, table, bystander)
 
     await club.slash(club.fox, "end-table")
-    assert not await tables.seating(club.database, club.fox.id)
+    assert not await queries.seating(club.database, club.fox.id)
     query = "SELECT snapshot FROM tables WHERE id = $1"
     assert damage[1] in (await club.database.fetch(query, table.table_id))[0][0]
 
 
 @pytest.mark.logs_errors
+@pytest.mark.every_game
 async def test_a_cpu_that_fails_plays_the_default(club, seat, monkeypatch):
     table = await seat([club.fox], cpus=1)
     monkeypatch.setattr(type((await table.match()).game), "choose", lambda *args: 1 / 0)
     await table.play(10)
     assert sum(entry.cause == "cpu" for entry in await club.log(table.table_id)) > 2
-    assert not club.bot.services.host.paused
+    assert not club.bot.services.writer.paused
 
 
 async def test_nothing_of_a_finished_table_stays_in_memory(club, seat):
     await (await seat([club.fox], preset="quick")).play(5)
     await club.slash(club.fox, "leave")
-    host, floor = club.bot.services.host, club.bot.floor
+    writer, live = club.bot.services.writer, club.bot.live
     kept = (
-        host._open,
-        host._locks,
-        floor.rooms,
-        floor._by_channel,
-        floor._services.focuses._by_age,
+        writer._open,
+        writer._locks,
+        live.tables,
+        live._by_channel,
+        live._services.panel_states._by_age,
     )
     assert [len(collection) for collection in kept] == [0] * len(kept)
-    assert not await tables.places(
+    assert not await queries.places(
         club.database, (await club.database.fetch("SELECT id FROM tables"))[0][0]
     )

@@ -6,9 +6,10 @@ import pytest
 from msgspec.structs import replace
 
 from bot.config import StorageConfig
-from bot.store import people, schema, servers, tables, words
+from bot.store import people, schema, servers, words
 from bot.store.database import StorageError
 from bot.store.opening import open_database, open_for_reading
+from bot.tables import queries
 from bot.tables.model import Entry, Player, Table
 from engine.words.wordlist import ListedWord
 
@@ -29,11 +30,11 @@ ODD_TEXTS = ["", "'); DROP TABLE log; --", "$1 ? %s \\x00", "𠮷は\u3099👨�
 
 async def save(database, table, old=None):
     async with database.transaction() as transaction:
-        return await tables.save(transaction, table, Entry(table.seq, 0, "player"), old)
+        return await queries.save(transaction, table, Entry(table.seq, 0, "player"), old)
 
 
 async def logged(database):
-    return [entry.seq for entry in await tables.entries(database, TABLE.id, 0, BIGGEST_ID)]
+    return [entry.seq for entry in await queries.entries(database, TABLE.id, 0, BIGGEST_ID)]
 
 
 async def test_of_writers_who_read_the_same_table_one_wins(database):
@@ -41,20 +42,20 @@ async def test_of_writers_who_read_the_same_table_one_wins(database):
     rivals = [replace(TABLE, seq=2, tag=str(number)) for number in range(12)]
     won = await asyncio.gather(*(save(database, rival, TABLE) for rival in rivals))
     assert sum(won) == 1
-    assert await tables.load(database, TABLE.id) == rivals[won.index(True)]
+    assert await queries.load(database, TABLE.id) == rivals[won.index(True)]
     assert await logged(database) == [1, 2]
 
 
 async def test_writers_who_retry_lose_no_change(database):
     async def append(letter):
         while True:
-            old = await tables.load(database, TABLE.id)
+            old = await queries.load(database, TABLE.id)
             if await save(database, replace(old, seq=old.seq + 1, tag=old.tag + letter), old):
                 return
 
     await save(database, TABLE)
     await asyncio.gather(*map(append, "abcdefghijkl"))
-    assert sorted((await tables.load(database, TABLE.id)).tag) == list("abcdefghijkl")
+    assert sorted((await queries.load(database, TABLE.id)).tag) == list("abcdefghijkl")
     assert await logged(database) == list(range(1, 14))
 
 
@@ -70,21 +71,21 @@ async def test_serialised_transactions_see_each_other(database):
 async def test_a_transaction_that_is_cut_short_leaves_nothing(database, error):
     with pytest.raises(error):
         async with database.transaction() as transaction:
-            await tables.save(transaction, TABLE, Entry(1, 0, "table"), None)
-            assert await tables.load(transaction, TABLE.id) == TABLE
-            assert await tables.load(database, TABLE.id) is None
+            await queries.save(transaction, TABLE, Entry(1, 0, "table"), None)
+            assert await queries.load(transaction, TABLE.id) == TABLE
+            assert await queries.load(database, TABLE.id) is None
             if error is StorageError:
                 await transaction.execute("DELETE FROM missing")
             raise error
-    assert (await tables.live(database), await logged(database)) == ([], [])
+    assert (await queries.live(database), await logged(database)) == ([], [])
     assert await save(database, TABLE)
 
 
 async def test_big_ids_and_exact_times_come_back_the_same(database):
     await save(database, TABLE)
-    (listing,) = await tables.seating(database, BIGGEST_ID - 2)
+    (listing,) = await queries.seating(database, BIGGEST_ID - 2)
     assert listing == (TABLE.id, BIGGEST_ID, BIGGEST_ID - 1, "tanen")
-    assert not await tables.seating(database, BIGGEST_ID - 3)
+    assert not await queries.seating(database, BIGGEST_ID - 3)
     assert await database.fetch("SELECT created_at FROM tables") == [(TABLE.created_at,)]
     await people.save_dm_channel(database, BIGGEST_ID, BIGGEST_ID - 5)
     assert await people.dm_channel(database, BIGGEST_ID) == BIGGEST_ID - 5
@@ -96,8 +97,8 @@ async def test_odd_text_is_only_text(database):
         assert await words.listed(database, guild_id) == [ListedWord(text, "ねこ", True)]
     table = replace(TABLE, players=tuple(Player(name=f"{text}\0") for text in ODD_TEXTS))
     await save(database, table)
-    assert await tables.load(database, TABLE.id) == table
-    assert await tables.find(database, f"{TABLE.id}\0") is None
+    assert await queries.load(database, TABLE.id) == table
+    assert await queries.find(database, f"{TABLE.id}\0") is None
 
 
 @pytest.fixture

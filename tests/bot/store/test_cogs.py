@@ -3,7 +3,8 @@
 import pytest
 
 from bot.records.keeping import rebuild
-from bot.store import servers, tables, words
+from bot.store import servers, words
+from bot.tables import queries
 from engine.catalog import NAMES
 from engine.words.wordlist import ListedWord
 from tests.cogs.daily import support as daily
@@ -33,7 +34,7 @@ async def try_every_control(club, person, command):
 async def test_from_a_match_to_the_purge(club):
     fox, owl, database = club.fox, club.owl, club.database
     matches = [await played(club, [fox, owl], game) for game in NAMES]
-    assert (await tables.counts(database))["matches"] == len(NAMES)
+    assert (await queries.counts(database))["matches"] == len(NAMES)
     assert "owl" in (await answer(club, fox, "leaderboard")).text
     assert "owl" in (await answer(club, fox, "stats")).text
     replay = await answer(club, fox, "replay")

@@ -4,8 +4,8 @@ import gzip
 
 import pytest
 
-from bot.store import tables
 from bot.store.schema import MIGRATIONS
+from bot.tables import queries
 from engine.catalog import NAMES, load_game
 from tests.harness.club import Club
 from tests.harness.monkey import Monkey
@@ -26,11 +26,11 @@ async def test_every_stored_table_can_be_played_to_the_end_and_replayed(fixture,
     club.clock.time += 86_400
     channels(club)
     async with club:
-        before = await tables.counts(club.database)
+        before = await queries.counts(club.database)
         assert (before["tables"], before["matches"]) == (4, 3)
         assert "owl" in (await club.slash(club.fox, "leaderboard")).message.text
 
-        for listing in await tables.live(club.database):
+        for listing in await queries.live(club.database):
             channel = club.discord.channels[listing.channel_id]
             if not (await club.match(listing.id)).table.has_started:
                 await club.select(club.fox, channel.messages[-1], "quick")
@@ -39,12 +39,12 @@ async def test_every_stored_table_can_be_played_to_the_end_and_replayed(fixture,
             for person in club.people[1:4]:
                 if (await club.match(listing.id)).table.seat_of(person.id) is not None:
                     await club.slash(person, "leave", channel)
-        monkeys = [Monkey(club, t.id, [club.fox]) for t in await tables.live(club.database)]
+        monkeys = [Monkey(club, t.id, [club.fox]) for t in await queries.live(club.database)]
         while monkeys := [monkey for monkey in monkeys if (await monkey.match()).table.is_open]:
             for monkey in monkeys:
                 await monkey.play(1)
 
-        after = await tables.counts(club.database)
+        after = await queries.counts(club.database)
         assert (after["tables"], after["matches"]) == (0, 7)
         for (table_id,) in await club.database.fetch("SELECT id FROM tables"):
             replay = await club.slash(club.fox, "replay", match=table_id)

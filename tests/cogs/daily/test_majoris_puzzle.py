@@ -1,7 +1,7 @@
 import asyncio
 
-from bot.store import tables
 from bot.store.database import StorageError
+from bot.tables import queries
 from engine.majoris import puzzle
 from tests.cogs.daily.support import DAY, TODAY, button, dealt, opened, scores, seed
 from tests.cogs.records.support import answer, clicked, dump, elsewhere, finish
@@ -53,7 +53,7 @@ async def test_a_double_tap_or_a_second_server_opens_no_second_table(club):
     club.owl.join(guild)
     there = await answer(club, club.owl, "daily", guild.channel)
     assert "somewhere else" in (await clicked(club, club.owl, there, deal)).text
-    assert len(await tables.seating(club.database, club.owl.id)) == 1
+    assert len(await queries.seating(club.database, club.owl.id)) == 1
 
 
 async def test_leaving_or_abandoning_uses_up_the_try(club):
@@ -66,7 +66,7 @@ async def test_leaving_or_abandoning_uses_up_the_try(club):
         assert "No score" in home.text
         await club.click(person, home, f"daily:deal:{TODAY}:majoris")
         assert "this try has no score" in home.text
-        assert not await tables.seating(club.database, person.id)
+        assert not await queries.seating(club.database, person.id)
 
 
 async def test_a_table_that_could_not_be_stored_costs_no_try(club, monkeypatch):
@@ -74,7 +74,7 @@ async def test_a_table_that_could_not_be_stored_costs_no_try(club, monkeypatch):
         raise StorageError("full")
 
     with monkeypatch.context() as patch:
-        patch.setattr(tables, "save", fail)
+        patch.setattr(queries, "save", fail)
         await dealt(club, club.owl)
     assert controls(await opened(club, club.owl, "majoris"), "leaving")
 

@@ -8,7 +8,7 @@ from bot.daily import tries
 from bot.daily.puzzles import Puzzles
 from bot.records import erasure
 from bot.store import words
-from bot.tables.thinking import ThinkingError
+from bot.workers.cpus import CpuError
 from engine.mahjong import puzzle as mahjong
 from engine.words.wordlist import ListedWord
 from tests.cogs.daily.support import (
@@ -161,7 +161,7 @@ async def test_a_streak_counts_days_in_a_row(club):
 async def test_the_secret_is_made_once_and_the_solver_runs_once(club):
     await club.database.execute("DELETE FROM daily_secret")
     day, runs = date.fromisoformat(TODAY), []
-    one, other = (Puzzles(club.database, club.bot.services.thinkers) for _ in range(2))
+    one, other = (Puzzles(club.database, club.bot.services.cpus) for _ in range(2))
     seeds = await asyncio.gather(one.seed(day, "tanen"), other.seed(day, "tanen"))
     assert seeds[0] == seeds[1] != seed("tanen")
 
@@ -178,12 +178,12 @@ async def test_the_secret_is_made_once_and_the_solver_runs_once(club):
 async def test_a_failed_solver_loses_no_result(club):
     async def fail(work, given):
         if work.__name__ == "best_answer":
-            raise ThinkingError
+            raise CpuError
         return work(given)
 
     word = tanen_answers(club)[-1]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(club.bot.services.thinkers, "run", fail)
+        patch.setattr(club.bot.services.cpus, "run", fail)
         assert "not ready" in (await solved(club, club.owl, word.reading)).text
     assert await scores(club) == [word.points]
     assert "solver found" in (await opened(club, club.owl, "tanen")).text
@@ -195,7 +195,7 @@ async def test_forgetting_and_purging_reach_the_tries(club):
     await club.press(club.owl, await answer(club, club.owl, "forget-me"), "Delete everything")
     assert not await holders_of(club.database, club.owl.id, "'owl'")
     assert "daily_tries" in await holders_of(club.database, club.cat.id)
-    await erasure.purge(club.bot.services.host, club.guild.id)
+    await erasure.purge(club.bot.services.writer, club.guild.id)
     assert not await holders_of(club.database, club.guild.id, club.cat.id)
 
 

@@ -29,7 +29,7 @@ class Seated:
         def change(match):
             return Change(match.table, Step(replace(state, serial=match.state.serial + 1)))
 
-        await self.club.bot.services.host.change(self.id, change)
+        await self.club.bot.services.writer.change(self.id, change)
         await self.club.settle()
 
     async def match(self):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.store import tables
+from bot.tables import queries
 from engine.mahjong.facts import HandEnded
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated, prefilled, snapshot
 
@@ -111,13 +111,13 @@ async def test_two_rons_and_the_end_of_the_window_together_give_one_result(club)
     async def record(transaction, finished, outcome):
         recorded.append(outcome)
 
-    club.bot.services.host.recorders.append(record)
+    club.bot.services.writer.on_finish.append(record)
     taps = [table.people[s].click(table.panel(s), table.control(s, "declare")) for s in (3, 1)]
     await asyncio.gather(*taps, club.wait(6))
     await club.wait(31)
     assert [ended.result.winner for ended in await table.facts(HandEnded)] == [1]
     assert len(recorded) == club.public_text().count("wins by ron") == 1
-    assert not await tables.seating(club.database, club.owl.id)
+    assert not await queries.seating(club.database, club.owl.id)
 
 
 async def test_a_restart_inside_a_window_leaves_the_old_buttons_working(club):

@@ -25,7 +25,7 @@ async def test_each_hand_comes_as_a_picture_that_only_its_player_sees(club):
 async def test_every_kind_of_tile_is_one_tap_away_and_the_drawn_one_is_marked(club, tiles):
     table = await Seated.at(club, {0: tiles}, humans=2)
     assert sorted(table.offers(0, "discard")) == sorted(set(tiles))
-    marked = [b["label"] for b in table.panel(0).buttons if b.get("emoji") == {"name": "✨"}]
+    marked = [b["label"] for b in table.panel(0).buttons if b.get("emoji", {}).get("name") == "✨"]
     assert marked == [tiles[-1]]
     assert table.offers(0, "leaving")
     labels = {button["label"] for button in table.panel(0).buttons}

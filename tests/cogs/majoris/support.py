@@ -57,7 +57,7 @@ class Seat:
             later = replace(state, prompt_id=match.state.prompt_id + 1, humans=match.state.humans)
             return Change(match.table, Step(later))
 
-        await self.club.bot.services.host.change(self.table_id, edit)
+        await self.club.bot.services.writer.change(self.table_id, edit)
         await self.club.settle()
 
     async def tap(self, *labels):

@@ -10,6 +10,7 @@ from bot.ui.screen import Select
 from bot.ui.text import LANGUAGES
 from cogs.majoris import tile_art, token_art
 from cogs.majoris.canvas import PALETTE_INDEX, Ink
+from cogs.majoris.draft import Draft
 from cogs.majoris.picture import draw_board
 from cogs.majoris.scores import working
 from cogs.majoris.sketch import numbered, sketch_of
@@ -99,7 +100,9 @@ def test_any_board_is_a_small_picture_that_is_not_square(rows):
 def test_any_board_in_letters_fits_a_message_and_a_phone(rows, language):
     state = position(rows, "MFK", "M", "M", "M", markers=[(1, (0, 1))])
     view = GAME.view(state, 0)
-    scene = scene_for(4, language=language, name=AWKWARD_NAME, seat=0, pictures=False, step="M")
+    scene = scene_for(
+        4, language=language, name=AWKWARD_NAME, seat=0, pictures=False, step=Draft("M")
+    )
     cards = PRESENTER.panel(view, scene).cards
     assert_fits(cards)
     grid, cells = cards[0].text.split("```")[1], legal_cells(view, "M")

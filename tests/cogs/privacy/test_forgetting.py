@@ -85,7 +85,7 @@ async def test_paused_and_damaged_tables_do_not_keep_a_name(club, leaver):
         "UPDATE tables SET snapshot = snapshot || '}' WHERE id = $1", damaged
     )
     await club.restart()
-    club.bot.services.host.pause(paused, RuntimeError("planted"))
+    club.bot.services.writer.pause(paused, RuntimeError("planted"))
     await forget(club, leaver)
     assert await traces(club, leaver) == set()
     await club.restart()

@@ -77,8 +77,8 @@ async def test_a_shard_that_has_not_been_heard_from_keeps_its_servers(tmp_path):
         on_shard_0, on_shard_1 = 2 << 22, 3 << 22
         for guild_id in (on_shard_0, on_shard_1, 0):
             await given(club, result(club.fox.id, "easy"), guild_id=guild_id)
-        host = club.bot.services.host
-        with patch.object(host, "sharding", type(host.sharding)(2, (0,))):
+        writer = club.bot.services.writer
+        with patch.object(writer, "sharding", type(writer.sharding)(2, (0,))):
             await club.bot.get_cog("Purging").on_shard_connect(0)
         kept = await club.database.fetch("SELECT guild_id FROM matches ORDER BY guild_id")
         assert list(kept) == [(0,), (on_shard_1,)]

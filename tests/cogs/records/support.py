@@ -1,4 +1,4 @@
-"""Finished matches for the records: played through the host, or written down as results."""
+"""Finished matches for the records: played through the writer, or written down as results."""
 
 import itertools
 from unittest.mock import patch
@@ -14,8 +14,8 @@ _numbers = itertools.count()
 
 
 async def finish(club, table_id):
-    """Play every seat as an easy CPU would, straight through the host."""
-    host = club.bot.services.host
+    """Play every seat as an easy CPU would, straight through the writer."""
+    writer = club.bot.services.writer
 
     def move(match):
         if not match.prompts:
@@ -28,10 +28,10 @@ async def finish(club, table_id):
         return play.cpu_move(match, match.table.timer_of(seat), action)
 
     # Drawing every move would take most of the time.
-    with patch.object(host, "watchers", []):
-        while (match := await host.change(table_id, move)).table.is_open:
+    with patch.object(writer, "watchers", []):
+        while (match := await writer.change(table_id, move)).table.is_open:
             pass
-    host.publish(match)
+    writer.publish(match)
     await club.settle()
     return match
 

@@ -99,7 +99,7 @@ async def test_a_tagged_table_is_unranked_and_locked_until_its_day_is_over(club)
         table = replace(
             model, id=table_id, tag=tag, seq=0, unlisted=True, players=(Player(club.fox.id, "fox"),)
         )
-        await club.bot.services.host.create(table, lambda new: lobby.deal(new.game, new.table))
+        await club.bot.services.writer.create(table, lambda new: lobby.deal(new.game, new.table))
         await finish(club, table_id)
     assert not await club.database.fetch("SELECT * FROM matches")
     assert "once its day is over" in (await answer(club, club.fox, "replay", match="a" * 10)).text

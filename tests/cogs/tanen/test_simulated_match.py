@@ -1,6 +1,6 @@
 """Whole matches through the real cogs under simcord."""
 
-from bot.store import tables
+from bot.tables import queries
 from bot.ui.markup import escape
 from engine import saves
 from engine.tanen.facts import GameScored, WordPlayed
@@ -45,20 +45,20 @@ async def answer(sim, match, seat):
 
 async def play(sim, table_id, moves=500):
     for _ in range(moves):
-        match = await sim.bot.services.host.load(table_id)
+        match = await sim.bot.services.writer.load(table_id)
         asked = [seat for seat in match.prompts if seat < len(sim.people)]
         if match.outcome:
             break
         if asked:
             await answer(sim, match, asked[0])
-            assert (await sim.bot.services.host.load(table_id)).table.seq > match.table.seq
+            assert (await sim.bot.services.writer.load(table_id)).table.seq > match.table.seq
         else:
             await sim.wait(2.5)
     return match
 
 
 async def facts_of(sim, match):
-    log = await tables.entries(sim.bot.services.database, match.table.id, 0, match.table.seq)
+    log = await queries.entries(sim.bot.services.database, match.table.id, 0, match.table.seq)
     assert "timeout" not in {entry.cause for entry in log}
     return [
         saves.decode_fact(match.game, event.fact, entry.version)
@@ -105,12 +105,12 @@ async def test_a_match_outlives_a_restart_and_its_old_buttons_finish_it(tmp_path
         table_id = await start(sim)
         await play(sim, table_id, moves=6)
         await sim.wait(3)
-        before = await sim.bot.services.host.load(table_id)
+        before = await sim.bot.services.writer.load(table_id)
         panels = [sim.panel(person) for person in sim.people]
 
         await sim.restart(downtime=3600)
 
-        assert (await sim.bot.services.host.load(table_id)).state == before.state
+        assert (await sim.bot.services.writer.load(table_id)).state == before.state
         for person, old in zip(sim.people, panels, strict=True):
             new = sim.panel(person)
             assert new.id == old.id

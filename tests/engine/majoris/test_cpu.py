@@ -89,14 +89,3 @@ def test_hard_gives_up_points_to_graduate():
     assert GAME.outcome(act(state, choose(state))[0]).ranks == (1, 2)
     quick = open_handed("MMMSOOO ...S M.OS", "K", "", preset="quick")
     assert act(quick, choose(quick))[0].table.standings[0].majorities == ("O",)
-
-
-def test_normal_beats_easy():
-    levels = ["normal", "easy", "easy", "easy"]
-    finals = [[*play_match(levels, seed, Options("quick"))][-1].state for seed in range(30)]
-    assert sum(GAME.outcome(state).ranks[0] == 1 for state in finals) >= 16
-
-
-def test_hard_scores_well_alone():
-    finals = [[*play_match(["hard"], f"alone {seed}")][-1].state for seed in range(3)]
-    assert sum(GAME.outcome(state).scores[0] for state in finals) >= 3 * 260

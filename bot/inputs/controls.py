@@ -1,0 +1,112 @@
+"""Routes a table's buttons, menus and forms. The seat comes from who pressed, never from the id."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from bot.inputs.actions import PlayerActions
+from bot.inputs.opening import Opener
+from bot.refusals import RefusedError
+from bot.tables import lobby, play
+from bot.tables.lobby_screen import PRESETS, REMOVE_CPU
+from bot.tables.match import Match
+from bot.tables.presenter import Press, Show, whole_number
+from bot.tables.screens import LEAVING
+from bot.tables.writer import Edit
+from bot.ui.screen import Screen
+from bot.ui.text import language_of
+from bot.wire.call import Call
+
+
+class Controls:
+    def __init__(self, actions: PlayerActions, opener: Opener) -> None:
+        self._actions = actions
+        self._opener = opener
+        self._writer = actions.services.writer
+
+    async def _read(self, call: Call, rest: str) -> tuple[Match, int, Press]:
+        parts = rest.split(":", 3)
+        if len(parts) != 4:
+            raise RefusedError("unknown_control")
+        table_id, prompt_id, verb, argument = parts
+        press = Press(verb, argument, call.values, call.inputs)
+        return await self._actions.load(call, table_id), whole_number(prompt_id), press
+
+    async def on_game_control(self, call: Call, rest: str) -> None:
+        match, prompt_id, press = await self._read(call, rest)
+        await self._actions.answer(call, match, self._actions.press(call, match, prompt_id, press))
+
+    async def on_table_control(self, call: Call, rest: str) -> None:
+        match, prompt_id, press = await self._read(call, rest)
+        actions, user_id = self._actions, call.user_id
+        requests: dict[str, Callable[[], Awaitable[Match]]] = {
+            "hint": lambda: actions.hint(match, user_id, prompt_id),
+            "typed": lambda: actions.type_line(match, user_id, press.argument, prompt_id),
+            "back": lambda: self._come_back(match, user_id),
+        }
+        if press.verb in requests:
+            await actions.answer(call, match, requests[press.verb]())
+        elif press.verb in ("hand", "leaving"):
+            play.seat_of(match, user_id)
+            actions.show(match, user_id, Show(LEAVING if press.verb == "leaving" else ""))
+            await actions.answer_with_panel(call, match)
+        elif press.verb == "leave":
+            await self.leave(call, match)
+        elif press.verb == "rematch":
+            await self._opener.rematch(call, match)
+        else:
+            match = await self._writer.change(match.table.id, await self._lobby_edit(call, press))
+            if match.table.unlisted and match.table.has_started:
+                await actions.answer_with_panel(call, match)
+            else:
+                await actions.answer_in_channel(call, match)
+
+    async def _come_back(self, match: Match, user_id: int) -> Match:
+        match = await self._writer.change(match.table.id, partial(play.come_back, user_id=user_id))
+        self._actions.show(match, user_id, Show())
+        return match
+
+    async def leave(self, call: Call, match: Match) -> None:
+        match = await self._writer.change(match.table.id, partial(play.leave, user_id=call.user_id))
+        if match.table.has_started:
+            self._actions.show(match, call.user_id, Show())
+            await self._actions.answer_with_panel(call, match)
+        elif call.on_private_message or call.interaction.message is None:
+            await call.update(Screen(content=call.text("lobby.left")))
+        else:
+            await self._actions.answer_in_channel(call, match)
+
+    async def _lobby_edit(self, call: Call, press: Press) -> Edit:
+        user_id, choice = call.user_id, press.choice
+        match press.verb:
+            case "join":
+                return partial(lobby.join, player=await self._opener.seat_for(call))
+            case "add_cpu":
+                return partial(lobby.add_cpu, user_id=user_id)
+            case "rule":
+                return partial(lobby.set_rule, user_id=user_id, choice=choice)
+            case "language":
+                return partial(lobby.set_language, user_id=user_id, language=language_of(choice))
+            case "start":
+                return lambda match: lobby.start(match, user_id, self._thread_for(match))
+            case "preset":
+                for preset in PRESETS:
+                    if choice == preset:
+                        return partial(lobby.set_preset, user_id=user_id, preset=preset)
+            case "cpu":
+                index, _, wanted = choice.partition("=")
+                for level in (*lobby.CPU_LEVELS, None):
+                    if wanted == (level or REMOVE_CPU):
+                        number = whole_number(index)
+                        return partial(lobby.set_cpu, user_id=user_id, index=number, level=level)
+        raise RefusedError("unknown_control")
+
+    def _thread_for(self, match: Match) -> int:
+        """The first table in a channel plays there, among the chat. Later ones get a thread."""
+        table, live = match.table, self._actions.live
+        is_taken = any(
+            other.status == "playing" and not other.thread_id and not other.unlisted
+            for other in (neighbour.match.table for neighbour in live.in_channel(table.channel_id))
+        )
+        is_wanted = is_taken and table.can_thread and not table.unlisted
+        running = live.tables.get(table.id)
+        return running.channel.post.message_id if running and is_wanted else 0

@@ -1,0 +1,1 @@
+"""Keeps the tables of this process running, and their messages current."""

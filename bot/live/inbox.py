@@ -1,0 +1,21 @@
+"""What is stored of a player's DM while their table is live."""
+
+from engine.game import Record
+
+
+class Inbox(Record, frozen=True):
+    """Where a player's DM panel is, and the reminder that may stand below it."""
+
+    channel_id: int = 0
+    message_id: int = 0
+    sent_at: float = 0.0
+    sends: int = 0
+    closed: bool = False
+    told_closed: bool = False
+    reminded_of: int = 0
+    reminder: tuple[int, int] | None = None
+    """Its channel and message."""
+    is_sending: bool = False
+    """A new panel may stand below this one. If it does, its nonce will find it."""
+    litter: tuple[tuple[int, int], ...] = ()
+    """The channel and id of each old panel or reminder to delete. The name is stored."""

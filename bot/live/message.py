@@ -1,0 +1,163 @@
+"""One message that is kept equal to a screen. Nothing else writes to that message.
+
+It is only ever told that it may be stale. It draws from the table as that then is, so a backlog
+collapses into one request, and a failed request is simply made again.
+"""
+
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+from bot.clock import Alarm
+from bot.refusals import RefusedError
+from bot.services import Services
+from bot.store.database import StorageError
+from bot.tables.match import Match
+from bot.tables.presenter import AnyPresenter
+from bot.ui.screen import Screen
+from bot.wire import errors
+from bot.wire.api import EditToken
+
+log = logging.getLogger(__name__)
+
+_LONGEST_RETRY_SECONDS = 30.0
+
+
+class MessageOwner(Protocol):
+    """What a message needs of the live table that it shows."""
+
+    services: Services
+    presenter: AnyPresenter
+    match: Match
+
+    @property
+    def channel_id(self) -> int: ...
+
+    def delivered(self, match: Match, seat: int | None) -> None: ...
+
+    def message_rested(self) -> None: ...
+
+
+@dataclass(eq=False)
+class Write:
+    """A request on its way to the message."""
+
+    screen: Screen | None = None
+    """Set once the message is known to show it."""
+    overlapped: bool = False
+
+
+class LiveMessage(ABC):
+    def __init__(self, owner: MessageOwner) -> None:
+        self.owner = owner
+        self.services = owner.services
+        self.table_id = owner.match.table.id
+        self.is_retired = False
+        self.is_stale = False
+        """Whether `sync` is due to run, or to run again."""
+        self.written_at = float("-inf")
+        self._shown: Screen | None = None
+        self._writes: list[Write] = []
+        self._running = False
+        self._failures = 0
+        self._alarm: Alarm | None = None
+
+    @abstractmethod
+    async def sync(self) -> None:
+        """Make the message right. May raise any request's or the store's error."""
+
+    @property
+    def is_resting(self) -> bool:
+        return not (self._running or self._writes or self._alarm)
+
+    def shows(self, screen: Screen) -> bool:
+        return self._shown is screen or self._shown == screen
+
+    def forget(self) -> None:
+        self._shown = None
+
+    @contextmanager
+    def writing(self) -> Iterator[Write]:
+        """Wraps every request that may change the message, and puts off `sync` until it ends.
+
+        An answer cannot wait for another request, and two at once may land in either order. So
+        after an overlap the message is drawn again.
+        """
+        write = Write()
+        self._writes.append(write)
+        for each in self._writes:
+            each.overlapped |= len(self._writes) > 1
+        try:
+            yield write
+        finally:
+            self._writes.remove(write)
+            self.written_at = self.services.clock.now()
+            self._shown = None if write.overlapped else write.screen
+            if write.overlapped or self.is_stale:
+                self.mark_stale()
+
+    async def edit_through(self, token: EditToken | None, screen: Screen) -> bool:
+        """Edit without spending the budget. False if the token is no good, or no longer."""
+        if token is None or not token.is_valid(self.services.clock.now()):
+            return False
+        with errors.unless_refused(), self.writing() as write:
+            await self.services.api.edit_by_token(token, screen)
+            write.screen = screen
+        return write.screen is not None
+
+    def mark_stale(self) -> None:
+        self.is_stale = True
+        is_backing_off = self._failures and self._alarm
+        if not (self._running or self._writes or self.is_retired or is_backing_off):
+            self._cancel_alarm()
+            self._running = True
+            self.services.tasks.spawn(self._run())
+
+    def mark_stale_at(self, moment: float) -> None:
+        def ring() -> None:
+            self._alarm = None
+            self.mark_stale()
+
+        self._cancel_alarm()
+        self._alarm = self.services.clock.call_at(moment, ring)
+
+    def retire(self) -> None:
+        """Leave the message as it is from now on."""
+        self.is_retired = True
+        self._cancel_alarm()
+
+    def _cancel_alarm(self) -> None:
+        if self._alarm is not None:
+            self._alarm.cancel()
+            self._alarm = None
+
+    async def _run(self) -> None:
+        try:
+            await self.services.redraws.enter()
+            if not (self._writes or self.is_retired):
+                self.is_stale = False
+                with suppress(RefusedError), self.services.writer.guard(self.table_id):
+                    await self._sync_or_retry()
+        finally:
+            self._running = False
+        if self.is_stale and not self.is_retired:
+            self.mark_stale()
+        elif self.is_resting:
+            self.owner.message_rested()
+
+    async def _sync_or_retry(self) -> None:
+        try:
+            await self.sync()
+            self._failures = 0
+        except (StorageError, *errors.REQUEST_ERRORS) as error:
+            if not isinstance(error, StorageError) and not errors.is_passing(error):
+                raise
+            if not self._failures:
+                why = error if isinstance(error, StorageError) else errors.describe(error)
+                log.warning("A message of table %s is delayed: %s", self.table_id, why)
+            delay = min(0.5 * 2 ** min(self._failures, 10), _LONGEST_RETRY_SECONDS)
+            self._failures += 1
+            self.mark_stale_at(self.services.clock.now() + delay)

@@ -1,0 +1,283 @@
+"""A player's panel: in their DM, and privately in the channel for as long as a token lives."""
+
+from contextlib import suppress
+
+import discord
+from msgspec.structs import replace
+
+from bot.live.inbox import Inbox
+from bot.live.message import LiveMessage, MessageOwner
+from bot.live.reminders import Reminders
+from bot.store import people
+from bot.tables import queries
+from bot.tables.match import Match
+from bot.tables.model import Timer
+from bot.tables.panel_state import PanelState
+from bot.tables.screens import panel_screen
+from bot.ui.screen import Screen
+from bot.wire import errors
+from bot.wire.budget import Ticket, Urgency, WithdrawnError
+from bot.wire.call import Call
+
+# With no token an edit is counted, so moves that do not ask the player anything are bunched.
+BUNCH_SECONDS = 1.5
+BUNCH_SECONDS_WHILE_IN_CHANNEL = 5.0
+_DM_REFUSALS = frozenset({50007, 50278, 10013})
+
+
+async def answer_with(call: Call, screen: Screen, state: PanelState) -> bool:
+    """Make a panel an interaction's answer, and keep its token. False if it may not have shown."""
+    message = call.interaction.message
+    # In a channel a panel is an ephemeral message, and in a DM a lasting one.
+    is_on_a_panel = message is not None and message.flags.ephemeral == bool(call.guild_id)
+    token = await (call.update if is_on_a_panel else call.private)(screen)
+    if token and call.guild_id:
+        state.in_channel = token
+    elif token:
+        state.in_dm = token
+    return token is not None
+
+
+class Panel(LiveMessage):
+    in_dm: bool
+
+    def __init__(self, owner: MessageOwner, user_id: int, seat: int) -> None:
+        super().__init__(owner)
+        self.user_id = user_id
+        self.seat = seat
+        self._rendered: tuple[object, Screen] | None = None
+        """The latest screen, and what it was made from."""
+
+    @property
+    def state(self) -> PanelState:
+        return self.services.panel_states.get(self.table_id, self.user_id)
+
+    def render(self, match: Match | None = None) -> tuple[Match, Screen]:
+        match, state = match or self.owner.match, self.state
+        shown = state.under(match.prompt_id(self.seat))
+        source = match, state.language, shown, state.refusal
+        if self._rendered is None or self._rendered[0] != source:
+            screen = panel_screen(self.owner.presenter, match, self.seat, state, in_dm=self.in_dm)
+            self._rendered = source, screen
+        return match, self._rendered[1]
+
+    async def answer(self, call: Call, match: Match) -> None:
+        """Draw the panel as the answer to its player's press or command."""
+        with self.services.writer.guard(self.table_id):
+            _, screen = self.render(match)
+        with self.writing() as write:
+            if await answer_with(call, screen, self.state):
+                write.screen = screen
+
+
+class ChannelPanel(Panel):
+    in_dm = False
+
+    async def sync(self) -> None:
+        state = self.state
+        if (token := state.in_channel) is None:
+            return
+        match, screen = self.render()
+        if self.shows(screen) or await self.edit_through(token, screen):
+            self.owner.delivered(match, self.seat)
+        elif state.in_channel is token:
+            state.in_channel = None
+
+
+class DmPanel(Panel):
+    in_dm = True
+
+    def __init__(
+        self, owner: MessageOwner, user_id: int, seat: int, inbox: Inbox | None, *, resumed: bool
+    ) -> None:
+        super().__init__(owner, user_id, seat)
+        self.inbox = self._stored = inbox or Inbox()
+        self._maybe_sent = resumed
+        self._edited_at = float("-inf")
+        self._shown_timer: Timer | None = None
+        self._reminders = Reminders(owner, user_id, seat)
+        self._deleted_ids: tuple[int, ...] = ()
+        self._repost_asked_at = float("-inf")
+        self._drawing, self._deleting = Ticket(), Ticket()
+
+    def repost(self) -> None:
+        """Replace the panel by a new message, which notifies and stands below all else."""
+        self._repost_asked_at = self.services.clock.now()
+        self.mark_stale()
+
+    def mark_stale(self) -> None:
+        """News must not wait behind this panel's own less urgent request."""
+        self._deleting.withdraw()
+        if not self.inbox.is_sending and (self.state.in_dm or self._needs_sending):
+            self._drawing.withdraw()
+        else:
+            self._drawing.set_urgency(self._urgency())
+        super().mark_stale()
+
+    async def sync(self) -> None:
+        self._follow_the_player()
+        try:
+            if not self.inbox.closed:
+                with suppress(WithdrawnError):
+                    await self._draw()
+            await self._store()
+            await self.notify()
+        except discord.HTTPException as error:
+            await self.recover(error)
+        await self._store()
+        with suppress(WithdrawnError):
+            await self._delete_old_messages()
+
+    async def notify(self) -> None:
+        """Send or take back whatever reminders the table now calls for."""
+        self.inbox = await self._reminders.tell_of_closed_dms(self.inbox)
+        self.inbox = await self._reminders.take_back(self.inbox)
+        self.inbox = await self._reminders.remind(self.inbox, self.state)
+
+    async def _store(self) -> None:
+        inbox = self.inbox
+        if inbox != self._stored and not self.is_retired:
+            await queries.save_place(self.services.database, self.table_id, self.user_id, inbox)
+            self._stored = inbox
+
+    def _follow_the_player(self) -> None:
+        """The message that the player last used becomes the panel."""
+        inbox, state = self.inbox, self.state
+        token = state.in_dm
+        if token and token.message_id != inbox.message_id:
+            if token.at >= inbox.sent_at and token.message_id not in self._deleted_ids:
+                self._replace_message(token.channel_id, token.message_id, token.at)
+            else:
+                # That answer was drawn on a message that a newer panel has replaced.
+                state.in_dm = None
+                self.forget()
+        if inbox.closed and self._repost_asked_at > inbox.sent_at:
+            self.inbox = replace(self.inbox, closed=False)
+
+    def _replace_message(self, channel_id: int, message_id: int, at: float) -> None:
+        old = self.inbox
+        to_delete = (*old.litter, (old.channel_id, old.message_id))
+        self.inbox = replace(
+            old,
+            channel_id=channel_id,
+            message_id=message_id,
+            sent_at=at,
+            closed=False,
+            litter=tuple(place for place in to_delete if place[1] not in (0, message_id)),
+        )
+
+    def _urgency(self) -> Urgency:
+        timer = self.owner.match.table.timer_of(self.seat)
+        is_asked = timer is not None and timer != self._shown_timer
+        if is_asked:
+            return Urgency.PROMPT
+        return Urgency.MOVE if self._needs_sending else Urgency.REFRESH
+
+    @property
+    def _needs_sending(self) -> bool:
+        inbox = self.inbox
+        return not inbox.message_id or inbox.is_sending or self._repost_asked_at > inbox.sent_at
+
+    async def _draw(self) -> None:
+        if self._needs_sending:
+            await self._send()
+            return
+        match, screen = self.render()
+        if self.shows(screen) or await self._edit_freely(screen):
+            self._drawn(match)
+        else:
+            bunch = BUNCH_SECONDS_WHILE_IN_CHANNEL if self.state.in_channel else BUNCH_SECONDS
+            due = self._edited_at + bunch
+            if self._urgency() is Urgency.REFRESH and due > self.services.clock.now():
+                self.mark_stale_at(due)
+            else:
+                await self._edit()
+
+    def _drawn(self, match: Match) -> None:
+        self._shown_timer = match.table.timer_of(self.seat)
+        self.owner.delivered(match, self.seat)
+
+    async def _edit_freely(self, screen: Screen) -> bool:
+        state = self.state
+        token = state.in_dm
+        edited = await self.edit_through(token, screen)
+        if not edited and state.in_dm is token:
+            state.in_dm = None
+        return edited
+
+    def _new_ticket(self) -> Ticket:
+        self._drawing = Ticket(self._urgency())
+        return self._drawing
+
+    async def _edit(self) -> None:
+        inbox, (match, screen) = self.inbox, self.render()
+
+        async def latest() -> Screen:
+            nonlocal match, screen
+            match, screen = self.render()
+            self._edited_at = self.services.clock.now()
+            return screen
+
+        with self.writing() as write:
+            ticket = self._new_ticket()
+            await self.services.api.edit(inbox.channel_id, inbox.message_id, latest, ticket)
+            write.screen = screen
+        self._drawn(match)
+
+    async def _send(self) -> None:
+        services = self.services
+        channel_id = self.inbox.channel_id or await self._open_dm()
+        self.inbox = replace(self.inbox, is_sending=True)
+        await self._store()
+        (match, screen), at = self.render(), 0.0
+
+        async def latest() -> Screen:
+            nonlocal match, screen, at
+            match, screen = self.render()
+            at = max(services.clock.now(), self._repost_asked_at)
+            return screen
+
+        in_doubt, self._maybe_sent = self._maybe_sent, True
+        with self.writing() as write:
+            nonce = f"{self.table_id}-{self.seat}d{self.inbox.sends}"
+            message_id = await services.api.send(channel_id, latest, nonce, self._new_ticket())
+            # A repeated nonce returns the earlier message, as it was then.
+            write.screen = None if in_doubt else screen
+        self._maybe_sent = False
+        self.state.in_dm = None
+        self._replace_message(channel_id, message_id, at)
+        self.inbox = replace(self.inbox, sends=self.inbox.sends + 1, is_sending=False)
+        self._drawn(match)
+        if in_doubt:
+            self.mark_stale()
+
+    async def _open_dm(self) -> int:
+        services = self.services
+        channel_id = await people.dm_channel(services.database, self.user_id)
+        if not channel_id:
+            channel_id = await services.api.open_dm(self.user_id, Ticket(self._urgency()))
+            await people.save_dm_channel(services.database, self.user_id, channel_id)
+        return channel_id
+
+    async def recover(self, error: discord.HTTPException) -> None:
+        if error.code == errors.UNKNOWN_MESSAGE or error.code in errors.CANNOT_EDIT:
+            self.inbox = replace(self.inbox, message_id=0)
+        elif error.status in (403, 404) or error.code in _DM_REFUSALS:
+            # Refused DMs count towards a ban, so none is tried again until the player writes.
+            now = self.services.clock.now()
+            self.inbox = replace(self.inbox, closed=True, sent_at=now, is_sending=False)
+            if error.code == errors.UNKNOWN_CHANNEL:
+                await people.save_dm_channel(self.services.database, self.user_id, 0)
+        else:
+            raise error
+        self.mark_stale()
+
+    async def _delete_old_messages(self) -> None:
+        while self.inbox.litter and not self.is_stale:
+            (channel_id, message_id), *rest = self.inbox.litter
+            self._deleting = Ticket(Urgency.REFRESH)
+            with errors.unless_refused():
+                await self.services.api.delete(channel_id, message_id, self._deleting)
+            self._deleted_ids = (*self._deleted_ids[-3:], message_id)
+            self.inbox = replace(self.inbox, litter=tuple(rest))
+            await self._store()

@@ -1,0 +1,157 @@
+"""Keeps one table moving: CPU turns, time-outs and closing a table that nobody uses."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from bot.clock import Alarm
+from bot.refusals import RefusedError
+from bot.services import Services
+from bot.store.database import StorageError
+from bot.tables import play
+from bot.tables.match import Change, Match
+from bot.tables.model import CloseReason, Timer
+from bot.tables.writer import Edit
+from bot.workers.cpus import CpuError
+from engine.rng import Rng, derive_seed
+
+log = logging.getLogger(__name__)
+
+DELIVERY_GRACE_SECONDS = 10.0
+DESERTED_SECONDS = 600.0
+_RETRY_SECONDS = 2.0
+
+
+class Scheduler:
+    def __init__(self, services: Services, match: Match, is_online: Callable[[], bool]) -> None:
+        self._services = services
+        self._match = match
+        self._is_online = is_online
+        self._delays: dict[Timer, float] = {}
+        """How long each running clock's prompt took to reach its player."""
+        self._answers: dict[Timer, object | None] = {}
+        self._thinking: set[Timer] = set()
+        self._alarm: Alarm | None = None
+        self._not_before = 0.0
+        self._busy = False
+        self._stopped = False
+
+    def update(self, match: Match) -> None:
+        self._match = match
+        timers = match.table.timers
+        self._delays = {timer: self._delays[timer] for timer in timers if timer in self._delays}
+        self._answers = {timer: self._answers[timer] for timer in timers if timer in self._answers}
+        self._plan()
+
+    def delivered(self, match: Match, seat: int | None) -> None:
+        """Start the clocks whose prompts a screen of this match has shown."""
+        now = self._services.clock.now()
+        shown = [
+            timer
+            for timer in match.table.timers
+            if seat in (None, timer.seat) and timer not in self._delays
+        ]
+        for timer in shown:
+            self._delays[timer] = min(now - timer.started, DELIVERY_GRACE_SECONDS)
+        if shown:
+            self._plan()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._plan()
+
+    def _plan(self) -> None:
+        if self._alarm is not None:
+            self._alarm.cancel()
+            self._alarm = None
+        if self._busy or self._stopped:
+            return
+        if job := min(self._jobs(), key=lambda job: job[0], default=None):
+            moment, edit = job
+            start = partial(self._start, edit)
+            self._alarm = self._services.clock.call_at(max(moment, self._not_before), start)
+
+    def _jobs(self) -> Iterator[tuple[float, Edit]]:
+        table = self._match.table
+        running = [timer for timer in table.timers if timer.left is None]
+        if table.status == "lobby":
+            yield self._closing(60.0 * self._services.config.limits.lobby_minutes, "expired")
+        elif table.is_deserted and running:
+            # CPUs do not play to an empty room: the seats wait for someone to come back.
+            yield self._closing(max(DESERTED_SECONDS, *(t.allowed for t in running)), "abandoned")
+        else:
+            for timer in running:
+                if not table.players[timer.seat].is_present:
+                    yield from self._cpu_job(timer)
+                elif self._is_online():
+                    yield self._clock_job(timer)
+
+    def _closing(self, seconds: float, reason: CloseReason) -> tuple[float, Edit]:
+        table = self._match.table
+
+        def close(match: Match) -> Change | None:
+            if self._services.clock.now() < self._services.writer.trouble_at + seconds:
+                return None
+            return play.close_if_unchanged(match, table.seq, reason)
+
+        return max(table.changed_at, self._services.writer.trouble_at) + seconds, close
+
+    def _clock_job(self, timer: Timer) -> tuple[float, Edit]:
+        writer = self._services.writer
+
+        def ring(match: Match) -> Change | None:
+            if timer in match.table.timers and timer.started < writer.trouble_at:
+                return play.restart_clocks(match)
+            return play.time_out(match, timer)
+
+        if timer.started < writer.trouble_at:
+            return 0.0, ring
+        return timer.deadline + self._delays.get(timer, DELIVERY_GRACE_SECONDS), ring
+
+    def _cpu_job(self, timer: Timer) -> Iterator[tuple[float, Edit]]:
+        services, table = self._services, self._match.table
+        if timer in self._answers:
+            pause = services.presenters[table.game].cpu_pause(timer.kind)
+            answer = partial(play.cpu_move, timer=timer, action=self._answers[timer])
+            yield timer.started + pause * services.config.play.cpu_pace, answer
+        elif timer not in self._thinking:
+            self._thinking.add(timer)
+            services.tasks.spawn(self._think(self._match, timer))
+
+    async def _think(self, match: Match, timer: Timer) -> None:
+        """Work out a CPU's answer during its pause. A failure leaves None: the default."""
+        table, game, answer = match.table, match.game, None
+        level = table.players[timer.seat].level or "normal"
+        rng = Rng(derive_seed(table.seed, "cpu", table.seq, timer.seat))
+        with suppress(CpuError, RefusedError):
+            with self._services.writer.guard(table.id):
+                view = match.view(timer.seat)
+                is_forced = game.is_forced(view)
+            think = self._services.cpus.run_here if is_forced else self._services.cpus.run
+            answer = await think(game.choose, view, level, rng)
+        self._thinking.discard(timer)
+        self._answers[timer] = answer
+        self._plan()
+
+    def _start(self, edit: Edit) -> None:
+        self._alarm, self._busy = None, True
+        self._services.tasks.spawn(self._run(edit))
+
+    async def _run(self, edit: Edit) -> None:
+        writer, table_id = self._services.writer, self._match.table.id
+        try:
+            match = await writer.change(table_id, edit)
+            if match.table.seq > self._match.table.seq:
+                writer.publish(match)
+        except StorageError as error:
+            log.log(logging.DEBUG if self._not_before else logging.WARNING, "Waiting: %s", error)
+            writer.trouble_at = self._services.clock.now()
+            self._not_before = writer.trouble_at + _RETRY_SECONDS
+        except RefusedError:
+            self._stopped = True
+        else:
+            self._not_before = 0.0
+        finally:
+            self._busy = False
+        self._plan()

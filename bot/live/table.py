@@ -1,0 +1,105 @@
+"""A live table in the process that owns its server: its scheduler and its messages."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import msgspec
+
+from bot.live.channel import CHANNEL, ChannelMessage, Post
+from bot.live.inbox import Inbox
+from bot.live.message import LiveMessage
+from bot.live.panels import ChannelPanel, DmPanel, Panel
+from bot.live.scheduler import Scheduler
+from bot.services import Services
+from bot.tables.match import Match
+
+Place = TypeVar("Place", Post, Inbox)
+
+
+class LiveTable:
+    def __init__(
+        self,
+        services: Services,
+        match: Match,
+        places: dict[int, str] | None,
+        is_online: Callable[[], bool],
+        on_done: Callable[["LiveTable"], None],
+    ) -> None:
+        """`places` says where an earlier run left the messages. It is None for a new table."""
+        self.services = services
+        self.presenter = services.presenters[match.table.game]
+        self.match = match
+        self._is_shut = False
+        self._places = places or {}
+        self._resumed = places is not None
+        self._on_done = on_done
+        self._scheduler = Scheduler(services, match, is_online)
+        self._panels: dict[int, tuple[DmPanel, ChannelPanel]] = {}
+        self.channel = ChannelMessage(self, self._place(CHANNEL, Post), resumed=self._resumed)
+        self._seat_panels()
+
+    @property
+    def channel_id(self) -> int:
+        return self.channel.post.channel_id
+
+    def panel(self, user_id: int, *, in_dm: bool) -> Panel | None:
+        panels = self._panels.get(user_id)
+        return panels[0 if in_dm else 1] if panels else None
+
+    def update(self, match: Match) -> None:
+        if match.table.seq >= self.match.table.seq:
+            self.match = match
+            self._seat_panels()
+        self._scheduler.update(self.match)
+        for message in self._messages():
+            message.mark_stale()
+
+    def mark_panels_stale(self, user_id: int, *, repost: bool = False) -> None:
+        if user_id in self._panels:
+            in_dm, in_channel = self._panels[user_id]
+            (in_dm.repost if repost else in_dm.mark_stale)()
+            in_channel.mark_stale()
+
+    def delivered(self, match: Match, seat: int | None) -> None:
+        self._scheduler.delivered(match, seat)
+
+    def message_rested(self) -> None:
+        is_over = not self.match.table.is_open and not self._is_shut
+        if is_over and all(message.is_resting for message in self._messages()):
+            self._on_done(self)
+
+    def shut(self) -> None:
+        self._is_shut = True
+        self._scheduler.stop()
+        for message in self._messages():
+            message.retire()
+        for player in self.match.table.people:
+            self.services.panel_states.drop(self.match.table.id, player.user_id)
+
+    def _messages(self) -> Iterator[LiveMessage]:
+        for panels in self._panels.values():
+            yield from panels
+        yield self.channel
+
+    def _place(self, user_id: int, kind: type[Place]) -> Place | None:
+        stored = self._places.pop(user_id, None)
+        return None if stored is None else msgspec.json.decode(stored, type=kind)
+
+    def _seat_panels(self) -> None:
+        table = self.match.table
+        if not table.has_started:
+            return
+        seats = {
+            player.user_id: seat for seat, player in enumerate(table.players) if player.user_id
+        }
+        for user_id in self._panels.keys() - seats.keys():
+            for panel in self._panels.pop(user_id):
+                panel.retire()
+            self.services.panel_states.drop(table.id, user_id)
+        for user_id, seat in seats.items():
+            if user_id not in self._panels:
+                inbox = self._place(user_id, Inbox)
+                self._panels[user_id] = (
+                    DmPanel(self, user_id, seat, inbox, resumed=self._resumed),
+                    ChannelPanel(self, user_id, seat),
+                )

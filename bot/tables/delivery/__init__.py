@@ -1,1 +1,0 @@
-"""Keeps the channel and each player's panel in step with the stored table."""

@@ -1,0 +1,19 @@
+"""Logs in, to Discord or to whatever the settings put in its place."""
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.config import DiscordConfig
+
+
+async def log_in(client: discord.Client, settings: DiscordConfig) -> None:
+    """discord.py has no public way to change its addresses. Nothing else uses its private parts."""
+    if settings.api_url:
+        Route.BASE = settings.api_url.rstrip("/")
+    await client.login(settings.token)
+    if settings.gateway_url or settings.api_url:
+        # A replaced API names its own gateway, so that Discord's is never dialled by mistake.
+        gateway = settings.gateway_url or (await client.http.get_bot_gateway())[1]
+        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)

@@ -1,0 +1,121 @@
+"""Screens and forms as discord.py's embeds, views and modals.
+
+Every view is stopped before it is sent, so discord.py keeps nothing of it: presses are routed by
+custom id, and outlive a restart. Text is clipped to Discord's limits here as a last resort.
+"""
+
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.ui.markup import clip
+from bot.ui.screen import Button, Card, Form, Menu, Option, Row, Select, TextBox
+
+_TEXT_CHANNELS = [discord.ChannelType.text, discord.ChannelType.news]
+
+
+def _button(button: Button, row: int) -> ui.Item[Any]:
+    return ui.Button(
+        style=discord.ButtonStyle[button.style],
+        custom_id=button.id,
+        label=clip(button.label, 80) or None,
+        emoji=button.emoji or None,
+        disabled=button.disabled,
+        row=row,
+    )
+
+
+def _option(option: Option) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=clip(option.label, 100),
+        value=option.value,
+        description=clip(option.description, 100) or None,
+        default=option.chosen,
+    )
+
+
+def _select(select: Select, row: int | None = None) -> ui.Item[Any]:
+    common: dict[str, Any] = {
+        "custom_id": select.id,
+        "placeholder": clip(select.placeholder, 150) or None,
+        "min_values": select.least,
+        "max_values": select.most,
+        "required": select.least > 0,
+        "row": row,
+    }
+    if select.of == "users":
+        return ui.UserSelect(**common)
+    if select.of == "channels":
+        return ui.ChannelSelect(channel_types=_TEXT_CHANNELS, **common)
+    return ui.Select(options=[_option(option) for option in select.options], **common)
+
+
+def view_of(rows: tuple[Row, ...]) -> ui.View:
+    view = ui.View(timeout=None)
+    for number, row in enumerate(filter(None, rows)):
+        if isinstance(row, Select):
+            view.add_item(_select(row, number))
+        else:
+            for button in row:
+                view.add_item(_button(button, number))
+    view.stop()
+    return view
+
+
+def picture_name(card_index: int) -> str:
+    return f"picture{card_index}.png"
+
+
+def embed_of(card: Card, index: int) -> discord.Embed:
+    embed = discord.Embed(
+        title=clip(card.title, 256) or None,
+        description=clip(card.text, 4096) or None,
+        colour=card.colour or None,
+    )
+    for field in card.fields:
+        text = clip(field.text, 1024) or "—"
+        embed.add_field(name=clip(field.name, 256), value=text, inline=field.inline)
+    if card.picture:
+        embed.set_image(url=f"attachment://{picture_name(index)}")
+    if card.footer:
+        embed.set_footer(text=clip(card.footer, 2048))
+    return embed
+
+
+def _input(item: TextBox | Menu) -> ui.Item[Any]:
+    if isinstance(item, Menu):
+        return _select(Select(item.name, "", item.options, item.least, item.most))
+    return ui.TextInput(
+        custom_id=item.name,
+        style=discord.TextStyle.paragraph if item.multiline else discord.TextStyle.short,
+        required=item.required,
+        max_length=item.max_length,
+        default=clip(item.value, item.max_length) or None,
+        placeholder=clip(item.placeholder, 100) or None,
+    )
+
+
+def modal_of(form: Form) -> ui.Modal:
+    modal = ui.Modal(title=clip(form.title, 45), custom_id=form.id)
+    for item in form.inputs:
+        help_text = clip(item.description, 100) or None
+        modal.add_item(
+            ui.Label(text=clip(item.label, 45), description=help_text, component=_input(item))
+        )
+    modal.stop()
+    return modal
+
+
+def submitted_values(components: list[dict[str, Any]]) -> dict[str, tuple[str, ...]]:
+    """What a modal's inputs hold, by name."""
+    found: dict[str, tuple[str, ...]] = {}
+    for component in components:
+        if "component" in component:
+            found |= submitted_values([component["component"]])
+        elif "components" in component:
+            found |= submitted_values(component["components"])
+        elif "custom_id" in component:
+            values = component.get("values", [component.get("value")])
+            found[component["custom_id"]] = tuple(str(v) for v in values or () if v is not None)
+    return found

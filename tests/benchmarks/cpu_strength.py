@@ -1,0 +1,41 @@
+"""Each CPU level against three of the level below: `python -m tests.benchmarks.cpu_strength`."""
+
+import argparse
+import json
+import subprocess
+import sys
+
+# The game, preset, level, matches and seed, and the least share of wins.
+RUNS = (
+    ("tanen", "full", "normal", 1000, "2718", 0.55),
+    ("tanen", "full", "hard", 1000, "2718", 0.60),
+    ("mahjong", "quick", "normal", 400, "2026", 0.45),
+    ("mahjong", "quick", "hard", 400, "2026", 0.45),
+    ("majoris", "quick", "normal", 1000, "report", 0.55),
+    ("majoris", "quick", "hard", 150, "report", 0.45),
+)
+BELOW = {"normal": "easy", "hard": "normal"}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--game", choices=sorted({run[0] for run in RUNS}), help="default: all")
+    only, missed = parser.parse_args().game, False
+    for game, preset, level, matches, seed, least in RUNS:
+        if only in (None, game):
+            seats = ",".join([level, *[BELOW[level]] * 3])
+            options = f"--seats {seats} --preset {preset} --matches {matches} --seed {seed} --json"
+            command = [sys.executable, "-m", "bot", "simulate", game, *options.split()]
+            played = json.loads(subprocess.check_output(command))
+            share = played["wins"][0] / matches
+            missed |= share < least
+            print(
+                f"{game:8}{level:7}{share:6.1%} of wins, at least {least:.0%}: "
+                f"{'met' if share >= least else 'MISSED'}; {played['think_ms_p99']} ms at p99",
+                flush=True,
+            )
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,32 @@
+import os
+import time
+
+import psutil
+import pytest
+
+from bot.workers import cpus as cpus_module
+from bot.workers.cpus import CpuError, CpuPool
+
+
+@pytest.fixture
+def cpus():
+    pool = CpuPool(1)
+    yield pool
+    pool.close()
+
+
+async def test_a_worker_that_overruns_is_killed_and_replaced(cpus, monkeypatch):
+    first = await cpus.run(os.getpid)
+    assert first != os.getpid()
+    worker = psutil.Process(first)
+    with monkeypatch.context() as patched, pytest.raises(CpuError):
+        patched.setattr(cpus_module, "OVERRUN_SECONDS", 0.01)
+        await cpus.run(time.sleep, 600)
+    assert await cpus.run(os.getpid) != first
+    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
+
+
+async def test_a_worker_that_dies_is_replaced(cpus):
+    with pytest.raises(CpuError):
+        await cpus.run(os._exit, 1)
+    assert await cpus.run(abs, -3) == 3
