@@ -3,6 +3,7 @@
 The database tells them whose turn it is. Whether a move is confirmed, they read off the screen.
 """
 
+import asyncio
 import random
 from contextlib import suppress
 from types import SimpleNamespace
@@ -126,6 +127,9 @@ class Outsiders:
             self.said.append(word)
         request = self._type(person, prompt, word) if word else self._press(person, prompt)
         shown, is_the_answer = await request
+        if STORAGE_REFUSAL in shown.text:
+            # The bot replies to only two typed lines a second, and nobody types faster.
+            await asyncio.sleep(0.6)
         if "⚠️" in shown.text or STORAGE_REFUSAL in shown.text:
             return False
         if self._offered(person, prompt.id):
