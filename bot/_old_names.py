@@ -95,6 +95,7 @@ RENAMED: dict[str, dict[str, str]] = {
         "Focuses": "PanelStates",
         "PanelState.typed_at": RETIRED,
     },
+    "bot.tables.screens": {"tell": "bot.tables.recap:tell"},
     "bot.tables.writer": {
         "Host": "TableWriter",
         "Recorder": "FinishHook",

@@ -39,7 +39,7 @@ class StorageConfig(Section, frozen=True):
 
 class PlayConfig(Section, frozen=True):
     language: Literal["auto", "ja", "en"] = "auto"
-    """Of public screens, until a server chooses. `auto` follows what Discord reports."""
+    """Of public screens, until a server chooses. `auto` follows whoever opens the table."""
     threads: bool = True
     cpu_workers: Natural = 1
     """0 makes CPUs think in the bot's own process, which stalls every table meanwhile."""

@@ -1,12 +1,15 @@
 """Presets and house rules, declared as data that drives menus, help and validation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Preset = Literal["full", "quick"]
 RuleValue = bool | int | str
+
+_PREFERENCES = "preferences:"
 
 
 class HouseRule(Struct, frozen=True):
@@ -34,6 +37,16 @@ class Options(Struct, frozen=True, forbid_unknown_fields=True):
     """Only the house rules that the table set; the rest follow the preset."""
     extras: dict[str, tuple[str, ...]] = {}
     """Content that the server adds to a game, such as its own themes."""
+
+    def with_preferences(self, by_seat: Mapping[int, tuple[str, ...]]) -> "Options":
+        """Hand a game what its people like, in place of whatever an earlier deal was given."""
+        kept = {k: value for k, value in self.extras.items() if not k.startswith(_PREFERENCES)}
+        given = {f"{_PREFERENCES}{seat}": flags for seat, flags in by_seat.items()}
+        return replace(self, extras=kept | given)
+
+    def preferences(self, seat: int) -> tuple[str, ...] | None:
+        """None for a seat that nothing is known of."""
+        return self.extras.get(f"{_PREFERENCES}{seat}")
 
     def resolve(self, house_rules: Sequence[HouseRule]) -> dict[str, RuleValue]:
         """Every rule's value in force. Raises ValueError for one that the game does not offer."""

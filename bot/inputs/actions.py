@@ -93,6 +93,10 @@ class PlayerActions:
             await self.live.update_panels(result, user_id)
 
     async def press(self, call: Call, match: Match, prompt_id: int, press: Press) -> Match | None:
+        state = self.services.panel_states.get(match.table.id, call.user_id)
+        is_over = prompt_id not in (0, match.prompt_id(match.table.seat_of(call.user_id)))
+        if is_over and state.last_move == (prompt_id, press):
+            return match
         seat = play.acting_seat(match, call.user_id, prompt_id)
         scene = self._scene(match, call.user_id, in_dm=not call.guild_id)
         presenter, words = self.presenter(match), Words(self.services.referee, {})
@@ -102,7 +106,10 @@ class PlayerActions:
         if isinstance(intent, Form):
             await call.form(intent)
             return None
-        return await self._carry_out(match, call.user_id, prompt_id, intent)
+        match = await self._carry_out(match, call.user_id, prompt_id, intent)
+        if isinstance(intent, Play):
+            state.last_move = prompt_id, press
+        return match
 
     async def type_line(self, match: Match, user_id: int, line: str, prompt_id: int) -> Match:
         seat = play.acting_seat(match, user_id, prompt_id)
@@ -118,6 +125,8 @@ class PlayerActions:
         if isinstance(intent, Play):
             move = partial(play.move, user_id=user_id, prompt_id=prompt_id, action=intent.action)
             match = await writer.change(table_id, move)
+            for flag, on in intent.remember:
+                await people.set_preference(self.services.database, user_id, flag, on=on)
         elif isinstance(intent, Prefer):
             prefer = partial(play.prefer, user_id=user_id, flag=intent.flag, on=intent.on)
             match = await writer.change(table_id, prefer)

@@ -2,12 +2,13 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
+from weakref import WeakValueDictionary
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.opening import Opener
 from bot.refusals import RefusedError
-from bot.tables import lobby, play
-from bot.tables.lobby_screen import PRESETS, REMOVE_CPU
+from bot.tables import choices, lobby, play
+from bot.tables.lobby_screen import REMOVE_CPU, house_rules_screen
 from bot.tables.match import Match
 from bot.tables.presenter import Press, Show, whole_number
 from bot.tables.screens import LEAVING
@@ -22,6 +23,7 @@ class Controls:
         self._actions = actions
         self._opener = opener
         self._writer = actions.services.writer
+        self._latest_presses: WeakValueDictionary[int, Call] = WeakValueDictionary()
 
     async def _read(self, call: Call, rest: str) -> tuple[Match, int, Press]:
         parts = rest.split(":", 3)
@@ -32,6 +34,10 @@ class Controls:
         return await self._actions.load(call, table_id), whole_number(prompt_id), press
 
     async def on_game_control(self, call: Call, rest: str) -> None:
+        # Fast taps keep their order: each waits until the one before has been carried out.
+        earlier, self._latest_presses[call.user_id] = self._latest_presses.get(call.user_id), call
+        if earlier is not None:
+            await earlier.answering.wait()
         match, prompt_id, press = await self._read(call, rest)
         await self._actions.answer(call, match, self._actions.press(call, match, prompt_id, press))
 
@@ -53,12 +59,26 @@ class Controls:
             await self.leave(call, match)
         elif press.verb == "rematch":
             await self._opener.rematch(call, match)
+        elif press.verb == "more":
+            # Only to be refused as any change of the lobby would be.
+            lobby.set_options(match, user_id, lambda options: options)
+            await call.aside(self._house_rules(call, match))
         else:
-            match = await self._writer.change(match.table.id, await self._lobby_edit(call, press))
-            if match.table.unlisted and match.table.has_started:
-                await actions.answer_with_panel(call, match)
-            else:
-                await actions.answer_in_channel(call, match)
+            await self._change_lobby(call, match, press)
+
+    def _house_rules(self, call: Call, match: Match) -> Screen:
+        presenter = self._actions.presenter(match)
+        return house_rules_screen(presenter, match.table, presenter.catalog[call.language])
+
+    async def _change_lobby(self, call: Call, match: Match, press: Press) -> None:
+        edit, message = await self._lobby_edit(call, match, press), call.interaction.message
+        match = await self._writer.change(match.table.id, edit)
+        if match.table.unlisted and match.table.has_started:
+            await self._actions.answer_with_panel(call, match)
+        elif message is not None and message.flags.ephemeral:
+            await call.update(self._house_rules(call, match))
+        else:
+            await self._actions.answer_in_channel(call, match)
 
     async def _come_back(self, match: Match, user_id: int) -> Match:
         match = await self._writer.change(match.table.id, partial(play.come_back, user_id=user_id))
@@ -75,8 +95,8 @@ class Controls:
         else:
             await self._actions.answer_in_channel(call, match)
 
-    async def _lobby_edit(self, call: Call, press: Press) -> Edit:
-        user_id, choice = call.user_id, press.choice
+    async def _lobby_edit(self, call: Call, match: Match, press: Press) -> Edit:
+        user_id, choice, presenter = call.user_id, press.choice, self._actions.presenter(match)
         match press.verb:
             case "join":
                 return partial(lobby.join, player=await self._opener.seat_for(call))
@@ -88,10 +108,10 @@ class Controls:
                 return partial(lobby.set_language, user_id=user_id, language=language_of(choice))
             case "start":
                 return lambda match: lobby.start(match, user_id, self._thread_for(match))
-            case "preset":
-                for preset in PRESETS:
-                    if choice == preset:
-                        return partial(lobby.set_preset, user_id=user_id, preset=preset)
+            case "preset" | "pace":
+                choose = choices.with_pace if press.verb == "pace" else choices.with_length
+                chosen = partial(choose, presenter, name=choice)
+                return partial(lobby.set_options, user_id=user_id, choose=chosen)
             case "cpu":
                 index, _, wanted = choice.partition("=")
                 for level in (*lobby.CPU_LEVELS, None):

@@ -9,11 +9,11 @@ from bot.inputs.actions import PlayerActions
 from bot.refusals import RefusedError
 from bot.store import people, servers, words
 from bot.store.servers import ServerSettings
-from bot.tables import lobby, queries
+from bot.tables import choices, lobby, queries
 from bot.tables.match import Match
 from bot.tables.model import Player, Table
 from bot.tables.writer import table_id_from
-from bot.ui.text import Language, language_of
+from bot.ui.text import Language
 from bot.wire.call import Call
 from engine.options import Options
 
@@ -25,11 +25,7 @@ class Opener:
 
     def public_language(self, call: Call, settings: ServerSettings) -> Language:
         chosen = settings.language or self._services.config.play.language
-        if not call.guild_id:
-            return call.language
-        if chosen != "auto":
-            return chosen
-        return language_of(call.interaction.guild_locale or call.language)
+        return call.language if chosen == "auto" or not call.guild_id else chosen
 
     async def seat_for(self, call: Call) -> Player:
         """The caller as a player, if they may sit at one more table."""
@@ -63,7 +59,7 @@ class Opener:
         sending = "send_messages_in_threads" if parent_id else "send_messages"
         if not unlisted and not (call.bot_may(sending) and call.bot_may("embed_links")):
             raise RefusedError("cannot_post")
-        options = settings.options.get(game, Options())
+        options = choices.opening_options(self._services.presenters[game], settings)
         if self._services.presenters[game].uses_words:
             options = await self._with_bans(options, call.guild_id)
         may_thread = all(map(call.bot_may, ("create_public_threads", "send_messages_in_threads")))
@@ -97,7 +93,9 @@ class Opener:
         table = await self.new_table(call, game, unlisted=True)
         cpus = max(self._services.writer.games[game].seat_counts[0], 2) - 1
         players = (*table.players, *[Player(level="easy")] * cpus)
-        options = Options("quick", extras=table.options.extras)
+        presenter = self._services.presenters[game]
+        shortest = next(iter(presenter.lengths))
+        options = choices.with_length(presenter, Options(extras=table.options.extras), shortest)
         await self.open_at_once(call, replace(table, players=players, options=options, guided=True))
 
     async def rematch(self, call: Call, finished: Match) -> None:

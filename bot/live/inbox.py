@@ -19,3 +19,5 @@ class Inbox(Record, frozen=True):
     """A new panel may stand below this one. If it does, its nonce will find it."""
     litter: tuple[tuple[int, int], ...] = ()
     """The channel and id of each old panel or reminder to delete. The name is stored."""
+    results_to: int = 0
+    """The sequence number of the last result that was left standing as a message."""

@@ -74,7 +74,7 @@ class LiveMessage(ABC):
         return not (self._running or self._writes or self._alarm)
 
     def shows(self, screen: Screen) -> bool:
-        return self._shown is screen or self._shown == screen
+        return not self._writes and (self._shown is screen or self._shown == screen)
 
     def forget(self) -> None:
         self._shown = None

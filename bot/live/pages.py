@@ -6,7 +6,8 @@ from bot.store.database import Reader
 from bot.tables import queries
 from bot.tables.match import Match
 from bot.tables.presenter import AnyPresenter
-from bot.tables.screens import public_scene, tell
+from bot.tables.recap import tell
+from bot.tables.screens import public_scene
 from bot.ui.markup import clip
 from bot.ui.screen import Card
 

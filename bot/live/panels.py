@@ -1,6 +1,7 @@
 """A player's panel: in their DM, and privately in the channel for as long as a token lives."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 import discord
 from msgspec.structs import replace
@@ -13,9 +14,10 @@ from bot.tables import queries
 from bot.tables.match import Match
 from bot.tables.model import Timer
 from bot.tables.panel_state import PanelState
-from bot.tables.screens import panel_screen
+from bot.tables.screens import panel_screen, private_scene, result_screen
 from bot.ui.screen import Screen
 from bot.wire import errors
+from bot.wire.api import EditToken
 from bot.wire.budget import Ticket, Urgency, WithdrawnError
 from bot.wire.call import Call
 
@@ -61,10 +63,14 @@ class Panel(LiveMessage):
             self._rendered = source, screen
         return match, self._rendered[1]
 
+    def next_screen(self, match: Match) -> Screen:
+        """What the message should show now."""
+        return self.render(match)[1]
+
     async def answer(self, call: Call, match: Match) -> None:
         """Draw the panel as the answer to its player's press or command."""
         with self.services.writer.guard(self.table_id):
-            _, screen = self.render(match)
+            screen = self.next_screen(match)
         with self.writing() as write:
             if await answer_with(call, screen, self.state):
                 write.screen = screen
@@ -84,7 +90,14 @@ class ChannelPanel(Panel):
             state.in_channel = None
 
 
+class _Result(NamedTuple):
+    seq: int
+    screen: Screen
+
+
 class DmPanel(Panel):
+    """At a result, its message is left standing to show that, and a new one takes over."""
+
     in_dm = True
 
     def __init__(
@@ -96,9 +109,33 @@ class DmPanel(Panel):
         self._edited_at = float("-inf")
         self._shown_timer: Timer | None = None
         self._reminders = Reminders(owner, user_id, seat)
-        self._deleted_ids: tuple[int, ...] = ()
         self._repost_asked_at = float("-inf")
         self._drawing, self._deleting = Ticket(), Ticket()
+        self._read_to = self.inbox.results_to
+        self._results: list[_Result] = []
+        """Those that are still to be left standing."""
+        self._result_id = 0
+
+    def next_screen(self, match: Match) -> Screen:
+        presenter, is_present = self.owner.presenter, match.table.players[self.seat].is_present
+        for entry in match.recent:
+            if entry.seq > self._read_to and is_present and not self.inbox.closed:
+                scene = private_scene(presenter, match, self.seat, self.state)
+                if screen := result_screen(presenter, match, entry, scene):
+                    self._results.append(_Result(entry.seq, screen))
+        self._read_to = max(self._read_to, match.table.seq)
+        return self._results[0].screen if self._results else super().next_screen(match)
+
+    def _latest(self) -> tuple[Match, Screen]:
+        return self.owner.match, self.next_screen(self.owner.match)
+
+    async def answer(self, call: Call, match: Match) -> None:
+        pressed = call.interaction.message
+        if pressed is not None and pressed.id == self._result_id:
+            # The second half of a double tap must not draw over a result.
+            await call.acknowledge()
+        else:
+            await super().answer(call, match)
 
     def repost(self) -> None:
         """Replace the panel by a new message, which notifies and stands below all else."""
@@ -141,14 +178,17 @@ class DmPanel(Panel):
             self._stored = inbox
 
     def _follow_the_player(self) -> None:
-        """The message that the player last used becomes the panel."""
+        """A message that the player has used becomes the panel, unless a newer one stands below."""
         inbox, state = self.inbox, self.state
         token = state.in_dm
         if token and token.message_id != inbox.message_id:
-            if token.at >= inbox.sent_at and token.message_id not in self._deleted_ids:
+            is_fresh = token.at >= inbox.sent_at
+            if is_fresh and token.message_id > inbox.message_id:
                 self._replace_message(token.channel_id, token.message_id, token.at)
             else:
-                # That answer was drawn on a message that a newer panel has replaced.
+                used = (token.channel_id, token.message_id)
+                if is_fresh and used not in inbox.litter:
+                    self.inbox = replace(inbox, litter=(*inbox.litter, used))
                 state.in_dm = None
                 self.forget()
         if inbox.closed and self._repost_asked_at > inbox.sent_at:
@@ -182,9 +222,9 @@ class DmPanel(Panel):
         if self._needs_sending:
             await self._send()
             return
-        match, screen = self.render()
+        match, screen = self._latest()
         if self.shows(screen) or await self._edit_freely(screen):
-            self._drawn(match)
+            await self._drawn(match)
         else:
             bunch = BUNCH_SECONDS_WHILE_IN_CHANNEL if self.state.in_channel else BUNCH_SECONDS
             due = self._edited_at + bunch
@@ -193,9 +233,34 @@ class DmPanel(Panel):
             else:
                 await self._edit()
 
-    def _drawn(self, match: Match) -> None:
-        self._shown_timer = match.table.timer_of(self.seat)
-        self.owner.delivered(match, self.seat)
+    async def _drawn(self, match: Match) -> None:
+        if not self._results:
+            self._shown_timer = match.table.timer_of(self.seat)
+            self.owner.delivered(match, self.seat)
+            return
+        if self.shows(self._results[0].screen):
+            await self._leave_result_standing()
+        self.mark_stale()
+
+    async def _leave_result_standing(self) -> None:
+        token, self.state.in_dm = self.state.in_dm, None
+        self._result_id, now = self.inbox.message_id, self.services.clock.now()
+        self.inbox = replace(
+            self.inbox, message_id=0, sent_at=now, results_to=self._results.pop(0).seq
+        )
+        self.forget()
+        await self._store()
+        if token and token.is_valid(now):
+            await self._send_by_token(token)
+
+    async def _send_by_token(self, token: EditToken) -> None:
+        """A follow-up is not counted, and its token can go on editing it."""
+        _, screen = self._latest()
+        with errors.unless_refused(), self.writing() as write:
+            message_id = await self.services.api.follow_up(token.token, screen)
+            write.screen = screen
+            self._replace_message(token.channel_id, message_id, self.services.clock.now())
+            self.state.in_dm = self.state.in_dm or replace(token, message_id=message_id)
 
     async def _edit_freely(self, screen: Screen) -> bool:
         state = self.state
@@ -210,11 +275,11 @@ class DmPanel(Panel):
         return self._drawing
 
     async def _edit(self) -> None:
-        inbox, (match, screen) = self.inbox, self.render()
+        inbox, (match, screen) = self.inbox, self._latest()
 
         async def latest() -> Screen:
             nonlocal match, screen
-            match, screen = self.render()
+            match, screen = self._latest()
             self._edited_at = self.services.clock.now()
             return screen
 
@@ -222,18 +287,18 @@ class DmPanel(Panel):
             ticket = self._new_ticket()
             await self.services.api.edit(inbox.channel_id, inbox.message_id, latest, ticket)
             write.screen = screen
-        self._drawn(match)
+        await self._drawn(match)
 
     async def _send(self) -> None:
         services = self.services
         channel_id = self.inbox.channel_id or await self._open_dm()
         self.inbox = replace(self.inbox, is_sending=True)
         await self._store()
-        (match, screen), at = self.render(), 0.0
+        (match, screen), at = self._latest(), 0.0
 
         async def latest() -> Screen:
             nonlocal match, screen, at
-            match, screen = self.render()
+            match, screen = self._latest()
             at = max(services.clock.now(), self._repost_asked_at)
             return screen
 
@@ -247,7 +312,7 @@ class DmPanel(Panel):
         self.state.in_dm = None
         self._replace_message(channel_id, message_id, at)
         self.inbox = replace(self.inbox, sends=self.inbox.sends + 1, is_sending=False)
-        self._drawn(match)
+        await self._drawn(match)
         if in_doubt:
             self.mark_stale()
 
@@ -278,6 +343,5 @@ class DmPanel(Panel):
             self._deleting = Ticket(Urgency.REFRESH)
             with errors.unless_refused():
                 await self.services.api.delete(channel_id, message_id, self._deleting)
-            self._deleted_ids = (*self._deleted_ids[-3:], message_id)
             self.inbox = replace(self.inbox, litter=tuple(rest))
             await self._store()

@@ -98,7 +98,7 @@ class Ledger:
             self.standings[key] = Standing(value, matches, value)
 
         is_solo = len(result.seats) == 1
-        won = int(seat.place == 1 and not seat.walked_out)
+        won = int(seat.place == 1 and not seat.walked_out and not result.is_drawn)
         note(PLAYED, 1)
         if not is_solo:
             note(WINS, won)
@@ -113,7 +113,8 @@ class Ledger:
             note(SOLO if is_solo else BEST, max(best_games, default=seat.score))
 
     def _note_feats(self, result: Result, seat: SeatResult) -> None:
-        places = [Feat(0, f"place:{seat.place}")] if len(result.seats) > 1 else []
+        is_placed = len(result.seats) > 1 and not result.is_drawn
+        places = [Feat(0, f"place:{seat.place}")] if is_placed else []
         for feat in (*seat.feats, *places):
             key = (seat.user_id, result.game, feat.kind)
             old = self.feats.get(key) or Tally(0, feat.value, feat.detail)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import msgspec
 
 from bot.store.database import Reader, Transaction
-from bot.tables.model import Table
+from bot.tables.model import Table, is_draw
 from bot.tables.screens import is_rated
 from engine.game import Feat, Outcome
 
@@ -37,6 +37,11 @@ class Result(NamedTuple):
     @property
     def people(self) -> list[SeatResult]:
         return [seat for seat in self.seats if seat.user_id]
+
+    @property
+    def is_drawn(self) -> bool:
+        places = [seat.place for seat in self.seats if not seat.walked_out]
+        return is_draw([seat.score for seat in self.seats], places)
 
 
 def local_time(moment: float, time_zone: str) -> datetime:

@@ -27,6 +27,8 @@ class ServerSettings(Record, frozen=True, omit_defaults=True):
     """Where tables may open. Empty means anywhere."""
     options: dict[str, Options] = msgspec.field(default_factory=dict)
     """What a new lobby starts with, by game."""
+    chosen_for: tuple[str, ...] = ()
+    """The games whose `options` a manager chose, as they may equal the empty default."""
 
 
 async def load_settings(reader: Reader, guild_id: int) -> ServerSettings:

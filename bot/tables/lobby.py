@@ -1,5 +1,7 @@
 """Changes to a table before play. Each returns a Change, or raises RefusedError."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from bot.refusals import RefusedError
@@ -68,8 +70,12 @@ def set_cpu(match: Match, user_id: int, index: int, level: Level | None) -> Chan
 
 
 def set_preset(match: Match, user_id: int, preset: Preset) -> Change:
+    return set_options(match, user_id, lambda options: replace(options, preset=preset))
+
+
+def set_options(match: Match, user_id: int, choose: Callable[[Options], Options]) -> Change:
     table = _as_member(match, user_id)
-    return Change(replace(table, options=replace(table.options, preset=preset)))
+    return Change(replace(table, options=choose(table.options)))
 
 
 def with_rule(game: AnyGame, options: Options, choice: str) -> Options:
@@ -100,6 +106,9 @@ def deal(game: AnyGame, table: Table) -> Change:
     """Begin play, with a CPU in each seat that the game needs and nobody took."""
     missing = game.seat_counts[0] - len(table.players)
     players = (*table.players, *[Player(level="normal")] * missing)
-    step = game.setup(table.options, [player.is_present for player in players], table.seed)
-    table = replace(table, status="playing", players=players, awaited=())
+    options = table.options.with_preferences(
+        {seat: player.preferences for seat, player in enumerate(players) if player.user_id}
+    )
+    step = game.setup(options, [player.is_present for player in players], table.seed)
+    table = replace(table, status="playing", options=options, players=players, awaited=())
     return Change(table, step, notes=(Note("started"),))

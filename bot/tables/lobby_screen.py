@@ -1,5 +1,6 @@
 """The lobby, and the menu of house rules that the server's settings also use."""
 
+from bot.tables import choices
 from bot.tables.lobby import CPU_LEVELS, HINTS_RULE
 from bot.tables.model import Table
 from bot.tables.presenter import AnyPresenter
@@ -61,6 +62,41 @@ def preset_options(options: Options, text: Text) -> tuple[Option, ...]:
     )
 
 
+def length_options(presenter: AnyPresenter, options: Options, text: Text) -> tuple[Option, ...]:
+    chosen = choices.length_of(presenter, options)
+    return tuple(Option(text(f"preset.{n}"), n, chosen=n == chosen) for n in presenter.lengths)
+
+
+def length_name(presenter: AnyPresenter, options: Options, text: Text) -> str:
+    length = choices.length_of(presenter, options)
+    return text(f"preset.{length}" if length else "lobby.own_length")
+
+
+def _pace_options(presenter: AnyPresenter, options: Options, text: Text) -> tuple[Option, ...]:
+    chosen = choices.pace_of(presenter, options)
+    return tuple(
+        Option(
+            text(f"pace.{name}", time=rule_value("turn_seconds", rules["turn_seconds"], text)),
+            name,
+            chosen=name == chosen,
+        )
+        for name, rules in presenter.paces.items()
+    )
+
+
+def house_rules_screen(presenter: AnyPresenter, table: Table, text: Text) -> Screen:
+    """The private page behind a lobby's More button."""
+    lines = rules_in_force(presenter, table.options, text)
+    lines.append(_rule_line(HINTS_RULE, table.hints_allowed, text))
+    changes = (
+        *rule_options(presenter, table.options, text),
+        _rule_option(HINTS_RULE, not table.hints_allowed, text),
+    )
+    card = Card(title=text("lobby.more_title"), text="\n".join(lines), colour=presenter.colour)
+    menu = Select(table_control(table.id, "rule"), text("lobby.house_rules"), changes)
+    return Screen(cards=(card,), rows=(menu,))
+
+
 def _cpu_options(table: Table, scene: Scene) -> tuple[Option, ...]:
     text = scene.text
     seats = [seat for seat in scene.seats if table.players[seat].level]
@@ -94,9 +130,10 @@ def lobby_screen(presenter: AnyPresenter, table: Table) -> Screen:
         f"{'🤖' if scene.is_cpu(seat) else '🙂'} {seat_line(table, seat, scene)}"
         for seat in scene.seats
     ]
-    rules = [text(f"preset.{table.options.preset}")]
-    rules += rules_in_force(presenter, table.options, text)
-    rules.append(_rule_line(HINTS_RULE, table.hints_allowed, text))
+    others = choices.other_rules(presenter, table.options)
+    others |= {} if table.hints_allowed else {HINTS_RULE: False}
+    rules = [length_name(presenter, table.options, text)]
+    rules += [_rule_line(key, value, text) for key, value in others.items()]
     awaited = sum(table.seat_of(user_id) is None for user_id in table.awaited)
     missing = counts[0] - len(table.players)
     if awaited:
@@ -125,10 +162,11 @@ def _lobby_rows(presenter: AnyPresenter, table: Table, scene: Scene) -> tuple[Ro
         return table_control(table.id, verb, argument)
 
     join = (Button(text("button.join"), control("join"), "primary"),) if table.guild_id else ()
-    house_rules = (
-        *rule_options(presenter, table.options, text),
-        _rule_option(HINTS_RULE, not table.hints_allowed, text),
+    lengths = tuple(
+        Button(each.label, control("preset", each.value), "primary" if each.chosen else "secondary")
+        for each in length_options(presenter, table.options, text)
     )
+    paces = _pace_options(presenter, table.options, text)
     cpus = _cpu_options(table, scene)
     return (
         (
@@ -136,10 +174,11 @@ def _lobby_rows(presenter: AnyPresenter, table: Table, scene: Scene) -> tuple[Ro
             Button(text("button.add_cpu"), control("add_cpu"), disabled=is_full),
             Button(text("button.start"), control("start"), "success"),
         ),
-        Select(control("preset"), text("lobby.preset"), preset_options(table.options, text)),
-        Select(control("rule"), text("lobby.house_rules"), house_rules),
+        lengths,
+        *([Select(control("pace"), text("lobby.pace"), paces)] if paces else []),
         *([Select(control("cpu"), text("lobby.cpus"), cpus)] if cpus else []),
         (
+            Button(text("button.more"), control("more")),
             Button(text("button.rules"), f"rules:{table.game}:1"),
             Button(text("button.other_language"), control("language", other_language)),
             Button(text("button.leave"), control("leave"), "danger"),

@@ -1,5 +1,6 @@
 """A table and its log, as they are stored. Fields added later need a default."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Raw
@@ -13,6 +14,11 @@ Cause = Literal["player", "cpu", "timeout", "table"]
 CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost"]
 
 NOTHING = Raw(b"null")
+
+
+def is_draw(scores: Collection[int], places_of_those_who_stayed: Collection[int]) -> bool:
+    """Whether nothing tells the seats apart, so that nobody has won."""
+    return len(scores) > 1 and len(set(scores)) == len(set(places_of_those_who_stayed)) == 1
 
 
 class Player(Record, frozen=True, omit_defaults=True):
@@ -102,6 +108,10 @@ class Table(Record, frozen=True, kw_only=True):
         """Each seat's final place. Whoever walked out comes last."""
         ranked = zip(self.players, outcome.ranks, strict=True)
         return rank_by([(0, 0) if player.absence else (1, -rank) for player, rank in ranked])
+
+    def is_drawn(self, outcome: Outcome) -> bool:
+        ranked = zip(self.players, outcome.ranks, strict=True)
+        return is_draw(outcome.scores, [rank for player, rank in ranked if not player.absence])
 
     def timer_of(self, seat: int | None) -> Timer | None:
         return next((t for t in self.timers if t.seat == seat and t.left is None), None)

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from bot.clock import Clock
-from bot.tables.presenter import Show
+from bot.tables.presenter import Press, Show
 from bot.ui.text import Language
 from bot.wire.api import EditToken
 
@@ -22,6 +22,8 @@ class PanelState:
     refusal: str = ""
     in_dm: EditToken | None = None
     in_channel: EditToken | None = None
+    last_move: tuple[int, Press] | None = None
+    """The prompt id and press that last made a move, by which a double tap is known."""
 
     def show(self, shown: Show, prompt_id: int, refusal: str = "") -> None:
         self.shown, self.prompt_id, self.refusal = shown, prompt_id, refusal

@@ -10,6 +10,7 @@ from bot.tables.scene import PanelStep, Scene
 from bot.ui.screen import Card, Form, Screen
 from bot.ui.text import Catalog
 from engine.game import Action, Fact, Game, Outcome, Refusal, View
+from engine.options import Options, RuleValue
 from engine.words.referee import Referee
 
 
@@ -65,6 +66,8 @@ class Play:
 
     action: object
     then: Show = Show()
+    remember: tuple[tuple[str, bool], ...] = ()
+    """Preferences to set with it, on or off, for the player's later tables."""
 
 
 @dataclass(frozen=True)
@@ -82,9 +85,9 @@ Intent = Show | Play | Prefer
 class Presenter(ABC, Generic[View, Action, Fact]):
     """Pure functions from views and facts to screens, and from controls to intents.
 
-    The catalog needs `game.title`, `game.blurb`, `preset.full`, `preset.quick`, `rule.<key>` for
-    each house rule, `rules.<page>.title` and `.text` from page 1, and `refusal.<code>` for each
-    of the engine's refusals. Any method may raise RefusedError.
+    The catalog needs `game.title`, `game.blurb`, `preset.<length>` for each length,
+    `rule.<key>` for each house rule, `rules.<page>.title` and `.text` from page 1, and
+    `refusal.<code>` for each of the engine's refusals. Any method may raise RefusedError.
     """
 
     game: Game[Any, Action, View, Fact]
@@ -95,6 +98,14 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     """Whether a line typed in the channel can be a move. Only for moves that are public."""
     step_type: ClassVar[Any] = str
     """The union of the game's `PanelStep` classes, by which another process can read one."""
+    lengths: ClassVar[Mapping[str, Options]] = {"quick": Options("quick"), "full": Options("full")}
+    """The matches that a lobby offers, shortest first."""
+    opening_length: ClassVar[str] = "full"
+    """The one that takes about ten minutes."""
+    paces: ClassVar[Mapping[str, Mapping[str, RuleValue]]] = {}
+    """The clocks that `relaxed`, `normal` and `brisk` stand for. Each sets `turn_seconds`."""
+    recent_lines: ClassVar[int] = 4
+    """How many narrated lines a panel repeats at its top."""
 
     @abstractmethod
     def table(self, view: View, scene: Scene) -> Screen:
@@ -102,11 +113,18 @@ class Presenter(ABC, Generic[View, Action, Fact]):
 
     @abstractmethod
     def panel(self, view: View, scene: Scene) -> Screen:
-        """A player's whole table: cards and rows. A fifth row displaces the shared buttons."""
+        """A player's whole table: cards and rows. A fifth row displaces the shared buttons.
+
+        The last card asks the question and holds the picture to choose from. Notices go above it.
+        """
 
     @abstractmethod
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
-        """A fact as a line of the running record, or as a card that stays in the channel."""
+        """A fact as a line, or a result as a card, which stays in the channel and in each DM."""
+
+    def concerns(self, fact: Fact, seat: int) -> bool:
+        """Whether this happened to the seat, so that its line belongs beside the question."""
+        return False
 
     @abstractmethod
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:

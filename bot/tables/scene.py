@@ -8,10 +8,13 @@ from msgspec import Struct
 
 from bot.tables.model import Player, Table
 from bot.ui.markup import clip, countdown, escape
+from bot.ui.pictures import drawable
 from bot.ui.text import Text
 
 GAME_CONTROL = "g"
 TABLE_CONTROL = "t"
+
+_LONGEST_PICTURE_NAME = 12
 
 _escaped = lru_cache(maxsize=4096)(escape)
 
@@ -43,6 +46,8 @@ class Scene:
     """False where the bot may not attach files, so that text must stand in."""
     step: PanelStep | str = ""
     """As `Show` left it. Empty at the start of a flow."""
+    result_is_posted: bool = False
+    """Whether each narrated result stands above as a message, so that a panel leaves it out."""
 
     @property
     def seats(self) -> range:
@@ -55,6 +60,20 @@ class Scene:
     def name(self, seat: int) -> str:
         """A seat's name, safe to put in a message."""
         return _escaped(self.label(seat))
+
+    def marked_name(self, seat: int) -> str:
+        """`name`, for a list of seats: it shows when a CPU is playing for a person."""
+        return self.name(seat) + "🤖" * self.is_stood_in(seat)
+
+    def picture_name(self, seat: int) -> str:
+        """A seat's name in the characters that pictures can draw, told apart from the others'."""
+        names = [drawable(self.label(each))[:_LONGEST_PICTURE_NAME] for each in self.seats]
+        is_clear = names[seat] and names.count(names[seat]) == 1
+        return names[seat] if is_clear else f"P{seat + 1} {names[seat]}".strip()
+
+    def is_stood_in(self, seat: int) -> bool:
+        """Whether a CPU is playing this seat for a person who is away."""
+        return self._table.players[seat].absence is not None
 
     def is_cpu(self, seat: int) -> bool:
         return not self._table.players[seat].is_present

@@ -6,15 +6,16 @@ from msgspec.structs import replace
 
 from bot.tables.lobby_screen import lobby_screen, seat_line
 from bot.tables.match import Match
-from bot.tables.model import Note, Table
+from bot.tables.model import Entry, Note, Table
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import AnyPresenter
+from bot.tables.recap import recap, told_in
 from bot.tables.scene import PanelStep, Scene, table_control
 from bot.ui.markup import clip
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
 from engine.game import Outcome
 
-_LAST_MOVES = 4
+_LINES_BEFORE_A_RESULT = 2
 _MOST_ROWS = 5
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -36,15 +37,8 @@ def private_scene(
     table = match.table
     text = presenter.catalog[state.language or table.players[seat].language]
     step = state.under(match.prompt_id(seat)).step
-    return Scene(table, text, seat, in_dm or table.can_attach, "" if step == LEAVING else step)
-
-
-def tell(presenter: AnyPresenter, heard: Any, scene: Scene) -> str | Card | None:
-    """Put a note or a fact into words."""
-    if not isinstance(heard, Note):
-        return presenter.narrate(heard, scene)
-    name = "" if heard.seat is None else scene.name(heard.seat)
-    return scene.text(f"note.{heard.kind}", name=name, game=scene.text("game.title"))
+    step = "" if step == LEAVING else step
+    return Scene(table, text, seat, in_dm or table.can_attach, step, result_is_posted=in_dm)
 
 
 def is_rated(table: Table, outcome: Outcome) -> bool:
@@ -53,12 +47,13 @@ def is_rated(table: Table, outcome: Outcome) -> bool:
 
 def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Scene) -> Card:
     text = scene.text
-    lines = [presenter.verdict(outcome, scene)]
+    is_drawn = table.is_drawn(outcome)
+    lines = [text("end.drawn") if is_drawn else presenter.verdict(outcome, scene)]
     for rank, seat in sorted(zip(table.places(outcome), scene.seats, strict=True)):
         place = _MEDALS.get(rank) or text("end.place", rank=rank)
         line = text(
             "end.line",
-            place=place if len(table.players) > 1 else "🙂",
+            place="▫️" if is_drawn else place if len(table.players) > 1 else "🙂",
             name=seat_line(table, seat, scene),
             score=outcome.scores[seat],
         )
@@ -120,20 +115,20 @@ def channel_screen(presenter: AnyPresenter, match: Match) -> Screen:
     return Screen(cards=own.cards + waiting, rows=(*own.rows, shared))
 
 
-def _last_moves(presenter: AnyPresenter, match: Match, scene: Scene, panel: Screen) -> str:
-    """A result is named by its title, unless the panel is showing it."""
-    shown = {"", *(card.title for card in panel.cards)}
-    lines: list[str] = []
-    for entry in reversed(match.recent):
-        told = [tell(presenter, heard, scene) for heard in match.heard(entry, scene.seat)]
-        lines[:0] = [
-            f"**{item.title}**" if isinstance(item, Card) else item
-            for item in told
-            if item and not (isinstance(item, Card) and item.title in shown)
-        ]
-        if len(lines) >= _LAST_MOVES:
-            break
-    return "\n".join(lines[-_LAST_MOVES:])
+def result_screen(
+    presenter: AnyPresenter, match: Match, entry: Entry, scene: Scene
+) -> Screen | None:
+    """The message that keeps an entry's result in a DM, with the move that led to it."""
+    told = told_in(presenter, match, entry, scene)
+    lines = [item for item in told if isinstance(item, str)][-_LINES_BEFORE_A_RESULT:]
+    cards = tuple(item for item in told if isinstance(item, Card))
+    return Screen(content="\n".join(lines), cards=cards) if cards else None
+
+
+def _notices(own_news: str, state: PanelState) -> tuple[Card, ...]:
+    lines = (own_news, state.shown.notice, state.refusal and f"⚠️ {state.refusal}")
+    colour = WARNING if own_news or state.refusal else GUIDANCE
+    return (Card(text="\n".join(filter(None, lines)), colour=colour),) if any(lines) else ()
 
 
 def panel_screen(
@@ -143,11 +138,6 @@ def panel_screen(
     table = match.table
     scene = private_scene(presenter, match, seat, state, in_dm=in_dm)
     text = scene.text
-    notices: tuple[Card, ...] = ()
-    if state.shown.notice:
-        notices += (Card(text=state.shown.notice, colour=GUIDANCE),)
-    if state.refusal:
-        notices += (Card(text=f"⚠️ {state.refusal}", colour=WARNING),)
     if table.status == "closed":
         return Screen(cards=(_closed(table, scene),))
     if match.outcome is None and (absence := table.players[seat].absence):
@@ -157,16 +147,18 @@ def panel_screen(
 
     view = match.view(seat)
     own = presenter.panel(view, scene)
-    screen = Screen(content=_last_moves(presenter, match, scene, own), cards=own.cards)
+    moves, own_news = recap(presenter, match, seat, scene)
+    screen, notices = Screen(content=moves, cards=own.cards), _notices(own_news, state)
     if match.outcome is not None:
         cards = (*own.cards, standings(presenter, table, match.outcome, scene), *notices)
         return replace(screen, cards=cards, rows=(_ending_row(presenter, match, scene),))
     if state.shown.step == LEAVING:
         return _leaving(table, scene, screen)
     if table.guided and (guide := presenter.guide(view, scene)):
-        notices = (Card(title=text("panel.guide"), text=guide, colour=GUIDANCE), *notices)
+        notices = (Card(text=f"**{text('panel.guide')}**　{guide}", colour=GUIDANCE), *notices)
     rows = (*filter(None, own.rows), _shared_row(presenter, match, view, scene))
-    return replace(screen, cards=own.cards + notices, rows=rows[:_MOST_ROWS])
+    cards = (*own.cards[:-1], *notices, *own.cards[-1:])
+    return replace(screen, cards=cards, rows=rows[:_MOST_ROWS])
 
 
 def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) -> Row:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -10,15 +11,24 @@ from PIL import Image, ImageDraw, ImageFont
 Colour = int | str | tuple[int, ...]
 
 FONT_FILE = Path(__file__).with_name("fonts") / "chabudai-sans-bold.otf"
+
+
+def _common_kanji() -> list[str]:
+    """The 2,965 of JIS level 1."""
+    codes = (bytes((row, cell)) for row in range(0xB0, 0xD0) for cell in range(0xA1, 0xFF))
+    return [code.decode("euc_jp") for code in codes if code <= b"\xcf\xd3"]
+
+
 CHARACTERS = frozenset(
     [
         chr(code)
-        for first, last in (" ~", "ぁゖ", "ァヾ")
+        for first, last in (" ~", "Àÿ", "ぁゖ", "ァヾ")
         for code in range(ord(first), ord(last) + 1)
     ]
-    + list("゛゜ゝゞ　、。「」『』（）！？：／＋〜～…‥·–—‘’“”×−±÷←↑→↓●○◎■□▲△▼▽◆◇★☆✓")
+    + list("゛゜ゝゞ　、。「」『』（）！？：／＋〜～…‥·–—‘’“”×−±÷←↑→↓●○◎■□▲△▼▽◆◇★☆✓々")
+    + _common_kanji()
 )
-"""All that the font can draw. Names and kanji belong in a message's text."""
+"""All that the font can draw. It is enough for most names, but not for every word."""
 
 _LEAST_ASPECT = 1.08
 
@@ -27,6 +37,17 @@ _LEAST_ASPECT = 1.08
 def font(size: int) -> ImageFont.FreeTypeFont:
     # The basic layout is in every build of Pillow, so pictures are the same on every machine.
     return ImageFont.truetype(FONT_FILE, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+def drawable(text: str) -> str:
+    """What the font has of someone's text, with fancy letters made plain."""
+    return "".join(filter(CHARACTERS.__contains__, unicodedata.normalize("NFKC", text))).strip()
+
+
+def shortened(text: str, size: int, width: float) -> str:
+    """Cut a line so that it is drawn no wider than this."""
+    cuts = (text, *(text[:end] + "…" for end in range(len(text) - 1, 0, -1)))
+    return next((cut for cut in cuts if font(size).getlength(cut) <= width), text[:1])
 
 
 def write(

@@ -40,6 +40,8 @@ class Call:
         self.values: tuple[str, ...] = tuple(map(str, data.get("values", ())))
         self.inputs = submitted_values(data.get("components", []))
         self.answered = False
+        self.answering = asyncio.Event()
+        """Set as the first answer leaves, by when the request has had its effect."""
         self._api = api
         self._thinking = False
         self._order = asyncio.Lock()
@@ -146,6 +148,7 @@ class Call:
     async def _first(self, kind: Answer, data: Screen | Form | None, flags: int = 0) -> int | None:
         """The answer's message id, 0 if it has none or it is unknown, or None on failure."""
         self._alarm.cancel()
+        self.answering.set()
         try:
             message_id: int | None = await self._api.answer(self.interaction, kind, data, flags)
         except discord.InteractionResponded:

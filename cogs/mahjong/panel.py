@@ -172,7 +172,9 @@ def _vote_rows(view: View, claim: Claim, scene: Scene) -> tuple[Row, ...]:
 
 def panel(view: View, scene: Scene) -> Screen:
     if view.result:
-        cards: tuple[Card, ...] = (result_card(view.result, scene),)
+        cards: tuple[Card, ...] = (
+            () if scene.result_is_posted else (result_card(view.result, scene),)
+        )
         if view.phase != "over":
             cards += (table.interval_card(view, view.result, scene),)
         return Screen(cards=cards, rows=((table.go_on_button(view, scene),),) if view.asked else ())

@@ -1,6 +1,7 @@
 """Joins hiragana mahjong's screens to its rules."""
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from bot.tables.presenter import Intent, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
@@ -24,6 +25,13 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
     colour = wording.COLOUR
     uses_words = True
     step_type = steps.Step
+    opening_length = "quick"
+    paces: ClassVar = {
+        "relaxed": {"turn_seconds": 90, "claim_seconds": 8},
+        "normal": {"turn_seconds": 45, "claim_seconds": 5},
+        "brisk": {"turn_seconds": 30, "claim_seconds": 3},
+    }
+    recent_lines = 1
 
     def table(self, view: View, scene: Scene) -> Screen:
         return table.channel(view, scene)

@@ -1,6 +1,7 @@
 """Joins Majoris's screens to its rules."""
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from bot.tables.presenter import Intent, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
@@ -21,6 +22,7 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
     catalog = catalog_beside(__file__)
     colour = wording.COLOUR
     step_type = Draft | Suggestions
+    paces: ClassVar = {"relaxed": {"turn_seconds": 180}, "normal": {"turn_seconds": 45}}
 
     def table(self, view: View, scene: Scene) -> Screen:
         return screens.table(view, scene)

@@ -1,13 +1,13 @@
-"""What a new lobby starts with: each game's preset and house rules, and the mahjong themes."""
+"""What a new lobby starts with: each game's length and house rules, and the mahjong themes."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
 from bot.store.servers import ServerSettings
-from bot.tables import lobby
-from bot.tables.lobby_screen import PRESETS, preset_options, rule_options, rules_in_force
+from bot.tables import choices, lobby
+from bot.tables.lobby_screen import length_name, length_options, rule_options, rules_in_force
 from bot.tables.presenter import AnyPresenter
 from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Button, Card, Form, Option, Select, TextBox
@@ -21,9 +21,12 @@ _THEMED_GAME = "mahjong"
 
 
 async def _change_options(visit: Visit, game: str, change: Callable[[Options], Options]) -> None:
+    presenter = visit.bot.presenter_named(game)
+
     def apply(settings: ServerSettings) -> ServerSettings:
-        changed = change(settings.options.get(game, Options()))
-        return replace(settings, options=settings.options | {game: changed})
+        changed = change(choices.opening_options(presenter, settings))
+        chosen_for = tuple(sorted({*settings.chosen_for, game}))
+        return replace(settings, options=settings.options | {game: changed}, chosen_for=chosen_for)
 
     await visit.change(apply)
 
@@ -35,9 +38,9 @@ def _presenter(visit: Visit) -> AnyPresenter:
 async def _game(visit: Visit) -> None:
     presenter, own = _presenter(visit), visit.text
     game, text = presenter.game.name, presenter.catalog[own.language]
-    options = (await visit.settings()).options.get(game, Options())
-    lines = (text(f"preset.{options.preset}"), *rules_in_force(presenter, options, text))
-    is_standard = options == Options(extras=options.extras)
+    options = choices.opening_options(presenter, await visit.settings())
+    lines = (length_name(presenter, options, text), *rules_in_force(presenter, options, text))
+    is_standard = options == choices.standard_options(presenter, options)
     await visit.show(
         Card(
             title=own("game.heading", game=text("game.title")),
@@ -45,7 +48,9 @@ async def _game(visit: Visit) -> None:
             footer=own("game.footer"),
             colour=presenter.colour,
         ),
-        Select(control("preset", game), text("lobby.preset"), preset_options(options, text)),
+        Select(
+            control("preset", game), text("lobby.preset"), length_options(presenter, options, text)
+        ),
         Select(
             control("rule", game), text("lobby.house_rules"), rule_options(presenter, options, text)
         ),
@@ -54,10 +59,9 @@ async def _game(visit: Visit) -> None:
 
 
 async def _set_preset(visit: Visit) -> None:
-    preset = next((preset for preset in PRESETS if preset == visit.choice), None)
-    if preset is None:
-        raise RefusedError("unknown_control")
-    await _change_options(visit, _presenter(visit).game.name, lambda o: replace(o, preset=preset))
+    presenter = _presenter(visit)
+    with_length = partial(choices.with_length, presenter, name=visit.choice)
+    await _change_options(visit, presenter.game.name, with_length)
     await _game(visit)
 
 
@@ -68,7 +72,8 @@ async def _set_rule(visit: Visit) -> None:
 
 
 async def _reset(visit: Visit) -> None:
-    await _change_options(visit, _presenter(visit).game.name, lambda o: Options(extras=o.extras))
+    presenter = _presenter(visit)
+    await _change_options(visit, presenter.game.name, partial(choices.standard_options, presenter))
     await _game(visit)
 
 

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.client import BotCog
 from bot.refusals import RefusedError
-from bot.tables.lobby_screen import PRESETS, rule_value
+from bot.tables.lobby_screen import rule_value
 from bot.tables.presenter import AnyPresenter, whole_number
 from bot.ui.commands import both
 from bot.ui.screen import Button, Card, Field, Screen, button_rows
@@ -28,7 +28,7 @@ def _pages(presenter: AnyPresenter, text: Text, own: Text) -> list[Card]:
         )
         for rule in presenter.game.house_rules
     )
-    presets = "\n".join(f"- {text(f'preset.{preset}')}" for preset in PRESETS)
+    presets = "\n".join(f"- {text(f'preset.{preset}')}" for preset in presenter.lengths)
     return [*pages, Card(title=own("rules.house"), text=presets, fields=house_rules)]
 
 

@@ -1,6 +1,7 @@
 """Joins Mad Tanen's screens to its rules."""
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from bot.refusals import RefusedError
 from bot.tables.presenter import Intent, Play, Presenter, Press, Show, Words
@@ -34,6 +35,11 @@ class TanenPresenter(Presenter[View, Action, Fact]):
     uses_words = True
     hears_channel = True
     step_type = screens.WhichReading
+    paces: ClassVar = {
+        "relaxed": {"turn_seconds": 60},
+        "normal": {"turn_seconds": 30},
+        "brisk": {"turn_seconds": 10},
+    }
 
     def table(self, view: View, scene: Scene) -> Screen:
         return screens.table(view, scene)

@@ -135,12 +135,13 @@ def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
 
 def panel(view: View, scene: Scene) -> Screen:
     text = scene.text
-    if view.result is not None:
-        card = score_card(view.result, scene)
-    else:
+    shown: tuple[Card, ...] = ()
+    if view.result is None:
         hand = Field(text("table.hand", points=cards.points(view.hand)), valued_cards(view.hand))
-        card = _card(view, scene, _seats(view, scene), (hand,))
+        shown = (_card(view, scene, _seats(view, scene), (hand,)),)
+    elif not scene.result_is_posted:
+        shown = (score_card(view.result, scene),)
     if view.phase == "over":
-        return Screen(cards=(card,))
+        return Screen(cards=shown)
     prompt = Card(text=_situation(view, scene) + _deadline(view, scene), colour=COLOUR)
-    return Screen(cards=(card, prompt), rows=_rows(view, scene))
+    return Screen(cards=(*shown, prompt), rows=_rows(view, scene))

@@ -11,7 +11,8 @@ from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import Show
-from bot.tables.screens import channel_screen, panel_screen, private_scene, public_scene, tell
+from bot.tables.recap import tell
+from bot.tables.screens import channel_screen, panel_screen, private_scene, public_scene
 from bot.ui.screen import Card, Screen
 from bot.ui.text import LANGUAGES
 from engine.game import Refusal, Step, public

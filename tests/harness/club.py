@@ -137,16 +137,26 @@ class Club:
         await self.settle()
         return message
 
-    async def lobby(self, game, people, *, cpus=0, preset=None, rules=(), channel=None):
-        """Open a lobby through its real controls. `rules` are like "turn_seconds=10"."""
+    async def lobby(self, game, people, *, cpus=0, preset="full", rules=(), channel=None):
+        """Open a lobby through its real controls. `rules` are like "turn_seconds=10".
+
+        With no `preset`, it keeps the length that it opens on.
+        """
         host = people[0]
         lobby = await (await self.slash(host, game, channel)).reply()
         for person in people[1:]:
             await self.press(person, lobby, control(lobby, "join"))
         for _ in range(cpus):
             await self.press(host, lobby, control(lobby, "add_cpu"))
-        for verb, choice in (*[("preset", preset)] * bool(preset), *(("rule", r) for r in rules)):
-            await self.select(host, lobby, choice, menu=control(lobby, verb))
+        if preset is not None:
+            await self.press(
+                host, lobby, control(lobby, "start").replace("start:", f"preset:{preset}")
+            )
+        if rules:
+            page = (await self.press(host, lobby, control(lobby, "more"))).message
+            for rule in rules:
+                await self.select(host, page, rule, menu=control(page, "rule"))
+            self.discord.delete_message(page)
         return lobby
 
     async def table(self, game, people, **lobby_options):

@@ -2,7 +2,8 @@
 
 import random
 
-from bot.tables.screens import public_scene, tell
+from bot.tables.recap import tell
+from bot.tables.screens import public_scene
 
 _RED = 4
 

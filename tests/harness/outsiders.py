@@ -18,7 +18,6 @@ from tests.harness.postgres import eventually
 
 WAIT = 120
 STORAGE_REFUSAL = "can't save"
-_LONGEST_TURN = {"tanen": 60, "mahjong": 120, "majoris": 600}
 _DETOURS, _PLAIN_MOVES = ("say", "type_call", "cancel"), ("pass", "discard")
 _UPDATED = 7
 
@@ -71,10 +70,9 @@ class Outsiders:
         lobby = await eventually(lambda: next((m for m in self.channel.messages if m.controls), 0))
         self.table_id = control(lobby, "start").split(":")[1]
         requests = [(guest, "join", None) for guest in guests]
-        requests += [(host, "preset", ["quick"])]
-        requests += [(host, "rule", [f"turn_seconds={_LONGEST_TURN[self.game]}"])]
+        requests += [(host, "preset", ["quick"]), (host, "pace", ["relaxed"])]
         for seq, (person, verb, values) in enumerate([*requests, (host, "start", None)], 1):
-            await person.click(lobby, control(lobby, verb), values)
+            await person.click(lobby, f"t:{self.table_id}:0:{verb}:", values)
             await self.until(lambda match, seq=seq: match.table.seq > seq)
 
     def panel(self, person):

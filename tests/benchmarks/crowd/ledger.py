@@ -10,7 +10,8 @@ from typing import NamedTuple
 import msgspec
 
 from bot.tables.model import Entry, Table
-from bot.tables.screens import public_scene, tell
+from bot.tables.recap import tell
+from bot.tables.screens import public_scene
 from engine import saves
 from engine.game import Refusal
 

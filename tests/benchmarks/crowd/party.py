@@ -15,7 +15,7 @@ _RETRY_SECONDS = 3.0
 
 class Party:
     def __init__(self, number, game, channel, people, habits, rng, cpus=(), choices=()):
-        """`cpus` are levels, and `choices` the values to pick in the lobby's menus."""
+        """`cpus` are levels, and `choices` the values to pick in the lobby."""
         self.number, self.game, self.channel, self.habits = number, game, channel, habits
         self.players = [Player(self, person, random.Random(rng.random())) for person in people]
         self.host = people[0]
@@ -85,7 +85,10 @@ class Party:
                 return player.person, offered["join"][0].id, None
         if text.count("🤖") < len(self._cpus) and "add_cpu" in offered:
             return self.host, offered["add_cpu"][0].id, None
-        for verb in ("preset", "rule", "cpu"):
+        for length in offered.get("preset", ()):
+            if length.argument in self._choices and not length.chosen:
+                return self.host, length.id, None
+        for verb in ("pace", "cpu"):
             for menu in offered.get(verb, ()):
                 for choice in self._choices:
                     if choice in menu.options and choice not in menu.chosen:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 _TANEN_CARD = re.compile(r"［\*\*(.)\*\*］")
 _KANA = re.compile("[ぁ-ゖー]")
+_PRIMARY = 1
 MAJORIS_ICONS = dict(zip("🦋🍄💎🐈✨🍀💀", "MFOCXPK", strict=True))
 
 
@@ -29,12 +30,14 @@ def controls_in(rows, kinds="gt"):
             if len(parts) == 4 and kind in kinds and not control.get("disabled"):
                 table, prompt, verb, argument = parts
                 options = control.get("options")
+                lit = (argument,) if control.get("style") == _PRIMARY else ()
                 found.setdefault(verb, []).append(
                     Control(
                         *(control["custom_id"], table, int(prompt), verb, argument),
                         options and tuple(option["value"] for option in options),
                         control.get("min_values", 1),
-                        tuple(option["value"] for option in options or () if option.get("default")),
+                        tuple(option["value"] for option in options or () if option.get("default"))
+                        or lit,
                     )
                 )
     return found

@@ -54,7 +54,7 @@ def _made(attempt, entry):
 
 
 def judge_attempts(ledger, user_id, attempts):
-    """Each stored action needs a wish of its own, and each confirmed try a stored action."""
+    """Each stored action needs a wish of its own, and each confirmed wish a stored action."""
     seat, name = ledger.table.seat_of(user_id), ledger.table.id
     entries = [e for e in ledger.entries if e.cause == "player" and e.seat == seat]
     granted = set()
@@ -64,8 +64,10 @@ def judge_attempts(ledger, user_id, attempts):
             granted.add(max(behind, key=lambda a: (a.answered < float("inf"), a.sent)).wish)
         else:
             yield "twice", f"{name}: nobody asked for entry {entry.seq}, {bytes(entry.action)}"
+    # A second try of the same wish may be confirmed by the screen that shows the first.
+    made = {a.wish for a in attempts if any(_made(a, entry) for entry in entries)}
     for attempt in attempts:
-        if attempt.confirmed and not any(_made(attempt, entry) for entry in entries):
+        if attempt.confirmed and attempt.wish not in made:
             yield "lost", f"{name}: {attempt}"
 
 
@@ -74,8 +76,7 @@ def judge_lines(ledger, user_id, sightings):
 
     def lines_for(seats):
         told = [item for seat in seats for item in ledger.told(seat)]
-        texts = (f"**{item.text}**" if item.is_card else item.text for item in told)
-        return {line.strip() for text in texts for line in text.splitlines()}
+        return {line.strip() for item in told for line in item.text.splitlines()}
 
     shown = {line.strip() for _, content in sightings for line in content.splitlines()}
     if unexplained := shown - lines_for([ledger.table.seat_of(user_id)]):

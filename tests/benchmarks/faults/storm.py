@@ -18,11 +18,7 @@ from tests.benchmarks.faults import judges
 
 _GAMES = ("tanen", "mahjong", "majoris")
 _HUMANS = (2, 4, 3, 1)
-_CHOICES = {
-    "tanen": ("quick", "turn_seconds=60"),
-    "mahjong": ("quick", "turn_seconds=120", "claim_seconds=3"),
-    "majoris": ("quick", "turn_seconds=180"),
-}
+_CHOICES = ("quick", "relaxed")
 _HABITS = Habits(
     between_taps=(0.05, 0.6), whim=0.15, typing=0.4, double_tap=0.15, junk=0.04, in_channel=0.4
 )
@@ -78,7 +74,7 @@ def _seat_parties(crowd, plan):
             humans=humans,
             channel=crowd.parties[-1].channel if number % 5 == 4 else None,
             cpus=("easy", "normal", "easy")[: seats - humans],
-            choices=_CHOICES[game],
+            choices=_CHOICES,
         )
         party.players[-1].person.dms_closed = number % 7 == 5
 

@@ -33,7 +33,7 @@ async def test_three_people_play_a_match_and_sigterm_stops_the_bot(discord, tmp_
         lobby = await (await host.slash(guild.channel, "tanen")).reply(WAIT)
         for guest in guests:
             await guest.press(lobby, "Join")
-        await host.select(lobby, "quick")
+        await host.press(lobby, "One game")
         await host.press(lobby, "Start")
         for person in people.values():
             await person.press(await shown(person, person.dm, "High:"), "High:")

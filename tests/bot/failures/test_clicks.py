@@ -46,7 +46,7 @@ async def test_a_move_that_arrives_again_is_played_once_and_gets_the_fresh_view(
     again = await club.click(*table.last_press)
     assert (await table.match()).table == after.table
     assert again.message.controls == fresh
-    assert "⚠️" in again.message.text
+    assert "⚠️" not in again.message.text
 
 
 @pytest.mark.every_game

@@ -1,6 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
+from bot.store import servers
 from bot.tables import queries
+from engine.catalog import NAMES
+from engine.options import Options
 from tests.harness.club import Club, control, controls
 
 
@@ -31,7 +35,7 @@ async def test_a_newcomer_takes_a_cpus_seat_at_a_full_table(club):
 async def test_only_the_seated_can_arrange_or_start_a_table(club):
     lobby = await club.lobby("tanen", [club.fox])
     before = await table_of(club, lobby)
-    for verb in ("start", "add_cpu", "language", "leave"):
+    for verb in ("start", "add_cpu", "language", "leave", "more", "preset"):
         assert "Join the table first" in await refused(club, club.owl, lobby, verb)
     assert "already at this table" in await refused(club, club.fox, lobby, "join")
     assert await table_of(club, lobby) == before
@@ -58,12 +62,19 @@ async def test_the_preset_and_house_rules_reach_the_game(club):
 
 @pytest.mark.parametrize(
     ("verb", "value"),
-    [("rule", "turn_seconds=1"), ("rule", "x"), ("preset", "x"), ("cpu", "7=hard"), ("cpu", "=")],
+    [
+        ("rule", "turn_seconds=1"),
+        ("rule", "x"),
+        ("preset", "x"),
+        ("pace", "x"),
+        ("cpu", "7=hard"),
+        ("cpu", "="),
+    ],
 )
 async def test_an_altered_choice_changes_nothing(club, verb, value):
     lobby = await club.lobby("tanen", [club.fox], cpus=1)
     before = await table_of(club, lobby)
-    answer = await club.click(club.fox, lobby, control(lobby, verb), [value])
+    answer = await club.click(club.fox, lobby, f"t:{before.id}:0:{verb}:", [value])
     assert answer.message.ephemeral
     assert await table_of(club, lobby) == before
 
@@ -178,3 +189,36 @@ async def test_rules_read_in_a_dm_do_not_bury_the_panel(club):
 
     await club.press(club.fox, rules, "guided:tanen")
     assert "Guide" in club.fox.dm.messages[-1].text
+
+
+@pytest.mark.parametrize("game", NAMES)
+async def test_a_lobby_opens_on_ten_minutes_with_the_full_match_one_tap_away(club, game):
+    lobby = await club.lobby(game, [club.fox], preset=None)
+    assert "10 min" in lobby.text
+    await club.press(club.fox, lobby, "Full")
+    assert (await table_of(club, lobby)).options == Options("full")
+
+
+async def test_one_choice_sets_the_pace_and_the_other_rules_are_behind_it(club):
+    lobby = await club.lobby("mahjong", [club.fox])
+    assert not controls(lobby, "rule")
+    await club.select(club.fox, lobby, "brisk")
+    page = (await club.press(club.fox, lobby, "More")).message
+    assert page.ephemeral and "Claim window: 3 s" in page.text
+    assert "Claim window" not in lobby.text
+    await club.select(club.fox, page, "four_point_minimum=True")
+    assert "4-point minimum: on" in page.text and "4-point minimum: on" in lobby.text
+
+
+async def test_a_length_is_named_only_while_it_is_true(club):
+    lobby = await club.lobby("tanen", [club.fox], preset="quick", rules=["target=100"])
+    assert "One game" not in lobby.text and "Target score: 100" in lobby.text
+    await club.press(club.fox, lobby, "One game")
+    assert "One game" in lobby.text and (await table_of(club, lobby)).options == Options("quick")
+
+
+async def test_a_lobby_speaks_its_openers_language_unless_the_server_has_chosen(club):
+    club.owl.locale = "ja"
+    assert "マッド・タネン" in (await club.lobby("tanen", [club.owl])).text
+    await servers.change_settings(club.database, club.guild.id, lambda s: replace(s, language="en"))
+    assert "Mad Tanen" in (await club.lobby("tanen", [club.owl])).text

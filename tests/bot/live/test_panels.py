@@ -106,3 +106,15 @@ async def test_a_preference_keeps_those_set_at_other_tables(club):
         )
         stored = await people.preferences(club.database, club.fox.id)
         assert set(stored) == {"from_elsewhere", *flags}
+
+
+async def test_a_tap_on_a_panel_that_awaits_deletion_leaves_the_lowest_one_live(club, table):
+    async with no_budget_for_refreshes(club):
+        club.fox.type(club.fox.dm, "?")
+        await club.discord.until(lambda: len(panels(club.fox)) == 2)
+        old, new = panels(club.fox)
+        await club.discord.until(lambda: len(club.bot.services.budget._queues[Urgency.REFRESH]))
+        await club.fox.click(old, control(old, "pass"))
+        for person in (club.owl, club.cat):
+            await pass_turn(club, person)
+    assert panels(club.fox) == [new] and "fox passes" in club.public_text()

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import subprocess
 
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -22,14 +23,24 @@ _QUIET = [
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def _do_without(reason):
+    if os.environ.get("CHABUDAI_REQUIRE_ALL") == "1":
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
 def find_chromium():
     for name in ("chromium", "chromium-browser", "google-chrome"):
         if path := shutil.which(name):
             return path
-    reason = "no Chromium on PATH (on Debian: apt install chromium)"
-    if os.environ.get("CHABUDAI_REQUIRE_ALL") == "1":
-        pytest.fail(reason)
-    return pytest.skip(reason)
+    return _do_without("no Chromium on PATH (on Debian: apt install chromium)")
+
+
+def require_fonts():
+    """Heights mean little in any other fonts."""
+    listed = shutil.which("fc-list") and subprocess.check_output(["fc-list", ":", "family"])
+    if not listed or b"Noto Sans CJK JP" not in listed or b"Noto Color Emoji" not in listed:
+        _do_without("no Noto fonts (on Debian: apt install fonts-noto-cjk fonts-noto-color-emoji)")
 
 
 class DemoPage:

@@ -3,7 +3,16 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
-from bot.ui.pictures import CHARACTERS, FONT_FILE, encode, font, with_margin, write
+from bot.ui.pictures import (
+    CHARACTERS,
+    FONT_FILE,
+    drawable,
+    encode,
+    font,
+    shortened,
+    with_margin,
+    write,
+)
 
 
 def glyph(character):
@@ -13,8 +22,8 @@ def glyph(character):
 
 
 def test_the_font_has_every_character_that_it_promises():
-    missing = glyph("漢")
-    assert missing == glyph("字")
+    missing = glyph("檸")
+    assert missing == glyph("檬")
     assert [c for c in sorted(CHARACTERS) if not c.isspace() and glyph(c) == missing] == []
 
 
@@ -28,8 +37,8 @@ def test_the_font_ships_with_its_licence():
 
 def test_writing_a_character_that_the_font_lacks_raises_and_draws_nothing():
     image = Image.new("L", (80, 40))
-    with pytest.raises(ValueError, match="猫"):
-        write(ImageDraw.Draw(image), (40, 20), "ね猫", 20, 255)
+    with pytest.raises(ValueError, match="檸"):
+        write(ImageDraw.Draw(image), (40, 20), "ね檸", 20, 255)
     assert image.getbbox() is None
     write(ImageDraw.Draw(image), (40, 20), "ねこ", 20, 255)
     assert image.getbbox() is not None
@@ -51,3 +60,15 @@ def test_a_margin_surrounds_the_picture_and_is_never_square(size, mode):
     assert (right - left, bottom - top) == size
     assert min(left, top, framed.width - right, framed.height - bottom) >= 10
     assert max(framed.size) / min(framed.size) >= 1.08
+
+
+@pytest.mark.parametrize(
+    ("name", "drawn"), [("佐々木🦊", "佐々木"), ("𝓕ｏｘ", "Fox"), ("José", "José"), ("🦊 여우", "")]
+)
+def test_a_name_keeps_what_the_font_can_draw(name, drawn):
+    assert drawable(name) == drawn
+
+
+def test_a_long_line_is_cut_to_its_width():
+    assert shortened("きつね", 20, 60) == "きつね"
+    assert shortened("きつねうどん", 20, 60) == "きつ…"

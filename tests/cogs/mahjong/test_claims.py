@@ -100,7 +100,7 @@ async def test_of_two_rons_the_nearer_seat_wins_and_not_the_faster_tap(club):
     await table.all_tap("accept")
     assert (await table.state()).result.payments == (-2, 2, 0, 0)
     assert "owl wins by ron on［え］from fox" in club.public_text()
-    assert "That tile went to owl" in table.panel(3).text
+    assert table.people[3].find(table.people[3].dm, "That tile went to owl")
     assert "とまと · さくら" in club.public_text()
 
 

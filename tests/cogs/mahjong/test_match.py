@@ -84,7 +84,7 @@ async def test_the_guided_game_explains_each_step(club):
     table = Seated(club, club.panel(club.fox).controls[0]["custom_id"].split(":")[1], [club.fox])
     lessons = set()
     while len((match := await table.match()).state.seats[0].discards) < 4:
-        guide = next(e for e in table.panel(0).embeds if e.get("title") == "🔰 Guide")
+        guide = next(e for e in table.panel(0).embeds if "🔰 Guide" in e.get("description", ""))
         lessons.add(guide["description"])
         if table.offers(0, "discard"):
             await table.type(0, "ねこ")

@@ -1,10 +1,13 @@
 import pytest
+from msgspec.structs import replace
 
 from bot.store import servers
+from bot.tables.choices import opening_options
 from cogs.settings import VERBS, games, general
 from cogs.settings.zones import COMMON, find_zone
 from engine.mahjong.cards import turn_up
 from engine.mahjong.themes import themes
+from engine.options import Options
 from tests.cogs.records.support import answer, clicked, dump, elsewhere, pick
 
 
@@ -40,7 +43,9 @@ async def test_altered_controls_change_nothing(club, page):
             await club.click(club.fox, page, f"settings:{verb}:{argument}", ["1=1"])
     after = await stored(club)
     assert (after.language, after.time_zone, after.channels) == (None, before.time_zone, ())
-    assert not any(o.rules or o.preset != "full" for o in after.options.values())
+    for presenter in club.bot.services.presenters.values():
+        now, then = (opening_options(presenter, settings) for settings in (after, before))
+        assert (now.preset, now.rules) == (then.preset, then.rules)
 
 
 async def test_every_page_opens_in_japanese(club):
@@ -61,13 +66,29 @@ async def test_language_and_default_rules_reach_this_server_s_lobbies_alone(club
     await pick(club, club.fox, page, "game", "tanen")
     await pick(club, club.fox, page, "preset", "quick")
     await pick(club, club.fox, page, "rule", "turn_seconds=60")
-    lobby = await club.lobby("tanen", [club.owl])
-    assert "クイック" in lobby.text
-    assert "持ち時間：60秒" in lobby.text
+
+    async def lobby(person, channel=None):
+        opened = await club.lobby("tanen", [person], preset=None, channel=channel)
+        pace = next(c for c in opened.controls if ":pace:" in c["custom_id"])
+        return opened.text + next(o["label"] for o in pace["options"] if o["default"])
+
+    chosen = await lobby(club.owl)
+    assert "1ゲーム" in chosen and "1手60秒" in chosen
     guild, stranger = elsewhere(club)
-    assert "Turn time: 30 s" in (await club.lobby("tanen", [stranger], channel=guild.channel)).text
+    assert "30 s a turn" in await lobby(stranger, guild.channel)
     await club.press(club.fox, page, "Reset")
-    assert "持ち時間：30秒" in (await club.lobby("tanen", [club.cat])).text
+    assert "1手30秒" in await lobby(club.cat)
+
+
+async def test_a_server_can_choose_the_full_match_and_its_themes_alone_do_not(club, page):
+    themed = {"mahjong": Options(extras={"themes": ("部活",)})}
+    await servers.change_settings(
+        club.database, club.guild.id, lambda s: replace(s, options=themed)
+    )
+    assert "One hand" in (await club.lobby("mahjong", [club.owl], preset=None)).text
+    await pick(club, club.fox, page, "game", "mahjong")
+    await pick(club, club.fox, page, "preset", "full")
+    assert "Full" in (await club.lobby("mahjong", [club.cat], preset=None)).text
 
 
 @pytest.mark.parametrize(

@@ -96,12 +96,12 @@ async def test_a_hint_is_private_and_unrates_the_match(club, turn):
     assert (await club.match(table_id)).table.hinted
 
 
-async def test_private_screens_follow_the_player_and_public_ones_the_server(club):
+async def test_private_screens_follow_the_player_and_public_ones_the_opener(club):
     club.owl.locale = "ja"
     await club.table("tanen", [club.owl, club.fox])
     assert "あなたの手札" in club.panel(club.owl).text
     assert "Your hand" in club.panel(club.fox).text
-    assert "Everyone is choosing" in club.public_text()
+    assert "それぞれ選んでいます" in club.public_text()
 
 
 async def test_a_guided_game_explains_each_step_and_stays_out_of_the_channel(club):

@@ -1,0 +1,65 @@
+"""Measures a Club's messages as the demo's page draws them on a phone."""
+
+from contextlib import asynccontextmanager
+from typing import NamedTuple
+
+from bot.playground import payloads
+from bot.playground.page import Page
+from tests.bot.playground.browser import PHONE, open_page, require_fonts
+from tests.harness.club import Club
+
+TALLEST_PANEL = 640
+WITHIN_REACH = 520
+
+_DRAW = """async ([messages]) => {
+  const { drawMessage } = await import("./message.js");
+  const stage = document.getElementById("measured") ?? document.createElement("div");
+  stage.id = "measured";
+  stage.style = "position: fixed; inset: 0; z-index: 9; background: var(--paper); display: flex;"
+    + "flex-direction: column; justify-content: flex-end";
+  stage.replaceChildren(...messages.map(drawMessage));
+  document.body.append(stage);
+  await Promise.all([...stage.querySelectorAll(".picture")].map((image) => image.decode()));
+  const message = stage.lastChild, { bottom, height } = message.getBoundingClientRect();
+  const cards = [...message.querySelectorAll(".embed")];
+  const reach = cards.map((card) => bottom - card.getBoundingClientRect().top);
+  return [height, reach];
+}"""
+
+
+class Measured(NamedTuple):
+    height: float
+    reaches: list[float]
+    """How far the top of each card is from the bottom of the message."""
+
+
+class Phone:
+    def __init__(self, club, page):
+        self.club, self.page = club, page
+
+    async def measure(self, *messages):
+        """Draw the messages at the bottom of the screen, and measure the last."""
+        drawn = [payloads.message(message, origin="") for message in messages]
+        return Measured(*await self.page.evaluate(_DRAW, [drawn]))
+
+    async def assert_fits(self, panel, *, needed=1, ordinary=True):
+        """The last `needed` cards are those that the player must see along with the controls."""
+        height, reaches = await self.measure(panel)
+        assert reaches[-needed:][0] <= WITHIN_REACH, (reaches, panel.text)
+        assert height <= TALLEST_PANEL or not ordinary, (height, panel.text)
+
+    async def photograph(self, path, *messages):
+        await self.measure(*messages)
+        await self.page.screenshot(path=path)
+
+
+@asynccontextmanager
+async def club_on_a_phone(folder, language, *, scale=1, **options):
+    require_fonts()
+    club = Club(folder, locale={"en": "en-US", "ja": "ja"}[language], **options)
+    Page(club.discord)
+    async with (
+        club,
+        open_page(f"{club.discord.url}/", language=language, size=PHONE, scale=scale) as demo,
+    ):
+        yield club, Phone(club, demo.page)
