@@ -11,10 +11,11 @@ from cogs.majoris import coaching, inputs, narration, screens, wording
 from cogs.majoris.draft import Draft, Suggestions
 from engine.game import Outcome
 from engine.majoris.facts import Fact
-from engine.majoris.game import GAME
+from engine.majoris.game import GAME, SHORT
 from engine.majoris.hints import Hint, hints
 from engine.majoris.model import Action, View
 from engine.majoris.replay import frames
+from engine.options import Options
 
 
 class MajorisPresenter(Presenter[View, Action, Fact]):
@@ -22,7 +23,13 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
     catalog = catalog_beside(__file__)
     colour = wording.COLOUR
     step_type = Draft | Suggestions
-    paces: ClassVar = {"relaxed": {"turn_seconds": 180}, "normal": {"turn_seconds": 45}}
+    lengths: ClassVar = {"short": SHORT, "quick": Options("quick"), "full": Options("full")}
+    opening_length = "short"
+    paces: ClassVar = {
+        "relaxed": {"turn_seconds": 90},
+        "normal": {"turn_seconds": 45},
+        "brisk": {"turn_seconds": 20},
+    }
 
     def table(self, view: View, scene: Scene) -> Screen:
         return screens.table(view, scene)

@@ -116,12 +116,17 @@ def table(view: View, scene: Scene) -> Screen:
 def panel(view: View, scene: Scene) -> Screen:
     table, text = view.table, scene.text
     if table.result is not None:
-        result = () if scene.result_is_posted else (scores.score_card(table.result, scene),)
-        if table.phase == "scored":
-            card, rows = _between_games(view, scene)
-            return Screen(cards=(*result, card), rows=rows)
-        exam = scores.exam_card(final_result(table.rules, table.standings), scene)
-        return Screen(cards=(*result, exam) if exam else result)
+        results = (
+            scores.score_card(table.result, scene),
+            scores.exam_card(final_result(table.rules, table.standings), scene)
+            if table.phase == "over"
+            else None,
+        )
+        cards = () if scene.result_is_posted else tuple(filter(None, results))
+        if table.phase == "over":
+            return Screen(cards=cards)
+        card, rows = _between_games(view, scene)
+        return Screen(cards=(*cards, card), rows=rows)
     held = "　".join(wording.tile(tile, scene) for tile in view.hand)
     if view.on_turn:
         question = question_for(view, scene)

@@ -8,14 +8,21 @@ from engine.rng import Rng, derive_seed
 
 # By number of players: how many of each material, of cats and of specials.
 _MIX = {1: (7, 6, 3), 2: (12, 12, 4), 3: (14, 14, 5), 4: (16, 16, 6)}
+_SMALL_MIX = _MIX | {2: (7, 5, 3), 3: (8, 6, 3), 4: (9, 7, 3)}
 
 
 def in_order(tiles: Hand) -> Hand:
     return tuple(sorted(tiles, key=TILES.index))
 
 
-def tiles_in_play(seats: int, specials: tuple[Tile, ...]) -> tuple[Tile, ...]:
-    each, cats, _ = _MIX[seats]
+def _mix(seats: int, small_deck: bool) -> tuple[int, int, int]:
+    return (_SMALL_MIX if small_deck else _MIX)[seats]
+
+
+def tiles_in_play(
+    seats: int, specials: tuple[Tile, ...], *, small_deck: bool = False
+) -> tuple[Tile, ...]:
+    each, cats, _ = _mix(seats, small_deck)
     cat: Hand = (CAT,)
     return MATERIALS * each + cat * cats + specials
 
@@ -32,8 +39,9 @@ def deal(
     """Start the game that follows those in `standings`."""
     seats, game = rules.seats, len(standings[0].games) + 1
     rng = Rng(derive_seed(seed, "game", game))
-    specials = in_order((*SPECIALS, *rng.sample(SPECIALS, _MIX[seats][2] - len(SPECIALS))))
-    tiles = tuple(rng.shuffled(tiles_in_play(seats, specials)))
+    more_specials = _mix(seats, rules.small_deck)[2] - len(SPECIALS)
+    specials = in_order((*SPECIALS, *rng.sample(SPECIALS, more_specials)))
+    tiles = tuple(rng.shuffled(tiles_in_play(seats, specials, small_deck=rules.small_deck)))
     dealt = seats * HAND_SIZE
     hands = tuple(in_order(tiles[top : top + HAND_SIZE]) for top in range(0, dealt, HAND_SIZE))
     deck = tiles[dealt:]

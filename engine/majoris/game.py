@@ -12,11 +12,13 @@ from engine.majoris.legal import legal_moves
 from engine.majoris.model import Action, Ready, Rules, Scrap, State, View, view_of
 from engine.majoris.scoring import outcome_of
 from engine.majoris.timeout import default_move
-from engine.options import HouseRule, Options
+from engine.options import HouseRule, Options, switch
 from engine.rng import Rng, derive_seed
 
 FULL_GAMES = 3
 READING_SECONDS = 45
+SHORT = Options("quick", {"small_deck": True, "modifiers": "area"})
+"""A match of about ten minutes."""
 
 
 class Majoris(Game[State, Action, View, Fact]):
@@ -25,6 +27,7 @@ class Majoris(Game[State, Action, View, Fact]):
     house_rules = (
         HouseRule("frame", (False, True), False, quick_default=True),
         HouseRule("modifiers", ("tile", "area"), "tile"),
+        switch("small_deck"),
         HouseRule("turn_seconds", (20, 45, 90, 180, 600, 3600, 28800, 86400), 45),
     )
     state_type = State
@@ -36,12 +39,16 @@ class Majoris(Game[State, Action, View, Fact]):
         if seats not in self.seat_counts:
             raise ValueError(f"Majoris is for 1 to 4 players, not {seats}")
         chosen = options.resolve(self.house_rules)
+        if seats == 1 and SHORT.rules.items() <= chosen.items():
+            # Solo is short already, and its scores must compare with the published game's.
+            chosen = Options().resolve(self.house_rules) | {"turn_seconds": chosen["turn_seconds"]}
         in_force = Rules(
             seats=seats,
             games=FULL_GAMES if options.preset == "full" and seats > 1 else 1,
             frame=bool(chosen["frame"]),
             modifiers="area" if chosen["modifiers"] == "area" else "tile",
             turn_seconds=int(chosen["turn_seconds"]),
+            small_deck=bool(chosen["small_deck"]),
         )
         first = Rng(derive_seed(seed, "first")).below(seats)
         return deal(in_force, (Standing(),) * seats, tuple(humans), seed, first=first, prompt_id=1)

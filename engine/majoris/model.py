@@ -50,6 +50,7 @@ class Rules(Record, frozen=True):
     frame: bool
     modifiers: Modifiers
     turn_seconds: int
+    small_deck: bool = False
 
     @property
     def solo(self) -> bool:

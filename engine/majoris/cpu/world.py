@@ -1,15 +1,13 @@
 """One guess at the hidden tiles, which a search can play out quickly."""
 
-from collections import Counter
-
 from msgspec import Struct
 
 from engine.majoris.board import CAT, MATERIALS, SKULL, Tile
 from engine.majoris.cpu.forest import NOBODY, Forest
-from engine.majoris.deal import tiles_in_play
 from engine.majoris.grid import Grid
 from engine.majoris.model import HAND_SIZE, Hand, Move, Place, PlaySkull, Scrap, View, without
 from engine.majoris.rules import end_phase_markers
+from engine.majoris.unseen import unseen_tiles
 from engine.rng import Rng
 
 
@@ -86,13 +84,7 @@ class Guesser:
         self.forest = Forest.of(table, self.grid)
         self.known = list(table.exposed)
         self.known[table.turn] = view.hand
-        unseen = Counter[str](tiles_in_play(table.rules.seats, table.specials))
-        unseen.subtract("".join(table.board.rows))
-        for tiles in (*self.known, table.removed, table.waiting or ""):
-            unseen.subtract(tiles)
-        unseen.subtract(tile for _, tile in view.own_discards)
-        kinds = dict.fromkeys(tiles_in_play(table.rules.seats, table.specials))
-        self.unseen = [tile for tile in kinds for _ in range(unseen[tile])]
+        self.unseen = [tile for tile, count in unseen_tiles(view).items() for _ in range(count)]
 
     def deal(self, rng: Rng) -> World:
         view, table = self.view, self.view.table

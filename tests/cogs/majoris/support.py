@@ -44,6 +44,11 @@ class Seat:
         seen = self.person.sees(self.channel or self.person.dm)
         return next(m for m in reversed(seen) if m.embeds and (m.ephemeral or not self.channel))
 
+    @property
+    def result(self):
+        """The latest result, which stands in the DM as a message of its own."""
+        return next(m for m in reversed(self.person.dm.messages) if m.embeds and not m.controls)
+
     async def match(self):
         return await self.club.match(self.table_id)
 

@@ -36,12 +36,12 @@ async def test_a_full_match_has_three_breakdowns_and_a_graduation(club):
     assert sum("Waiting for fox" in text for text in seen) == 2
     for game in (1, 2, 3):
         assert public.count(f"Game {game}: scores") == 1
-    for text in (public, fox.panel.text):
+    for text in (public, fox.result.text):
         assert "The exam results" in text
         standings = match.state.table.standings
         assert text.count("**graduates**") == sum(own.graduates for own in standings)
     for area in match.state.table.result.areas:
-        assert area.owner is None or f"→ **{area.points}**" in fox.panel.text
+        assert area.owner is None or f"→ **{area.points}**" in fox.result.text
     assert "Hand:" not in public
 
 
@@ -56,7 +56,7 @@ async def test_a_solo_game_is_played_wholly_in_a_dm(club):
     outcome = (await fox.match()).outcome
     assert len(seen) == 25
     assert "残り**1手**" in seen[-1]
-    assert f"fox　{outcome.scores[0]}点" in fox.panel.text
+    assert f"fox　{outcome.scores[0]}点" in fox.result.text
     assert PRESENTER.catalog["ja"](f"verdict.{outcome.reason}") in fox.panel.text
     assert not club.channel.messages
 
@@ -106,7 +106,7 @@ async def test_hints_are_private_lettered_and_previewed_before_they_are_played(c
     await club.press(club.fox, fox.panel, control(fox.panel, "hint"))
     assert (
         len(controls(fox.panel, "look"))
-        == len(fox.panel.embeds[-1]["description"].splitlines())
+        == len(fox.panel.embeds[-2]["description"].splitlines())
         == 3
     )
     assert "it takes over an area of 4 💎, worth 20" in fox.panel.text

@@ -17,7 +17,8 @@ def check_pieces(state):
     found = Counter(table.board.tiles().values())
     for tiles in (*state.hands, state.deck, table.removed, table.waiting or ()):
         found.update(tiles)
-    assert found == Counter((START, *tiles_in_play(table.rules.seats, table.specials)))
+    in_play = tiles_in_play(table.rules.seats, table.specials, small_deck=table.rules.small_deck)
+    assert found == Counter((START, *in_play))
     for seat, hand in enumerate(state.hands):
         assert Counter(table.exposed[seat]) <= Counter(hand)
         placed = sum(marker.seat == seat for marker in table.markers)

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from engine.majoris.facts import EndPhaseBegan
-from engine.majoris.game import GAME
+from engine.majoris.game import GAME, SHORT
 from engine.options import Options
 from engine.rng import derive_seed
 from tests.engine.majoris.support import play_match
@@ -72,3 +72,15 @@ def test_presets_and_house_rules(seats, options, expected):
 def test_other_table_sizes_are_refused(seats):
     with pytest.raises(ValueError, match="1 to 4 players"):
         setup(seats)
+
+
+@pytest.mark.parametrize(("seats", "tiles"), [(2, 29), (3, 33), (4, 37)])
+def test_the_short_match_is_one_framed_game_with_a_small_deck(seats, tiles):
+    state = GAME.setup(SHORT, [True] * seats, bytes(32)).state
+    rules = state.table.rules
+    assert len(state.deck) + 3 * seats == tiles
+    assert (rules.games, rules.frame, rules.modifiers) == (1, True, "area")
+
+
+def test_the_short_match_played_alone_is_the_published_solo_game():
+    assert GAME.setup(SHORT, [True], bytes(32)) == GAME.setup(Options(), [True], bytes(32))
