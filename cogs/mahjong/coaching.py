@@ -3,7 +3,7 @@
 from bot.tables.scene import Scene
 from bot.ui.screen import GUIDANCE, Button, Card
 from cogs.mahjong import wording
-from cogs.mahjong.steps import Draft, step_of
+from cogs.mahjong.steps import Draft, spelling_of, step_of
 from engine.mahjong.hints import Hint
 from engine.mahjong.view import View
 
@@ -39,6 +39,8 @@ def _lesson(view: View, scene: Scene) -> str:
     step = step_of(scene)
     if isinstance(step, Draft):
         return "riichi_sheet" if step.aim == "riichi" else "sheet"
+    if spelling_of(view, scene):
+        return "spelling"
     if view.asked == "typing":
         return "call" if view.hand.standing == "call" else "sheet"
     if view.me.riichi:

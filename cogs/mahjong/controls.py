@@ -7,32 +7,34 @@ from msgspec.structs import replace
 from bot.refusals import RefusedError
 from bot.tables.presenter import Intent, Play, Press, Show, Words, whole_number
 from bot.tables.scene import Scene
-from bot.ui.markup import one_line
-from bot.ui.screen import Form, TextBox
-from cogs.mahjong import wording
+from bot.ui.markup import clip, escape, one_line
+from bot.ui.screen import Form
+from cogs.mahjong import drafts, forms, spelling, wording
+from cogs.mahjong.commands import read_command
 from cogs.mahjong.steps import (
     Aim,
+    CallWord,
     Draft,
     RefusedCall,
+    Spelling,
     Tip,
     aims,
+    draft_of,
     last_typed,
     layable,
     show,
+    spelling_of,
     step_of,
 )
+from cogs.mahjong.word_list import WordList
 from engine.game import Refusal
 from engine.mahjong import actions
-from engine.mahjong.cards import is_listed
-from engine.mahjong.checks import MAX_CONNECTION, preview, with_open_words
-from engine.mahjong.model import Declaration
+from engine.mahjong.checks import preview
+from engine.mahjong.match import ASK_ALL, WANTED_ONLY
 from engine.mahjong.rules import MAX_TYPED
-from engine.mahjong.tiles import HAND_SIZE
-from engine.mahjong.typed import read_words, split_words, tiles_in_reach
+from engine.mahjong.tiles import without
+from engine.mahjong.typed import split_words
 from engine.mahjong.view import View
-from engine.words.verdict import Verdict
-
-_LONGEST_CALL = 40
 
 
 def _numbers(values: tuple[str, ...]) -> tuple[int, ...]:
@@ -45,71 +47,112 @@ class Controls:
     scene: Scene
     words: Words
 
+    @property
+    def _word_list(self) -> WordList:
+        return WordList(self.view, self.words)
+
     def press(self, press: Press) -> Intent | Form:
         argument = press.argument
         match press.verb:
+            case "discard" if spelling_of(self.view, self.scene):
+                # The tap came before the phone had drawn the buttons that spell.
+                return spelling.press(self._word_list, self.scene, Press("spell", argument))
             case "discard":
                 return Play(actions.Discard(argument))
+            case verb if verb in spelling.VERBS:
+                return spelling.press(self._word_list, self.scene, press)
             case "pass":
-                return Play(actions.Pass(), self._tip())
+                return Play(actions.Pass(), self._kept_step())
             case "wanted_only":
-                return Play(actions.SetWantedOnly(argument == "1"), self._tip())
+                is_on = argument == "1"
+                flags = ((WANTED_ONLY, is_on), (ASK_ALL, not is_on))
+                return Play(actions.SetWantedOnly(is_on), self._kept_step(), flags)
+            case "wait":
+                return Play(actions.Reserve("tsumo"))
             case "accept":
-                return Play(actions.Vote())
+                return Play(actions.Vote(), self._kept_step())
             case "reject":
-                return Play(actions.Vote(_numbers(press.values or (argument,))))
+                return Play(actions.Vote(_numbers(press.values or (argument,))), self._kept_step())
             case "next_hand":
                 return Play(actions.Next())
             case "back":
                 return Show()
             case "arrange":
-                return self._words_form(argument)
+                aim = argument and self._aim(argument)
+                return forms.words_form(self.view, self.scene, self._typed(), aim)
             case "words":
-                return self._arrange(press.input("words"), argument)
+                typed = one_line(press.input("words"))
+                return self._arrange(self._word_list.replaced_by(typed), argument)
             case "use":
-                return self._arrange(argument)
+                return self._arrange(self._word_list.replaced_by(argument))
             case "call":
                 return self._call(argument) if argument else Play(actions.Reserve("call"))
+            case "call_tile":
+                return self._tap_for_call(argument)
             case "type_call":
-                return self._call_form()
+                return forms.call_form(self.view, self.scene)
             case "call_word":
                 return self._call(press.input("word"))
-            case "ron":
-                return Play(actions.Reserve("ron"), show(self._first_draft("ron", argument)))
-            case "tsumo" | "riichi" | "tenpai":
-                draft = self._first_draft(self._aim(press.verb), argument)
-                return show(draft) if draft.typed else self._words_form(draft.aim)
+            case "ron" | "tsumo" | "riichi" | "tenpai":
+                return self._open_sheet(press.verb, argument)
             case "themed" | "conversation" | "connect" | "connection" | "declare":
                 return self._on_sheet(press)
         raise RefusedError("unknown_control")
 
     def typed(self, line: str) -> Intent:
-        pieces, step = split_words(line), step_of(self.scene)
-        if not pieces:
+        if not split_words(line):
             raise RefusedError("no_words")
-        if self.view.hand.standing == "call" and len(pieces) == 1:
+        verb, rest = read_command(line)
+        # With more words after it, ろん or パス may be meant as a word itself.
+        if verb and (not rest or (verb != "pass" and self._is_moment_for(verb))):
+            return self._obey(verb, rest)
+        verdicts = self._word_list.read(line)
+        if self.view.hand.standing == "call" and len(verdicts) == 1:
             return self._call(line)
-        if isinstance(step, Draft):
-            return self._arrange(line, step.aim)
-        is_declaring = self.view.asked != "turn" and aims(self.view)
-        return self._arrange(line, aims(self.view)[0] if is_declaring else "")
+        if self._word_list.is_chat(verdicts):
+            draft = step_of(self.scene)
+            kept = show(draft) if isinstance(draft, Draft) else self._kept_step()
+            return Show(kept.step, self.scene.text("hand.chat"), kept.lasting)
+        under_way = draft_of(self.view, self.scene)
+        implied = aims(self.view) if self.view.asked != "turn" else ()
+        aim = under_way.aim if under_way else next(iter(implied), "")
+        unlaid = " ".join(verdict.spelling for verdict in verdicts if not layable((verdict,)))
+        notice = unlaid and self.scene.text("hand.unlaid", words=escape(clip(unlaid, 60)))
+        return self._arrange(self._word_list.with_line(verdicts), aim, notice)
 
-    def _read(self, typed: str) -> tuple[Verdict, ...]:
-        if len(typed) > MAX_TYPED:
-            raise RefusedError("text_too_long", most=MAX_TYPED)
-        # More words than tiles can never be a hand, and reading them would hold up other tables.
-        line, tiles = " ".join(split_words(typed)[:HAND_SIZE]), tiles_in_reach(self.view)
-        return read_words(self.words.referee, line, tiles, self.words.rulings)
+    def _is_moment_for(self, verb: str) -> bool:
+        if verb in ("tsumo", "riichi"):
+            return self.view.asked == "turn"
+        is_declining = verb == "pass" and self.view.asked == "tenpai"
+        return is_declining or self.view.asked in ("claim", "typing")
+
+    def _obey(self, verb: str, words: str) -> Intent:
+        if not self._is_moment_for(verb):
+            raise RefusedError(f"no_{verb}_now")
+        if verb == "pass":
+            return Play(actions.Pass(), self._kept_step())
+        if verb == "call":
+            called = self._call(words) if words else Show()
+            return called if isinstance(called, Play) else Play(actions.Reserve("call"), called)
+        step = step_of(self.scene)
+        if isinstance(step, Draft) and step.aim == verb and not words:
+            return Play(step.action)
+        if words:
+            added = self._word_list.with_line(self._word_list.read(words))
+            words = " ".join(word.spelling for word in added.words)
+        return self._open_sheet(verb, words)
 
     def _typed(self) -> str:
         step = step_of(self.scene)
         return step.typed if isinstance(step, Draft) else last_typed(self.view)[:MAX_TYPED]
 
-    def _tip(self) -> Show:
-        """Keeps a hint on show."""
-        step = step_of(self.scene)
-        is_kept = isinstance(step, Tip) and step.hint.reason not in ("win", "call")
-        return show(step) if step and is_kept else Show()
+    def _kept_step(self) -> Show:
+        """Keeps a hint on show, or the tiles spelling."""
+        if step := spelling_of(self.view, self.scene):
+            return show(step)
+        tip = step_of(self.scene)
+        is_kept = isinstance(tip, Tip) and tip.hint.reason not in ("win", "call")
+        return show(tip) if tip and is_kept else Show()
 
     def _aim(self, name: str) -> Aim:
         for aim in aims(self.view):
@@ -117,41 +160,26 @@ class Controls:
                 return aim
         raise RefusedError("not_now")
 
-    def _arrange(self, typed: str, aim: str = "") -> Play:
+    def _arrange(self, action: actions.Arrange, aim: str = "", notice: str = "") -> Play:
         """The words are stored first, so that they outlast a refusal, a deadline or a restart."""
-        typed = one_line(typed)
-        action = actions.Arrange(layable(self._read(typed)), typed)
         if aim in aims(self.view):
-            return Play(action, show(self._draft(self._aim(aim), typed)))
-        return Play(action, Show(notice=self.scene.text("hand.too_late")) if aim else self._tip())
+            typed = action.typed or " ".join(word.spelling for word in action.words)
+            return Play(action, show(self._draft(self._aim(aim), typed), notice))
+        kept = self._kept_step()
+        step = Spelling(self.view.deal.number) if isinstance(kept.step, Spelling) else kept.step
+        notice = self.scene.text("hand.too_late") if aim else notice
+        return Play(action, Show(step, notice, kept.lasting))
 
-    def _first_draft(self, aim: Aim, given: str) -> Draft:
-        """The words last arranged or, if only they fit, those registered at riichi."""
-        draft, registered = self._draft(aim, given or self._typed()), self.view.hand.registered
-        if registered and isinstance(preview(self.view, draft.action), Refusal):
-            kept = Draft(aim, " ".join(word.spelling for word in registered.words), registered)
-            return draft if isinstance(preview(self.view, kept.action), Refusal) else kept
-        return draft
+    def _open_sheet(self, name: str, given: str) -> Intent:
+        """A declaration has a clock of its own. With no words yet, it starts by spelling them."""
+        aim = "ron" if name == "ron" else self._aim(name)
+        earlier = draft_of(self.view, self.scene)
+        draft = drafts.first_draft(self._word_list, aim, given or self._typed(), earlier)
+        then = show(draft if draft.typed else Spelling(self.view.deal.number, draft=draft))
+        return then if aim == "tenpai" else Play(actions.Reserve(aim), then)
 
     def _draft(self, aim: Aim, typed: str) -> Draft:
-        """Words keep the ticks that they had. A new one is ticked if a theme's list has it."""
-        view, step = self.view, step_of(self.scene)
-        old = step.declaration if isinstance(step, Draft) else view.hand.registered
-        old = old or Declaration(())
-        places = {word.reading: index for index, word in enumerate(old.words)}
-        words = with_open_words(view, self._read(typed))
-        themed, conversation = [], []
-        for index, word in enumerate(words):
-            was = places.get(word.reading)
-            if is_listed(word.reading, view.deal.themes) if was is None else was in old.themed:
-                themed.append(index)
-            if was in old.conversation:
-                conversation.append(index)
-        # With one word, the sheet has no control that could take these two back.
-        if len(words) < 2:
-            return Draft(aim, typed, Declaration(words, tuple(themed)))
-        declaration = Declaration(words, tuple(themed), tuple(conversation), old.connection)
-        return Draft(aim, typed, declaration)
+        return drafts.draft(self._word_list, aim, typed, draft_of(self.view, self.scene))
 
     def _on_sheet(self, press: Press) -> Intent | Form:
         aim, draft, text = self._aim(press.argument), step_of(self.scene), self.scene.text
@@ -165,16 +193,7 @@ class Controls:
             case "declare":
                 return Play(draft.action)
             case "connect":
-                box = TextBox(
-                    "connection",
-                    text("form.connection"),
-                    declaration.connection,
-                    text("form.connection_example"),
-                    " ".join(word.spelling for word in declaration.words),
-                    required=False,
-                    max_length=MAX_CONNECTION,
-                )
-                return Form(self.scene.control("connection", aim), text("yaku.connection"), (box,))
+                return forms.connection_form(draft, self.scene)
             case "connection":
                 declaration = replace(declaration, connection=one_line(press.input("connection")))
             case "themed":
@@ -183,9 +202,9 @@ class Controls:
                 declaration = replace(declaration, conversation=_numbers(press.values))
         return show(replace(draft, declaration=declaration))
 
-    def _call(self, typed: str) -> Intent:
+    def _call(self, typed: str) -> Play | Show:
         typed = one_line(typed)
-        verdicts = self._read(typed)
+        verdicts = self._word_list.read(typed)
         refusal = Refusal("one_word_only")
         if len(verdicts) == 1:
             action = actions.Call(verdicts[0])
@@ -195,39 +214,11 @@ class Controls:
             refusal = checked
         return show(RefusedCall(typed), f"⚠️ {wording.refusal(refusal, self.scene.text)}")
 
-    def _tiles_reminder(self) -> str:
-        """A form covers the panel on a phone, so it repeats the tiles."""
-        view, text = self.view, self.scene.text
-        layout = view.layout
-        reminder = text("form.tiles", tiles=" ".join(view.hand.tiles))
-        if view.asked == "typing":
-            return reminder + text("form.offered", tile=view.tile)
-        if layout.groups and layout.leftover:
-            return reminder + text("form.leftover", tiles=" ".join(layout.leftover))
-        return reminder
-
-    def _words_form(self, aim: str) -> Form:
-        text = self.scene.text
-        box = TextBox(
-            "words",
-            text("form.words"),
-            self._typed(),
-            text("form.words_example"),
-            self._tiles_reminder(),
-            required=False,
-            max_length=MAX_TYPED,
-        )
-        # Tied to no prompt, since play goes on while the player types.
-        control = self.scene.control("words", aim and self._aim(aim), prompt_id=0)
-        return Form(control, wording.theme_names(self.view.deal.themes, text), (box,))
-
-    def _call_form(self) -> Form:
-        text, step = self.scene.text, step_of(self.scene)
-        box = TextBox(
-            "word",
-            text("form.call", tile=self.view.tile),
-            step.typed if isinstance(step, RefusedCall) else "",
-            description=self._tiles_reminder(),
-            max_length=_LONGEST_CALL,
-        )
-        return Form(self.scene.control("call_word"), text("button.call"), (box,))
+    def _tap_for_call(self, tile: str) -> Show:
+        """With no tile, it takes the last one back."""
+        step = step_of(self.scene)
+        tapped = step.tiles if isinstance(step, CallWord) else ""
+        if not tile:
+            return show(CallWord(tapped[:-1]))
+        is_free = len(tile) == 1 and tile in without(self.view.hand.tiles + self.view.tile, tapped)
+        return show(CallWord(tapped + tile * is_free))

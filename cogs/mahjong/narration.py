@@ -4,7 +4,14 @@ from bot.tables.scene import Scene
 from bot.ui.markup import escape
 from bot.ui.screen import Card
 from cogs.mahjong import wording
-from cogs.mahjong.pictures import Band, Groups, claim_groups, hand_groups, seats_picture
+from cogs.mahjong.pictures import (
+    Band,
+    Groups,
+    claim_groups,
+    hand_groups,
+    name_in_picture,
+    seats_picture,
+)
 from engine.mahjong import facts
 from engine.mahjong.layout import concealed
 from engine.mahjong.model import Result
@@ -21,7 +28,7 @@ def _seat_result(result: Result, seat: int, scene: Scene) -> str:
     text, hand, change = scene.text, result.hands[seat], result.payments[seat]
     line = text(
         "result.paid" if change else "result.unpaid",
-        name=wording.numbered(seat, scene),
+        name=scene.marked_name(seat),
         change=f"{change:+}",
         points=result.points[seat],
     )
@@ -51,7 +58,15 @@ def result_card(result: Result, scene: Scene) -> Card:
         summary.append(f"**{wording.words(claim.words, text)}**")
         summary += [wording.score(result.score, text)] * (result.winner is not None)
         summary += wording.tallies(result.tallies, claim, text)
-    bands = [Band(seat, result.points[seat], _final_groups(result, seat)) for seat in seats]
+    bands = [
+        Band(
+            seat,
+            result.points[seat],
+            _final_groups(result, seat),
+            name=name_in_picture(seat, scene),
+        )
+        for seat in seats
+    ]
     alt = "\n".join(f"{scene.label(b.seat)}: {wording.spelt(b.hand, text)}" for b in bands)
     return Card(
         title=headline(result, scene),

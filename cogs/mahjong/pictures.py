@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bot.tables.scene import Scene
+from bot.ui.pictures import font, shortened
 from bot.ui.screen import Picture
-from bot.ui.tiles import GOLD, Felt, TileGroup
+from bot.ui.tiles import GOLD, WIDTH, Felt, TileGroup
 from engine.mahjong.layout import concealed, lay_out
 from engine.mahjong.model import Claim, Laid, Word
 
 Groups = tuple[TileGroup, ...]
 
-_LEFT = 88
-_HAND_TILE = 48
-_SMALL_TILE = 40
-_LEAST_BAND = 50
+_NAME_WIDTH, _TEXT = 140, 22
+_LINE = _TEXT * 5 // 4
+_HAND_TILE = 36
+_RIVER_TILES = (40, 36, 32, 28, 26)
+_GAP = 4
 
 
 def open_groups(words: Sequence[Laid]) -> Groups:
@@ -55,29 +58,50 @@ def discard_groups(discards: str, *, is_latest: bool) -> Groups:
 
 
 class Band(NamedTuple):
-    """One seat's part of the picture. The font has no names, so seats go by their numbers."""
+    """One seat's part of the picture."""
 
     seat: int
     points: int
     hand: Groups = ()
     small: Groups = ()
     mark: str = ""
+    name: str = ""
+
+
+def _river_tile(bands: tuple[Band, ...], width: int) -> int:
+    """The largest size at which each seat's tiles take one line, if any does."""
+    longest = max(sum(len(group.tiles) + 0.4 for group in band.small) for band in bands)
+    return next((s for s in _RIVER_TILES if longest * s * 1.05 <= width), _RIVER_TILES[-1])
+
+
+def _draw_band(felt: Felt, band: Band, top: int, river_tile: int) -> None:
+    """A hand needs the whole width, so its name goes above it and not beside."""
+    name, points = band.name or f"P{band.seat + 1}", str(band.points)
+    if band.hand:
+        name = shortened(name, _TEXT, WIDTH / 2)
+        felt.label(name, 0, top, _TEXT)
+        left = round(font(_TEXT).getlength(name)) + _TEXT
+        felt.label(f"{points} {band.mark}", left, top, _TEXT, GOLD)
+        felt.lay(band.hand, 0, felt.bottom + _GAP, _HAND_TILE)
+        felt.lay(band.small, 0, felt.bottom + _GAP, _RIVER_TILES[-1])
+    else:
+        felt.label(shortened(name, _TEXT, _NAME_WIDTH - _GAP), 0, top, _TEXT)
+        standing = shortened(f"{points} {band.mark}", _TEXT - 2, _NAME_WIDTH - _GAP)
+        felt.label(standing, 0, top + _LINE - _GAP, _TEXT - 2, GOLD)
+        felt.lay(band.small, _NAME_WIDTH, top, river_tile)
 
 
 def _draw_seats(bands: tuple[Band, ...]) -> bytes:
-    felt, top = Felt(), 0
+    felt, river_tile = Felt(), _river_tile(bands, WIDTH - _NAME_WIDTH)
     for band in bands:
-        felt.badge(band.seat + 1, 0, top + 6, 34)
-        felt.label(str(band.points), 39, top + 8, 24)
-        if band.mark:
-            felt.label(band.mark, 0, top + 42, 22, GOLD)
-        felt.lay(band.hand, _LEFT, top, _HAND_TILE)
-        felt.lay(band.small, _LEFT, felt.bottom + 8 if band.hand else top, _SMALL_TILE)
-        felt.bottom = max(felt.bottom, top + _LEAST_BAND)
-        if band is not bands[-1]:
-            felt.rule(felt.bottom + 5)
-        top = felt.bottom + 5
+        if felt.bottom:
+            felt.rule(felt.bottom + 1)
+        _draw_band(felt, band, felt.bottom + bool(felt.bottom), river_tile)
     return felt.png()
+
+
+def name_in_picture(seat: int, scene: Scene) -> str:
+    return "CPU:" * scene.is_stood_in(seat) + scene.picture_name(seat)
 
 
 def seats_picture(bands: Sequence[Band], alt: str) -> Picture:

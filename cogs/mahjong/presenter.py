@@ -13,7 +13,7 @@ from cogs.mahjong.replay import ReplayCards
 from engine.game import Refusal
 from engine.mahjong import hints
 from engine.mahjong.actions import Action
-from engine.mahjong.facts import Called, Fact, HandEnded
+from engine.mahjong.facts import BackedOut, Called, ClaimLost, Fact, HandEnded, Outranked
 from engine.mahjong.game import GAME
 from engine.mahjong.replay import frames
 from engine.mahjong.view import View
@@ -42,11 +42,16 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
 
+    def concerns(self, fact: Fact, seat: int) -> bool:
+        if isinstance(fact, ClaimLost):
+            return fact.claim.seat == seat
+        return isinstance(fact, BackedOut | Outranked) and fact.seat == seat
+
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
         return Controls(view, scene, words).press(press)
 
     def judges_words(self, press: Press) -> bool:
-        return press.verb not in ("discard", "pass")
+        return press.verb != "pass"
 
     def listens(self, view: View) -> bool:
         return view.result is None
@@ -65,7 +70,7 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
 
     def cpu_pause(self, prompt_kind: str) -> float:
         # Three CPUs follow each other, so a turn is only just long enough to see its discard.
-        return 1.2 if prompt_kind in ("turn", "tenpai") else 0.2
+        return 1.2 if prompt_kind in ("turn", "declaring", "tenpai") else 0.2
 
     def explain(self, refusal: Refusal, scene: Scene) -> str:
         return wording.refusal(refusal, scene.text)

@@ -35,12 +35,13 @@ def _card(frame: Frame, scene: Scene) -> Card:
             hand_groups(player.layout, player.tiles, player.open_words),
             discard_groups(player.discards, is_latest=seat in discarders),
             text("table.riichi_mark") if player.riichi else "",
+            scene.picture_name(seat),
         )
         for seat, player in enumerate(frame.players)
     ]
     hands = [wording.spelt(band.hand, text) for band in bands]
     seats = [
-        text("result.unpaid", name=wording.numbered(band.seat, scene), points=band.points)
+        text("result.unpaid", name=scene.name(band.seat), points=band.points)
         + ("" if scene.pictures else f"\n{hands[band.seat]}")
         for band in bands
     ]

@@ -50,7 +50,10 @@ def back_button(view: View, scene: Scene) -> Button:
 def _rows(view: View, draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Row, ...]:
     text, declaration, aim = scene.text, draft.declaration, draft.aim
     rows: list[Row] = []
-    editing = [Button(text("button.edit"), scene.control("arrange", aim), emoji="✏️")]
+    editing = [
+        Button(text("button.edit"), scene.control("spell", prompt_id=0), emoji="✏️"),
+        Button(text("button.arrange"), scene.control("arrange", aim), emoji="⌨️"),
+    ]
     if 1 <= len(declaration.words) <= _MOST_WORDS:
         rows.append(_ticks(draft, "themed", declaration.themed, scene))
     if 2 <= len(declaration.words) <= _MOST_WORDS and not is_alone(view):
@@ -59,7 +62,9 @@ def _rows(view: View, draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Ro
     declare = Button(
         text(f"declare.{aim}"), scene.control("declare", aim), "success", disabled=not is_sound
     )
-    return (*rows, tuple(editing), (declare, back_button(view, scene)))
+    call = Button(text("button.call_instead"), scene.control("call"))
+    instead = (call,) * (aim == "ron" and not view.call_bar)
+    return (*rows, tuple(editing), (declare, *instead, back_button(view, scene)))
 
 
 def sheet(view: View, draft: Draft, scene: Scene) -> Screen:

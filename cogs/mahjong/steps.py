@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from bot.tables.presenter import Show
 from bot.tables.scene import PanelStep, Scene
 from engine.mahjong.actions import ProveTenpai, Riichi, Win
@@ -14,7 +16,8 @@ from engine.words.verdict import Verdict
 
 Aim = Literal["tsumo", "ron", "riichi", "tenpai"]
 
-_MOST_KANA_LAID = 2 * HAND_SIZE
+MOST_KANA_LAID = 2 * HAND_SIZE
+"""As many as a picture has room for."""
 
 
 class Draft(PanelStep, frozen=True):
@@ -35,6 +38,23 @@ class RefusedCall(PanelStep, frozen=True):
     typed: str
 
 
+class CallWord(PanelStep, frozen=True):
+    """The tiles tapped so far for a call."""
+
+    tiles: str
+
+
+class Spelling(PanelStep, frozen=True):
+    """The tiles' buttons spell words. Only the player ends it, or the end of the hand."""
+
+    deal: int
+    is_word_open: bool = False
+    """Whether the next tile goes on the end of the last word."""
+    menu: Literal["tiles", "missing", "break"] = "tiles"
+    draft: Draft | None = None
+    """The declaration to go back to."""
+
+
 class Tip(PanelStep, frozen=True):
     """A hint, which holds for as long as the hand has these tiles."""
 
@@ -42,7 +62,7 @@ class Tip(PanelStep, frozen=True):
     hint: Hint
 
 
-Step = Draft | RefusedCall | Tip
+Step = Draft | RefusedCall | CallWord | Spelling | Tip
 
 
 def step_of(scene: Scene) -> Step | None:
@@ -54,7 +74,28 @@ def show(step: Step, notice: str = "") -> Show:
     lasting = (
         isinstance(step, Tip) and not step.hint.discard and step.hint.reason not in ("win", "call")
     )
-    return Show(step, notice, lasting)
+    return Show(step, notice, lasting or isinstance(step, Spelling))
+
+
+def spelling_of(view: View, scene: Scene) -> Spelling | None:
+    """The step, as far as it still holds now that play may have moved on."""
+    step = step_of(scene)
+    if not isinstance(step, Spelling) or step.deal != view.deal.number:
+        return None
+    is_declaring = view.asked != "turn" or view.hand.is_declaring
+    is_current = step.draft and is_declaring and step.draft.aim in aims(view)
+    return step if is_current else replace(step, draft=None)
+
+
+def draft_of(view: View, scene: Scene) -> Draft | None:
+    """The declaration under way, also while its words are being changed."""
+    step, spelling = step_of(scene), spelling_of(view, scene)
+    return spelling.draft if spelling else step if isinstance(step, Draft) else None
+
+
+def offered(view: View) -> str:
+    """The discard, while the player is claiming it."""
+    return view.tile if view.asked == "typing" else ""
 
 
 def aims(view: View) -> tuple[Aim, ...]:
@@ -75,7 +116,7 @@ def last_typed(view: View) -> str:
 
 def layable(verdicts: Sequence[Verdict]) -> tuple[Word, ...]:
     """The words that tiles can spell, up to as many as a picture has room for."""
-    words, room = [], _MOST_KANA_LAID
+    words, room = [], MOST_KANA_LAID
     for verdict in verdicts:
         if is_spellable(verdict.reading) and len(verdict.reading) <= min(room, HAND_SIZE):
             words.append(Word(verdict.spelling, verdict.reading))

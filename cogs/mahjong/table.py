@@ -10,7 +10,14 @@ from bot.ui.screen import Button, Card, Screen
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
 from cogs.mahjong.narration import headline
-from cogs.mahjong.pictures import Band, claim_groups, discard_groups, open_groups, seats_picture
+from cogs.mahjong.pictures import (
+    Band,
+    claim_groups,
+    discard_groups,
+    name_in_picture,
+    open_groups,
+    seats_picture,
+)
 from engine.mahjong.model import SEATS, Claim, Result
 from engine.mahjong.view import View
 
@@ -45,7 +52,7 @@ def _seat_line(view: View, seat: int, scene: Scene) -> str:
     text, player = scene.text, view.seats[seat]
     return text(
         "table.own_seat" if seat == view.seat else "table.seat",
-        name=wording.numbered(seat, scene),
+        name=scene.marked_name(seat),
         points=player.points,
         dealer=text("table.dealer") if seat == view.deal.dealer else "",
         riichi=text("table.riichi") if player.riichi else "",
@@ -60,8 +67,17 @@ def _tiles_line(view: View, seat: int, scene: Scene) -> str:
     ).strip()
 
 
+def _band(view: View, seat: int, scene: Scene) -> Band:
+    text, player = scene.text, view.seats[seat]
+    river = discard_groups(player.discards, is_latest=seat == _latest_discarder(view))
+    marks = [text("table.riichi_mark")] * player.riichi
+    marks += [text("table.dealer_mark")] * (seat == view.deal.dealer)
+    small, name = open_groups(player.open_words) + river, name_in_picture(seat, scene)
+    return Band(seat, player.points, small=small, mark=" ".join(marks), name=name)
+
+
 def table_card(view: View, scene: Scene, heading: str = "") -> Card:
-    text, latest = scene.text, _latest_discarder(view)
+    text = scene.text
     seats = [_seat_line(view, seat, scene) for seat in scene.seats]
     tiles = [_tiles_line(view, seat, scene) for seat in scene.seats]
     shown = [
@@ -70,20 +86,17 @@ def table_card(view: View, scene: Scene, heading: str = "") -> Card:
         if player.shown
     ]
     picture = None
-    if scene.pictures:
-        bands = [
-            Band(
-                seat,
-                player.points,
-                small=open_groups(player.open_words)
-                + discard_groups(player.discards, is_latest=seat == latest),
-                mark=text("table.riichi_mark") if player.riichi else "",
-            )
+    in_pairs = ["　".join(seats[:2]), "　".join(seats[2:])]
+    if not any(player.discards or player.open_words for player in view.seats):
+        seats = in_pairs
+    elif scene.pictures:
+        alt = "\n".join(
+            f"{text('result.unpaid', name=scene.label(seat), points=player.points)} {tiles[seat]}"
             for seat, player in enumerate(view.seats)
-        ]
-        alt = "\n".join(f"{scene.label(seat)}: {tiles[seat]}" for seat in scene.seats)
-        picture = seats_picture(bands, alt)
-        seats = ["　".join(seats[:2]), "　".join(seats[2:])]
+        )
+        picture = seats_picture([_band(view, seat, scene) for seat in scene.seats], alt)
+        # A panel has no room to say twice what the picture says.
+        seats = in_pairs if view.seat is None else []
     else:
         seats = [f"{line}\n　{row}" for line, row in zip(seats, tiles, strict=True)]
     hand = wording.hand_name(view.deal, text) if view.rules.rounds else text("game.title")

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from engine.game import Tagged
-from engine.mahjong.model import Declaration, Orders, Word
+from engine.mahjong.model import Declaration, Orders, Word, WordNote
 from engine.words.verdict import Verdict
 
 
@@ -31,9 +31,9 @@ class Call(Tagged, frozen=True):
 
 
 class Reserve(Tagged, frozen=True):
-    """Hold the claim window open while typing."""
+    """Take time to declare: it holds the claim window open, or one's own turn."""
 
-    purpose: Literal["call", "ron"]
+    purpose: Literal["call", "ron", "tsumo", "riichi"]
 
 
 class Pass(Tagged, frozen=True, omit_defaults=True):
@@ -62,6 +62,11 @@ class Arrange(Tagged, frozen=True):
 
     words: tuple[Word, ...]
     typed: str = ""
+    notes: tuple[WordNote, ...] = ()
+
+
+class UndoArrange(Tagged, frozen=True):
+    """Go back to the words as they were before the last change. Needs no prompt."""
 
 
 class SetWantedOnly(Tagged, frozen=True):
@@ -81,5 +86,6 @@ Action = (
     | ProveTenpai
     | Next
     | Arrange
+    | UndoArrange
     | SetWantedOnly
 )

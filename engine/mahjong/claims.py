@@ -4,7 +4,6 @@ from engine.game import Refusal, private, public
 from engine.mahjong import ballots, match
 from engine.mahjong.checks import check_call, check_win, known_word, listed_declaration
 from engine.mahjong.facts import BallotOpened, Called, ClaimLost, Outranked
-from engine.mahjong.layout import concealed
 from engine.mahjong.model import SEATS, STRIKES, Ballot, Claim, Standing, State, Tally
 from engine.mahjong.table import Table
 from engine.mahjong.tiles import without
@@ -135,11 +134,7 @@ def _lose(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
 
 def _lay_open(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
     state, seat, word = table.state, claim.seat, claim.words[0]
-    hand = state.hands[seat]
-    layout = concealed(hand.layout, claim.words)
-    typed = hand.typed if layout == hand.layout else " ".join(kept.spelling for kept in layout)
-    tiles = without(hand.tiles, without(word.tiles, claim.tile))
-    table.change_hand(seat, tiles=tiles, layout=layout, typed=typed)
+    table.change_hand(seat, tiles=without(state.hands[seat].tiles, without(word.tiles, claim.tile)))
     table.change_seat(seat, open_words=(*state.seats[seat].open_words, word))
     table.change_seat(state.turn, discards=state.seats[state.turn].discards[:-1])
     for other in range(SEATS):

@@ -7,7 +7,7 @@ from itertools import islice, product
 from msgspec import Struct
 
 from engine.kana import LONG
-from engine.mahjong.model import Laid, Word
+from engine.mahjong.model import Hand, Laid, Word
 from engine.mahjong.tiles import sort_tiles, tile_choices, word_key
 
 _MAX_COMBINATIONS = 256
@@ -112,6 +112,19 @@ def concealed(words: Sequence[Word], open_words: Sequence[Laid]) -> tuple[Word, 
     """The words that are still to be spelt from the hand."""
     laid = {word_key(word.reading) for word in open_words}
     return tuple(word for word in words if word_key(word.reading) not in laid)
+
+
+def words_to_show(hand: Hand, open_words: Sequence[Laid]) -> tuple[Word, ...]:
+    """What others may see of a layout: of what may be chat, only whole dictionary words."""
+    notes = {note.reading: note for note in hand.notes if note.may_be_chat}
+    if not notes:
+        return hand.layout
+    return tuple(
+        group.word
+        for group in lay_out(concealed(hand.layout, open_words), hand.tiles).groups
+        if (note := notes.get(group.word.reading)) is None
+        or (note.decision == "accept" and not group.gaps)
+    )
 
 
 def pick_readings(candidates: Sequence[Sequence[str]], tiles: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from typing import Literal
 from engine.game import Feat, Outcome, Step, private, public, rank_by
 from engine.mahjong.cards import turn_up
 from engine.mahjong.facts import Dealt, Drew, Fact, HandEnded, HandStarted, MatchEnded
+from engine.mahjong.layout import words_to_show
 from engine.mahjong.model import (
     MAX_REPEATS,
     SEATS,
@@ -38,6 +39,17 @@ HOUSE_RULES = (
     switch("honour"),
 )
 
+WANTED_ONLY, ASK_ALL = "mahjong_wanted_only", "mahjong_ask_all"
+"""The preferences with which a person starts a match."""
+
+
+def _starts_wanted_only(options: Options, seat: int, humans: Sequence[bool]) -> bool:
+    preferences = options.preferences(seat)
+    if preferences is None or ASK_ALL in preferences:
+        return False
+    # Alone, three windows in a row would be most of the game.
+    return WANTED_ONLY in preferences or sum(humans) == 1
+
 
 def _rules(options: Options) -> Rules:
     chosen = options.resolve(HOUSE_RULES)
@@ -65,7 +77,10 @@ def set_up(options: Options, humans: Sequence[bool], seed: bytes) -> Step[State,
             Deal(0, dealer, 0, 0, ()),
             wall="",
             seats=tuple(Seat(human, START_POINTS) for human in humans),
-            hands=tuple(Hand("", persona) for persona in personas),
+            hands=tuple(
+                Hand("", persona, wanted_only=_starts_wanted_only(options, seat, humans))
+                for seat, persona in enumerate(personas)
+            ),
             phase="result",
             turn=dealer,
             serial=0,
@@ -114,16 +129,21 @@ def play_on(table: Table) -> None:
         end_in_draw(table)
 
 
+def _is_last_deal(state: State) -> bool:
+    return state.deal.moved + 1 >= SEATS * state.rules.rounds
+
+
 def _may_repeat(state: State) -> bool:
+    points = [seat.points for seat in state.seats]
+    if _is_last_deal(state) and points[state.deal.dealer] == max(points):
+        return False
     return state.rules.rounds > 0 and state.deal.repeats < MAX_REPEATS
 
 
 def _sequel(state: State, claim: Claim | None) -> Literal["repeat", "move", "end"]:
-    deal, points = state.deal, [seat.points for seat in state.seats]
-    is_last = deal.moved + 1 >= SEATS * state.rules.rounds
-    if claim and claim.seat == deal.dealer and _may_repeat(state):
-        return "end" if is_last and points[deal.dealer] == max(points) else "repeat"
-    return "end" if is_last else "move"
+    if claim and claim.seat == state.deal.dealer and _may_repeat(state):
+        return "repeat"
+    return "end" if _is_last_deal(state) else "move"
 
 
 def _record_feats(table: Table, claim: Claim, score: Score) -> None:
@@ -164,7 +184,7 @@ def _end_hand(
     state = table.state
     points = tuple(seat.points for seat in state.seats)
     hands = tuple(
-        Revealed(hand.tiles, hand.layout, seat.open_words)
+        Revealed(hand.tiles, words_to_show(hand, seat.open_words), seat.open_words)
         for seat, hand in zip(state.seats, state.hands, strict=True)
     )
     sequel = _sequel(state, claim)

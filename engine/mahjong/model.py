@@ -3,7 +3,7 @@
 from typing import Literal
 
 from engine.game import Feat, Record
-from engine.words.verdict import Verdict
+from engine.words.verdict import Decision, Verdict
 
 SEATS = 4
 START_POINTS = 50
@@ -56,6 +56,20 @@ class Deal(Sparse, frozen=True):
 class Word(Record, frozen=True, array_like=True):
     spelling: str
     reading: str
+
+
+class WordNote(Record, frozen=True, array_like=True):
+    """What is known of a word in a layout. Only its player sees it."""
+
+    reading: str
+    decision: Decision
+    may_be_chat: bool = False
+    """Whether it came from a line in the DM, which the player may not have meant as a word."""
+
+
+class Arrangement(Record, frozen=True, array_like=True):
+    layout: tuple[Word, ...]
+    notes: tuple[WordNote, ...]
 
 
 class Laid(Sparse, frozen=True):
@@ -159,6 +173,7 @@ class Hand(Sparse, frozen=True):
     """Decides which words a CPU in this seat knows."""
     drawn: str = ""
     layout: tuple[Word, ...] = ()
+    """A word that has been laid open keeps its place here."""
     typed: str = ""
     wanted_only: bool = False
     registered: Declaration | None = None
@@ -170,6 +185,11 @@ class Hand(Sparse, frozen=True):
     """A claim on the discard that has yet to be heard."""
     plans: tuple[Plan, ...] | None = None
     """A CPU's standing claims. Until it has given any, it is asked like a person."""
+    notes: tuple[WordNote, ...] = ()
+    earlier: tuple[Arrangement, ...] = ()
+    """What undoing goes back to, the latest last."""
+    is_declaring: bool = False
+    """Whether the player has taken time, this turn, to declare tsumo or riichi."""
 
 
 class Ballot(Sparse, frozen=True):

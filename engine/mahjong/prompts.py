@@ -9,12 +9,24 @@ HOLD_SECONDS = 20
 TYPING_SECONDS = 60
 BALLOT_SECONDS = 30
 RESULT_SECONDS = 30
+USELESS_DRAW_SECONDS = 5
 
 
 def _default_discard(state: State, seat: int) -> Discard:
     if drawn := state.hands[seat].drawn:
         return Discard(drawn)
     return Discard(view_of(state, seat).layout.held.replace(state.tile, "")[-1])
+
+
+def _turn(state: State, seat: int, number: int) -> Prompt[Action]:
+    """Each kind has the same id, so that the tiles' buttons outlast a change of clock."""
+    player, kind, seconds = state.seats[seat], "turn", state.rules.turn_seconds
+    is_useless = player.human and player.riichi and view_of(state, seat).has_useless_draw
+    if state.hands[seat].is_declaring:
+        kind, seconds = "declaring", max(TYPING_SECONDS, seconds)
+    elif is_useless:
+        kind, seconds = "useless_draw", USELESS_DRAW_SECONDS
+    return Prompt(seat, number, kind, seconds, _default_discard(state, seat), not is_useless)
 
 
 def _prompt(state: State, seat: int) -> Prompt[Action] | None:
@@ -25,7 +37,7 @@ def _prompt(state: State, seat: int) -> Prompt[Action] | None:
     number = 2 * state.serial
     rules, hand = state.rules, state.hands[seat]
     if kind == "turn":
-        return Prompt(seat, number, kind, rules.turn_seconds, _default_discard(state, seat))
+        return _turn(state, seat, number)
     default: Action = Pass()
     match kind:
         case "claim":

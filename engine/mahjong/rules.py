@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.game import Refusal, Step, private, public, sealed, with_entry
-from engine.mahjong import claims
+from engine.game import Refusal, Step, private, public, with_entry
+from engine.mahjong import arranging, claims
 from engine.mahjong.actions import (
     Action,
     Arrange,
@@ -15,18 +15,18 @@ from engine.mahjong.actions import (
     Reserve,
     Riichi,
     SetWantedOnly,
+    UndoArrange,
     Vote,
     Win,
 )
 from engine.mahjong.checks import preview
-from engine.mahjong.facts import Arranged, BackedOut, Discarded, Fact
+from engine.mahjong.facts import BackedOut, Discarded, Fact
 from engine.mahjong.match import deal_when_read, end_in_draw
-from engine.mahjong.model import SEATS, STRIKES, Ballot, Orders, State, Word
+from engine.mahjong.model import SEATS, STRIKES, Ballot, Orders, State, Word, WordNote
 from engine.mahjong.table import Table
-from engine.mahjong.tiles import HAND_SIZE, is_spellable
 from engine.mahjong.view import question, view_of
 
-MAX_TYPED = 200
+MAX_TYPED = arranging.MAX_TYPED
 
 
 def apply_action(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
@@ -48,7 +48,9 @@ def _act(table: Table, seat: int, action: Action) -> Refusal | None:
             _pass(table, seat, action.orders)
         case Pass() if asked == "tenpai":
             end_in_draw(table)
-        case Reserve() if in_window:
+        case Reserve("call" | "ron") if in_window:
+            return _reserve(table, seat, action)
+        case Reserve("tsumo" | "riichi") if asked == "turn":
             return _reserve(table, seat, action)
         case Win() | Call() | Riichi() | ProveTenpai():
             return _declare(table, seat, action)
@@ -57,39 +59,13 @@ def _act(table: Table, seat: int, action: Action) -> Refusal | None:
         case Next() if asked == "next":
             deal_when_read(table, seat)
         case Arrange() if table.state.phase != "result":
-            return _arrange(table, seat, action)
+            return arranging.arrange(table, seat, action)
+        case UndoArrange() if table.state.phase != "result":
+            return arranging.undo(table, seat)
         case SetWantedOnly():
             _set_wanted_only(table, seat, action.on)
         case _:
             return Refusal("not_now")
-    return None
-
-
-def _set_layout(table: Table, seat: int, layout: tuple[Word, ...]) -> None:
-    if layout != table.state.hands[seat].layout:
-        table.change_hand(seat, layout=layout, typed="")
-        table.tell(sealed(Arranged(seat, layout)))
-
-
-def _layout_fault(words: tuple[Word, ...]) -> Refusal | None:
-    if len(words) > HAND_SIZE:
-        return Refusal("too_many_words", {"limit": HAND_SIZE})
-    for word in words:
-        if len(word.reading) > HAND_SIZE or len(word.spelling) > MAX_TYPED:
-            shown = word.spelling[:MAX_TYPED]
-            return Refusal("word_rejected", {"word": shown, "reason": "too_long"})
-        if not is_spellable(word.reading):
-            return Refusal("word_rejected", {"word": word.spelling, "reason": "unreadable"})
-    return None
-
-
-def _arrange(table: Table, seat: int, action: Arrange) -> Refusal | None:
-    if len(action.typed) > MAX_TYPED:
-        return Refusal("text_too_long", {"limit": MAX_TYPED})
-    if fault := _layout_fault(action.words):
-        return fault
-    _set_layout(table, seat, action.words)
-    table.change_hand(seat, typed=action.typed)
     return None
 
 
@@ -100,8 +76,8 @@ def _take_orders(table: Table, seat: int, orders: Orders | None) -> None:
     plans = orders.plans if orders else ()
     if plans != table.state.hands[seat].plans:
         table.change_hand(seat, plans=plans)
-    if orders and not _layout_fault(orders.layout):
-        _set_layout(table, seat, orders.layout)
+    if orders and not arranging.layout_fault(orders.layout):
+        arranging.set_layout(table, seat, orders.layout)
 
 
 def _discard(table: Table, seat: int, action: Discard) -> Refusal | None:
@@ -121,7 +97,8 @@ def _discard(table: Table, seat: int, action: Discard) -> Refusal | None:
 def _put_down(table: Table, seat: int, tile: str, *, riichi: bool) -> None:
     state = table.state
     discards = state.seats[seat].discards + tile
-    table.change_hand(seat, tiles=state.hands[seat].tiles.replace(tile, "", 1), drawn="")
+    tiles = state.hands[seat].tiles.replace(tile, "", 1)
+    table.change_hand(seat, tiles=tiles, drawn="", is_declaring=False)
     table.change_seat(seat, discards=discards, ippatsu=riichi, win_paused=False)
     table.tell(public(Discarded(seat, tile, len(state.wall), riichi)))
     claims.open_window(table, tile)
@@ -134,7 +111,9 @@ def _declare(table: Table, seat: int, action: Win | Call | Riichi | ProveTenpai)
     claim = checked.claim
     if isinstance(action, Riichi):
         _take_orders(table, seat, action.orders)
-        _set_layout(table, seat, tuple(Word(word.spelling, word.reading) for word in claim.words))
+        words = tuple(Word(word.spelling, word.reading) for word in claim.words)
+        notes = tuple(WordNote(word.reading, word.decision) for word in action.declaration.words)
+        arranging.set_layout(table, seat, words, notes)
         table.change_hand(seat, registered=action.declaration)
         table.change_seat(seat, riichi=True)
         _put_down(table, seat, checked.discard, riichi=True)
@@ -148,9 +127,13 @@ def _declare(table: Table, seat: int, action: Win | Call | Riichi | ProveTenpai)
 
 def _reserve(table: Table, seat: int, action: Reserve) -> Refusal | None:
     view = view_of(table.state, seat)
-    if bar := view.call_bar if action.purpose == "call" else view.win_bar:
+    bars = {"call": view.call_bar, "riichi": view.riichi_bar}
+    if bar := bars.get(action.purpose, view.win_bar):
         return Refusal(bar)
-    table.change_hand(seat, standing=action.purpose)
+    if view.asked == "turn":
+        table.change_hand(seat, is_declaring=True)
+    else:
+        table.change_hand(seat, standing=action.purpose)
     return None
 
 

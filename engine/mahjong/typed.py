@@ -5,17 +5,32 @@ from collections.abc import Mapping, Sequence
 
 from engine.mahjong.layout import pick_readings
 from engine.mahjong.model import Word
+from engine.mahjong.tiles import HAND_SIZE
 from engine.mahjong.view import View
 from engine.words.cleaning import clean
 from engine.words.referee import Referee
+from engine.words.senses import is_katakana
 from engine.words.verdict import Verdict
 
 _SEPARATORS = re.compile(r"[\s、，,､／/]+")
+_DOTS = re.compile("[・･·]+")
 
 
 def split_words(text: str) -> list[str]:
     """The words of a line, without the pieces that are only emoji or punctuation."""
     return [piece for piece in _SEPARATORS.split(text) if clean(piece)[0]]
+
+
+def split_at_dots(referee: Referee, text: str) -> list[str]:
+    """Like `split_words`, and at ・ too, unless it stands inside a known name."""
+    pieces = []
+    for piece in split_words(text):
+        parts = split_words(_DOTS.sub(" ", piece))
+        is_whole = len(parts) == 1 or (
+            all(is_katakana(part) for part in parts) and referee.judge(piece).decision == "accept"
+        )
+        pieces += [piece] if is_whole else parts
+    return pieces
 
 
 def tiles_in_reach(view: View) -> str:
@@ -28,7 +43,8 @@ def read_words(
     referee: Referee, text: str, tiles: str, server_words: Mapping[str, bool] | None = None
 ) -> tuple[Verdict, ...]:
     """Judge each word of a line, in any script, under the reading that the tiles fit best."""
-    pieces = split_words(text)
+    # More words than tiles can never be a hand, and reading them would hold up other tables.
+    pieces = split_at_dots(referee, text)[:HAND_SIZE]
     readings = pick_readings([referee.readings(piece) or ("",) for piece in pieces], tiles)
     return tuple(
         referee.judge(piece, game="mahjong", server_words=server_words, reading=reading or None)

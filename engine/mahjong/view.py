@@ -19,7 +19,7 @@ from engine.mahjong.model import (
     State,
     Word,
 )
-from engine.mahjong.tiles import sort_tiles
+from engine.mahjong.tiles import sort_tiles, without
 
 Question = Literal["turn", "claim", "typing", "vote", "tenpai", "next"]
 
@@ -65,10 +65,21 @@ class View(Struct, frozen=True):
     @property
     def wanted(self) -> str:
         """The tiles that hold a claim window for this seat."""
-        wanted = wanted_by(concealed(self.hand.layout, self.me.open_words), self.hand.tiles)
+        return self._wanted_beside(self.hand.tiles)
+
+    @property
+    def has_useless_draw(self) -> bool:
+        """Whether the player is in riichi, and has drawn a tile that they are not waiting for."""
+        drawn = self.hand.drawn
+        if not (drawn and self.me.riichi):
+            return False
+        return drawn not in self._wanted_beside(without(self.hand.tiles, drawn))
+
+    def _wanted_beside(self, tiles: str) -> str:
+        wanted = wanted_by(concealed(self.hand.layout, self.me.open_words), tiles)
         if registered := self.hand.registered:
             words = [Word(word.spelling, word.reading) for word in registered.words]
-            wanted += wanted_by(words, self.hand.tiles)
+            wanted += wanted_by(words, tiles)
         return sort_tiles("".join(set(wanted)))
 
     @property

@@ -38,6 +38,22 @@ def is_chain(readings: Sequence[str]) -> bool:
     return len(readings) >= 2 and all(next_kana(a) == first_kana(b) for a, b in pairwise(readings))
 
 
+def chain_order(readings: Sequence[str]) -> tuple[int, ...] | None:
+    """An order in which all the words chain: the given one if that does."""
+
+    def extend(order: tuple[int, ...]) -> tuple[int, ...] | None:
+        if len(order) == len(readings):
+            return order
+        following = (
+            extend((*order, index))
+            for index, reading in enumerate(readings)
+            if index not in order and (not order or is_chain((readings[order[-1]], reading)))
+        )
+        return next(filter(None, following), None)
+
+    return extend(()) if len(readings) <= HAND_SIZE // MIN_WORD else None
+
+
 def repeated_word(readings: Sequence[str]) -> str | None:
     keys = [word_key(reading) for reading in readings]
     return next((readings[i] for i, key in enumerate(keys) if key in keys[:i]), None)

@@ -65,8 +65,10 @@ def hand_in(message):
                 return "".join(sorted(_TANEN_CARD.findall(field["value"])))
         if line := re.match("Your hand: .*", embed.get("description", "")):
             return "".join(sorted(filter(None, map(MAJORIS_ICONS.get, line[0]))))
-    if len(message.attachments) == 2:
-        # Mahjong: the table, then the hand. Open words and missing tiles are in brackets.
-        held = re.sub(r"〈.*?〉|\(.\)|（.）", "", message.attachments[1].description)
+    is_mahjong = len(message.embeds) > 1 and "in the wall" in message.embeds[0].get("title", "")
+    # While a discard is being claimed, the picture has that tile too.
+    if is_mahjong and "Back out" not in str(message.components) and message.attachments:
+        # Open words and missing tiles are in brackets.
+        held = re.sub(r"〈.*?〉|\(.\)|（.）", "", message.attachments[-1].description)
         return "".join(sorted(_KANA.findall(held)))
     return None

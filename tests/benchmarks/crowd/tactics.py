@@ -70,14 +70,21 @@ def mahjong(panel, rng, whim):
     offered = controls_in(panel.components, "g")
     if "declare" in offered:
         return Step(offered["declare"][0], "Win")
+    if "done" in offered:
+        if "spell" in offered and rng.random() < 0.5:
+            return Step(rng.choice(offered["spell"]))
+        return Step(offered["done"][0])
     if "back" in offered:
         return Step(offered["back"][0])
     if "type_call" in offered and rng.random() < 0.7:
-        tiles = rng.sample(hand_in(panel), 1) + re.findall("### .*?［(.)］", panel.text)
+        own = rng.choice(offered["call_tile"]).argument
+        tiles = own, *re.findall("### .*?［(.)］", panel.text)
         return Step(offered["type_call"][0], "Call", text="".join(tiles))
     if "discard" in offered:
-        if rng.random() < whim and (verbs := sorted({"arrange", "tsumo"} & offered.keys())):
-            return Step(offered[rng.choice(verbs)][0], "Arrange", text=_in_two_words(panel, rng))
+        if rng.random() < whim and "arrange" in offered:
+            return Step(offered["arrange"][0], "Arrange", text=_in_two_words(panel, rng))
+        if rng.random() < whim and "tsumo" in offered:
+            return Step(offered["tsumo"][0], "Reserve")
         control = rng.choice(offered["discard"])
         return Step(control, "Discard", control.argument, is_turn=True)
     if "call" in offered and "type_call" not in offered and rng.random() < whim / 3:

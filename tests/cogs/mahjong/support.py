@@ -73,6 +73,24 @@ class Seated:
     async def type(self, seat, text):
         await self.club.type(self.people[seat], text)
 
+    async def spell(self, seat, *words, verb="spell"):
+        """Tap out words, in a panel whose tiles already spell."""
+        for word in words:
+            for kana in word:
+                await self.tap(seat, verb, kana)
+            if verb == "spell":
+                await self.tap(seat, "next_word")
+
+    async def words(self, seat):
+        return [word.spelling for word in (await self.state()).hands[seat].layout]
+
+    def hand(self, seat):
+        """The hand's picture, as its alt text."""
+        return self.panel(seat).attachments[-1].description
+
+    def dm_text(self, seat):
+        return "\n".join(message.text for message in self.people[seat].dm.messages)
+
     async def all_tap(self, verb):
         for seat in range(len(self.people)):
             if self.offers(seat, verb):

@@ -1,6 +1,7 @@
 """Wins, riichi, ballots and draws."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated, prefilled
 
@@ -10,7 +11,8 @@ LIGHT, TANUKI = 2, 3
 async def test_wrong_words_are_refused_privately_and_kept(club):
     table = await Seated.at(club, {0: THEMED}, humans=2, themes=("甘い", "高い"))
     public = club.public_text()
-    await club.submit(club.fox, await table.tap(0, "tsumo"), "たぬき")
+    await table.tap(0, "tsumo")
+    await table.fill(0, "arrange", "たぬき")
     for typed, why in (
         ("りんご しじみ ひかり たぬき いす", "Missing: ［す］ Spare: ［え］"),
         ("りんご しじみ ひかり たぬき", "Spare tiles: ［い］［え］"),
@@ -32,13 +34,13 @@ async def test_wrong_words_are_refused_privately_and_kept(club):
 async def test_a_lone_player_wins_by_the_theme_list(club):
     table = await Seated.at(club, {0: THEMED}, humans=1)
     await table.type(0, THEMED)
-    assert "On a theme's list: ひかり" in table.panel(0).text
+    assert "⭐ Theme: ひかり" in table.panel(0).text
     await table.tap(0, "tsumo")
     await table.pick(0, "themed", 0, LIGHT)
     assert "❌ りんご fits a theme (does not count" in table.panel(0).text
     assert not table.offers(0, "connect")
     await table.tap(0, "declare")
-    for text in (club.public_text(), table.panel(0).text):
+    for text in (club.public_text(), table.dm_text(0)):
         assert "Theme 2 + Tsumo 1 = **3**" in text
         assert "fox · **+6** → 56" in text
 
@@ -107,16 +109,17 @@ async def test_riichi_keeps_its_ticks_and_wins_with_ippatsu(club):
 async def test_the_dealer_stays_after_a_draw_only_in_tenpai(club, proves):
     hands = {0: LACKING_E + "ぽ", 1: "ねこ"}
     table = await Seated.at(club, hands, humans=2, preset="full", left=0)
-    await table.type(1, "猫 ぱんだ")
+    await table.fill(1, "arrange", "猫 ぱんだ")
     await table.tap(0, "discard", "ぽ")
     await club.wait(6)
     if proves:
-        await table.fill(0, "tenpai", THEMED)
+        await table.tap(0, "tenpai")
+        await table.type(0, THEMED)
         await table.tap(0, "declare")
         await table.tap(1, "accept")
     else:
         await table.tap(0, "pass")
-    for text in (club.public_text(), table.panel(1).text):
+    for text in (club.public_text(), table.dm_text(1)):
         assert ("with fox in tenpai on［え］" if proves else "the wall ran out") in text
         assert "猫 · ぱんだ" in text
     await table.all_tap("next_hand")
@@ -126,8 +129,120 @@ async def test_the_dealer_stays_after_a_draw_only_in_tenpai(club, proves):
 
 async def test_words_sent_after_the_turn_has_gone_are_kept(club):
     table = await Seated.at(club, {0: THEMED}, humans=2)
-    opened = await table.tap(0, "tsumo")
-    await club.wait(46)
+    await table.tap(0, "tsumo")
+    opened = await table.tap(0, "arrange")
+    await club.wait(61)
     await club.submit(club.fox, opened, THEMED)
     assert "your words are kept" in table.panel(0).text
     assert (await table.state()).hands[0].typed == THEMED
+
+
+async def test_a_tsumo_has_time_of_its_own(club):
+    table = await Seated.at(club, {0: THEMED}, humans=2)
+    await table.type(0, THEMED)
+    await club.wait(40)
+    await table.tap(0, "tsumo")
+    opened = await table.tap(0, "connect")
+    await club.wait(50)
+    await club.submit(club.fox, opened, "all in a folk tale")
+    await table.tap(0, "declare")
+    await table.tap(1, "accept")
+    assert "Connection 6" in club.public_text()
+
+
+async def test_that_time_is_given_once_a_turn(club):
+    table = await Seated.at(club, {0: THEMED}, humans=2)
+    await table.type(0, THEMED)
+    for _ in range(2):
+        await table.tap(0, "tsumo")
+        await table.tap(0, "back")
+        await club.wait(31)
+    assert (await table.state()).seats[0].discards == "え"
+
+
+async def test_a_called_word_keeps_its_place_in_a_chain(club):
+    hands = {0: "そら", 1: "りんす すいか かし しじみ み ぽ"}
+    table = await Seated.at(club, hands, "ぱぴそ", humans=4)
+    await table.type(1, "りんす すいか からし しじみ みそ")
+    await table.tap(0, "discard", "ら")
+    await table.tap(1, "call")
+    await table.tap(1, "call", "からし")
+    await table.all_tap("pass")
+    await table.tap(1, "discard", "ぽ")
+    for seat in (2, 3, 0):
+        await table.all_tap("pass")
+        await table.discard_drawn(seat)
+    await table.tap(1, "ron")
+    await table.tap(1, "declare")
+    await table.all_tap("pass")
+    assert "Shiritori 1 = **1**" in club.public_text()
+
+
+async def test_words_that_chain_in_another_order_are_put_in_it(club):
+    table = await Seated.at(club, {0: "りんす すいか からし しじみ みそ"}, humans=1)
+    await table.type(0, "みそ からし りんす しじみ すいか")
+    await table.tap(0, "tsumo")
+    assert "Shiritori 2" in table.panel(0).text
+
+
+async def test_a_ron_that_only_fits_a_call_becomes_one_at_no_cost(club):
+    table = await Seated.at(club, {0: "ら", 1: "かし"}, humans=2)
+    await table.type(1, "からし")
+    await table.tap(0, "discard", "ら")
+    await table.tap(1, "ron")
+    assert not table.offers(1, "declare")
+    await table.tap(1, "call")
+    await table.tap(1, "call", "からし")
+    await club.wait(1)
+    state = await table.state()
+    assert (state.seats[1].open_words[0].reading, state.hands[1].backouts) == ("からし", 0)
+
+
+async def test_a_last_dealer_who_is_joint_first_is_not_asked_for_tenpai(club):
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, humans=1, preset="full", left=0)
+    state = await table.state()
+    await table.stage(replace(state, deal=replace(state.deal, moved=7)))
+    await table.tap(0, "discard", "ぽ")
+    await club.wait(1)
+    assert (await table.match()).outcome
+    assert "stay dealer" not in table.dm_text(0)
+
+
+async def test_a_drawn_match_has_no_winner(club):
+    table = await Seated.at(club, {0: "ぽ"}, humans=2, left=0)
+    await table.tap(0, "discard", "ぽ")
+    await table.all_tap("pass")
+    await club.wait(1)
+    assert (await table.match()).outcome
+    assert "🥇" not in club.public_text() + table.dm_text(0)
+    stats = await (await club.slash(club.fox, "stats", game="mahjong")).reply()
+    assert "Wins **0**" in stats.text
+
+
+async def test_in_riichi_useless_draws_go_by_themselves_and_are_no_missed_turns(club):
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, "ぱぴぷぺがぎげざずぜぞだ", humans=2)
+    await table.type(0, THEMED)
+    await table.tap(0, "riichi")
+    await table.tap(0, "declare")
+    while len((await table.state()).seats[0].discards) < 4:
+        if table.offers(1, "discard"):
+            await table.discard_drawn(1)
+        await club.wait(3)
+    match = await table.match()
+    assert match.state.seats[0].discards == "ぽぺざだ"
+    assert (match.table.players[0].misses, match.table.players[0].absence) == (0, None)
+    assert "ran out of time" not in club.public_text()
+
+
+async def test_a_useless_draw_can_be_stopped(club):
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, "ぱぴぷぺ")
+    await table.type(0, THEMED)
+    await table.tap(0, "riichi")
+    await table.tap(0, "declare")
+    for seat in (1, 2, 3):
+        await table.all_tap("pass")
+        await table.discard_drawn(seat)
+    await table.all_tap("pass")
+    await table.tap(0, "wait")
+    await club.wait(30)
+    assert table.offers(0, "discard") == ["ぺ"]

@@ -11,12 +11,15 @@ from tests.harness.club import Club
 
 async def test_each_hand_comes_as_a_picture_that_only_its_player_sees(club):
     table = await Seated.at(club, {0: THEMED}, humans=2)
-    panel, post = table.panel(0), club.channel.messages[-1]
-    table_picture, hand_picture = panel.attachments
-    assert sorted(hand_picture.description.split()) == sorted(THEMED.replace(" ", ""))
-    assert [file.data for file in post.attachments] == [table_picture.data]
-    assert hand_picture.data not in [file.data for file in table.panel(1).attachments]
+    panel = table.panel(0)
     assert all(shown in panel.text for shown in ("速い", "賢い", "83 in the wall", "owl: 50"))
+    assert len(panel.attachments) == 1, "there is no river yet"
+
+    await table.discard_drawn(0)
+    table_picture, hand_picture = table.panel(0).attachments
+    assert sorted(hand_picture.description.split()) == sorted(LACKING_E.replace(" ", ""))
+    assert [file.data for file in club.channel.messages[-1].attachments] == [table_picture.data]
+    assert hand_picture.data not in [file.data for file in table.panel(1).attachments]
 
 
 @pytest.mark.parametrize(
@@ -51,12 +54,8 @@ async def test_words_in_any_script_are_arranged_out_of_turn_and_tell_nobody(club
     table = await Seated.at(club, {1: LACKING_E}, humans=2)
     others = [snapshot(table.panel(0)), snapshot(club.channel.messages[-1])]
     await table.type(1, "林檎　シジミ 光、ぱんだ")
-    panel = table.panel(1)
-    assert panel.attachments[1].description == (
-        "［りんご］ ［しじみ］ ［ひかり］ ［（ぱ）（ん）（だ）］ い き た ぬ"
-    )
-    assert "Wanted: **だ ぱ ん** · Left over: いきたぬ" in panel.text
-    assert prefilled(await table.tap(1, "arrange")) == "林檎　シジミ 光、ぱんだ"
+    assert table.hand(1) == ("［りんご］ ［しじみ］ ［ひかり］ ［（ぱ）（ん）（だ）］ い き た ぬ")
+    assert prefilled(await table.tap(1, "arrange")) == "林檎 シジミ 光 ぱんだ"
     assert [snapshot(table.panel(0)), snapshot(club.channel.messages[-1])] == others
 
 
@@ -73,7 +72,7 @@ async def test_a_form_opened_before_other_moves_still_arranges(club):
     await table.discard_drawn(0)
     await club.wait(6)
     await club.submit(club.owl, opened, "たぬき")
-    assert "［たぬき］" in table.panel(1).attachments[1].description
+    assert "［たぬき］" in table.hand(1)
 
 
 async def test_what_cannot_be_laid_out_is_named_and_kept(club):
@@ -81,16 +80,20 @@ async def test_what_cannot_be_laid_out_is_named_and_kept(club):
     for extra in ("ーあ", "あ" * 15, " ".join(kana * 7 for kana in "あいうえおかきくけこ")):
         await table.fill(0, "arrange", f"りんご {extra}")
         assert extra[-2:] in table.panel(0).text.partition("Not laid out")[2]
-        assert table.panel(0).attachments[1].description.startswith("［りんご］")
+        assert table.hand(0).startswith("［りんご］")
         assert prefilled(await table.tap(0, "arrange")) == f"りんご {extra}"
 
 
 async def test_a_complete_hand_is_not_announced(club):
+    def panel_but_for_marks():
+        lines = [line for line in table.panel(0).text.splitlines() if line[0] not in "⭐📖🗳"]
+        return lines, [(b["label"], b["style"]) for b in table.panel(0).buttons][-7:]
+
     table = await Seated.at(club, {0: THEMED}, humans=2)
     await table.type(0, THEMED)
-    winning = table.panel(0).text, [b["label"] for b in table.panel(0).buttons][-6:]
+    winning = panel_but_for_marks()
     await table.type(0, "ごんり みじし りかひ きぬた えい")
-    assert (table.panel(0).text, [b["label"] for b in table.panel(0).buttons][-6:]) == winning
+    assert panel_but_for_marks() == winning
 
 
 async def test_a_time_out_discards_the_drawn_tile(club):
@@ -110,13 +113,22 @@ async def test_text_stands_in_where_files_are_denied(tmp_path):
         hand = (await club.slash(club.fox, "hand")).message
         assert "捨て牌：え" in post.text
         assert "［りんご］ ［（ね）（こ）］ い か き し じ た ぬ ひ み り" in hand.text
+        assert "ほしい牌：**こ ね**" in hand.text
         assert not post.attachments + hand.attachments
 
 
 async def test_an_altered_control_is_refused_and_changes_nothing(club):
     table = await Seated.at(club, {0: THEMED}, humans=1)
     before = await table.match()
-    for forged in ("discard:ぽぽ", "reject:x", "declare:ron", "arrange:x", "call:ねこ", "x:"):
+    for forged in (
+        "discard:ぽぽ",
+        "reject:x",
+        "declare:ron",
+        "arrange:x",
+        "call:ねこ",
+        "spell:x",
+        "x:",
+    ):
         await club.click(club.fox, table.panel(0), f"g:{table.id}:0:{forged}")
         assert "⚠️" in table.panel(0).text
         await club.click(club.fox, table.panel(0), f"g:{table.id}:0:back:")

@@ -31,7 +31,7 @@ async def test_a_full_match_reaches_the_standings_and_its_replay(club):
             await table.discard_drawn(0)
         elif kind == "turn":
             # Honour mode takes any 14 tiles as one word, which keeps the other hands short.
-            await table.fill(0, "tsumo", match.state.hands[0].tiles)
+            await table.type(0, f"ツモ {match.state.hands[0].tiles}")
             await table.tap(0, "declare")
         elif kind == "claim":
             await table.tap(0, "wanted_only")

@@ -11,6 +11,7 @@ from engine.mahjong.actions import (
     Reserve,
     Riichi,
     SetWantedOnly,
+    UndoArrange,
     Vote,
     Win,
 )
@@ -57,6 +58,8 @@ def reshuffle_hidden(state, seat, rng):
             persona=rng.below(1 << 32),
             layout=(),
             typed="",
+            notes=(),
+            earlier=(),
             registered=None,
             plans=old.plans and (),
         )
@@ -85,8 +88,12 @@ def human_action(state, seat, rng):
         return arrange(" ".join(rng.choice(KINDS[:-1]) + rng.choice(tiles) for _ in range(3)))
     if roll < 6:
         return SetWantedOnly(rng.below(2) == 0)
+    if roll < 7:
+        return UndoArrange()
     match view.asked:
-        case "turn" if roll < 9:
+        case "turn" if roll < 8:
+            return Reserve(rng.choice(["tsumo", "riichi"]))
+        case "turn" if roll < 10:
             return Win(_made_up_declaration(tiles, rng))
         case "turn" if roll < 13:
             return Riichi(_made_up_declaration(tiles[1:] + rng.choice(KINDS), rng), tiles[0])

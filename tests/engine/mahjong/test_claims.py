@@ -126,7 +126,7 @@ def test_a_call_lays_the_word_open_and_play_goes_on_from_the_caller():
         (2, 0, "いえ")
     ]
     assert (match.asked, match.state.wall, view.seats[0].discards) == ({2: "turn"}, wall, "")
-    assert (len(view.hand.tiles), view.hand.typed) == (12, "とまと")
+    assert (len(view.hand.tiles), view.hand.typed) == (12, "とまと いえ")
     assert match.refusal(2, win(TOMATO)).code == "win_after_call"
     assert match.play(2, Discard("ぬ")).time_out().asked == {3: "turn"}
 

@@ -55,7 +55,7 @@ def test_what_a_machine_can_check_is_checked_at_once(action, refusal):
 
 def test_riichi_needs_a_draw_left():
     assert ready(left=3).refusal(0, Riichi(declare(TOMATO))).code == "riichi_no_draw_left"
-    assert in_riichi(left=4).until(0, "turn").view(0).wall == 0
+    assert in_riichi(left=4).until(0, "useless_draw").view(0).wall == 0
 
 
 def test_riichi_needs_a_closed_hand():
@@ -66,7 +66,7 @@ def test_riichi_needs_a_closed_hand():
 def test_the_hand_is_locked():
     match = in_riichi("ぱぴぷぺ").until(0, "claim")
     assert match.refusal(0, Reserve("call")).code == "call_in_riichi"
-    match.until(0, "turn")
+    match.until(0, "useless_draw")
     assert match.view(0).legal_discards == "ぺ"
     assert match.refusal(0, Discard("い")).code == "hand_locked"
     assert match.refusal(0, Riichi(declare(TOMATO))).code == "already_riichi"
@@ -80,12 +80,12 @@ def test_ippatsu_by_ron_with_the_registered_hand():
 
 
 def test_ippatsu_lasts_through_the_next_draw_and_any_words_will_do():
-    match = in_riichi("ぱぴぷす").until(0, "turn").play(0, win(TOMATO[:-1] + "す"))
+    match = in_riichi("ぱぴぷす").until(0, "useless_draw").play(0, win(TOMATO[:-1] + "す"))
     assert yaku(match) == {"palindrome", "riichi", "ippatsu", "tsumo"}
 
 
 def test_ippatsu_ends_with_the_next_discard():
-    match = in_riichi("ぱぴぷぺえ").until(0, "turn").until(0, "claim")
+    match = in_riichi("ぱぴぷぺえ").until(0, "useless_draw").until(0, "claim")
     assert yaku(match.play(0, win(TOMATO)).time_out()) == {"palindrome", "riichi"}
 
 

@@ -11,6 +11,19 @@ def test_a_line_splits_at_any_space_or_comma_but_not_inside_a_name():
     assert split_words(line) == ["トマト", "いえ", "ねこ", "ハリー・ポッター"]
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("りんご・しじみ･光", ["りんご", "しじみ", "光"]),
+        ("トマト・バナナ · いえ", ["トマト", "バナナ", "いえ"]),
+        ("サンタ・クロース いえ", ["サンタクロース", "いえ"]),
+    ],
+)
+def test_dots_separate_words_unless_they_stand_in_a_known_name(line, words):
+    read = read_words(open_referee(), line, "")
+    assert [verdict.spelling.replace("・", "") for verdict in read] == words
+
+
 @pytest.mark.parametrize(("tiles", "reading"), [("あす", "あす"), ("あした", "あした")])
 def test_kanji_take_the_reading_that_the_tiles_fit(tiles, reading):
     [verdict] = read_words(open_referee(), "明日", tiles)

@@ -1,0 +1,78 @@
+"""What each control means while the tiles' buttons spell words.
+
+Every tap is stored as it is made, so a word needs no confirming and outlasts a restart.
+"""
+
+from msgspec.structs import replace
+
+from bot.refusals import RefusedError
+from bot.tables.presenter import Intent, Play, Press, Show
+from bot.tables.scene import Scene
+from cogs.mahjong import drafts
+from cogs.mahjong.steps import Spelling, draft_of, offered, show, spelling_of
+from cogs.mahjong.word_list import WordList
+from engine.kana import LONG
+from engine.mahjong.actions import UndoArrange
+from engine.mahjong.layout import concealed, lay_out
+from engine.mahjong.tiles import COPIES, MIN_WORD, tiles_of
+from engine.mahjong.view import View
+
+VERBS = ("spell", "missing", "next_word", "break", "undo", "done")
+
+
+def free_tiles(view: View, step: Spelling) -> str:
+    """The tiles that a tap could add to a word."""
+    words = concealed(view.hand.layout, view.me.open_words)
+    free = lay_out(words, view.hand.tiles + offered(view)).leftover
+    return free if step.is_word_open else free.replace(LONG, "")
+
+
+def _undo(view: View, step: Spelling) -> Play:
+    """A word that loses its last kana can be gone on with."""
+    now = [tiles_of(word.reading) for word in view.hand.layout]
+    before = [tiles_of(w.reading) for each in view.hand.earlier[-1:] for w in each.layout]
+    is_open = bool(before) and (
+        len(before[-1]) < MIN_WORD or (len(now) == len(before) and now[-1][:-1] == before[-1])
+    )
+    return Play(UndoArrange(), show(replace(step, is_word_open=is_open)))
+
+
+def _done(word_list: WordList, step: Spelling) -> Intent:
+    then = Show()
+    if step.draft:
+        typed = " ".join(word.spelling for word in word_list.finished)
+        then = show(drafts.draft(word_list, step.draft.aim, typed, step.draft))
+    return _tidied(word_list, then)
+
+
+def _tidied(word_list: WordList, then: Show) -> Intent:
+    is_tidy = word_list.finished == word_list.view.hand.layout
+    return then if is_tidy else Play(word_list.tidied(), then)
+
+
+def press(word_list: WordList, scene: Scene, pressed: Press) -> Intent:
+    view, choice = word_list.view, pressed.choice
+    current = spelling_of(view, scene)
+    step = replace(current or Spelling(view.deal.number, draft=draft_of(view, scene)), menu="tiles")
+    match pressed.verb:
+        case "spell" | "missing" if choice:
+            if choice not in COPIES:
+                raise RefusedError("unknown_control")
+            if pressed.verb == "spell" and choice not in free_tiles(view, step):
+                # A double tap: the first one took the tile.
+                return show(step)
+            action = word_list.with_kana(choice, on_last_word=step.is_word_open)
+            return Play(action, show(replace(step, is_word_open=True)))
+        case "missing":
+            return show(replace(step, menu="missing"))
+        case "break" if choice:
+            return Play(word_list.without(choice), show(replace(step, is_word_open=False)))
+        case "break":
+            return show(replace(step, menu="break"))
+        case "next_word":
+            return _tidied(word_list, show(replace(step, is_word_open=False)))
+        case "undo":
+            return _undo(view, step) if current else Play(UndoArrange())
+        case "done":
+            return _done(word_list, step)
+    return show(step)
