@@ -103,6 +103,17 @@ def _tile(kana: str, face: Face, size: int) -> Image.Image:
     return _on_palette(image.reduce(_OVERSAMPLING))
 
 
+@cache
+def _card(kana: str, number: int, size: int) -> Image.Image:
+    width, height = size * _OVERSAMPLING, size * 3 // 2 * _OVERSAMPLING
+    image = Image.new("RGB", (width, height), _FELT)
+    draw = ImageDraw.Draw(image)
+    draw.rounded_rectangle((0, 0, width - 1, height - 1), width // 8, GOLD)
+    write(draw, (width / 2, height * 0.33), kana, width * 3 // 4, _INKS[""])
+    write(draw, (width / 2, height * 0.77), str(number), width // 2, _INKS[_HALF_VOICED])
+    return _on_palette(image.reduce(_OVERSAMPLING))
+
+
 @lru_cache(maxsize=512)
 def _label(text: str, size: int, colour: Rgb) -> Image.Image:
     image = Image.new("RGB", (round(font(size).getlength(text)) + 2, _height(size)), _FELT)
@@ -136,6 +147,10 @@ class Felt:
 
     def badge(self, number: int, x: int, y: int, size: int) -> None:
         self._put(_badge(number, size), x, y)
+
+    def card(self, kana: str, number: int, x: int, y: int, size: int) -> None:
+        """A numbered playing card, half as tall again as it is wide."""
+        self._put(_card(kana, number, size), x, y)
 
     def rule(self, y: int) -> None:
         self._put(Image.new("P", (WIDTH, 2), 2), 0, y)

@@ -2,9 +2,9 @@
 
 from bot.tables.scene import Scene
 from bot.ui.markup import escape
-from bot.ui.screen import Card
+from bot.ui.screen import GUIDANCE, Card
 from engine.tanen import facts
-from engine.tanen.cards import VALUE
+from engine.tanen.cards import VALUE, swing
 
 COLOUR = 0xC8553D
 
@@ -24,7 +24,21 @@ def valued_cards(cards: str) -> str:
     return " ".join(f"［**{card}**］{VALUE[card]}" for card in cards) or "—"
 
 
+def _anothers_word(fact: facts.WordPlayed, seat: int, scene: Scene) -> str:
+    """One short line, since the panel's list of words has the reading."""
+    lost = fact.taken[seat]
+    taken = lost or "".join(fact.taken)
+    return scene.text(
+        "brief.lost" if lost else "brief.took" if taken else "brief.word",
+        name=scene.name(fact.seat),
+        word=escape(fact.spelling),
+        cards=kana_cards(taken),
+    )
+
+
 def _word_played(fact: facts.WordPlayed, scene: Scene) -> str:
+    if scene.seat is not None and scene.seat != fact.seat:
+        return _anothers_word(fact, scene.seat, scene)
     text = scene.text
     said = text(
         "told.word",
@@ -65,6 +79,26 @@ def score_card(fact: facts.GameScored, scene: Scene) -> Card:
     )
 
 
+def best_word_card(fact: facts.BestWord, scene: Scene) -> Card:
+    line = scene.text(
+        "best.said" if fact.was_said else "best.missed",
+        kana=fact.kana,
+        word=word(fact.spelling, fact.reading, scene),
+        cards=kana_cards(fact.taken),
+        points=swing(fact.taken),
+    )
+    return Card(text=line, colour=GUIDANCE)
+
+
+def concerns(fact: facts.Fact, seat: int) -> bool:
+    match fact:
+        case facts.WordPlayed():
+            return bool(fact.taken[seat])
+        case facts.VoteClosed(passed=False) | facts.TurnSkipped(reason="lost_votes"):
+            return fact.seat == seat
+    return False
+
+
 def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
     text = scene.text
     match fact:
@@ -88,9 +122,12 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
         case facts.TurnSkipped():
             return text(f"told.{fact.reason}", name=scene.name(fact.seat), kana=fact.kana)
         case facts.LapBonus():
-            return text("told.lap", name=scene.name(fact.dealer))
+            key = "told.lap" if scene.seat is None else "brief.lap"
+            return text(key, name=scene.name(fact.dealer))
         case facts.GameScored():
             return score_card(fact, scene)
+        case facts.BestWord() if fact.seat == scene.seat:
+            return best_word_card(fact, scene)
         case facts.StopAgreed():
             return text("told.stop")
     return None

@@ -35,6 +35,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
     uses_words = True
     hears_channel = True
     step_type = screens.WhichReading
+    recent_lines = 2
     paces: ClassVar = {
         "relaxed": {"turn_seconds": 60},
         "normal": {"turn_seconds": 30},
@@ -49,6 +50,9 @@ class TanenPresenter(Presenter[View, Action, Fact]):
 
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
+
+    def concerns(self, fact: Fact, seat: int) -> bool:
+        return narration.concerns(fact, seat)
 
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
         if press.verb in _PLAIN_ANSWERS:

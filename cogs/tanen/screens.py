@@ -1,9 +1,16 @@
 """Mad Tanen's table and a player's panel."""
 
+from collections.abc import Iterator
+
 from bot.tables.scene import PanelStep, Scene
-from bot.ui.screen import Button, Card, Field, Option, Row, Screen, Select, Style, button_rows
-from cogs.tanen.narration import COLOUR, score_card, valued_cards, word
+from bot.ui.markup import escape
+from bot.ui.screen import Button, Card, Option, Row, Screen, Select, Style, button_rows
+from cogs.tanen.narration import COLOUR, best_word_card, score_card, word
+from cogs.tanen.overview import hand_fields, overview_picture, seat_lines
+from cogs.tanen.overview import pile_gauge as pile_gauge
 from engine.tanen import cards
+from engine.tanen.facts import GameScored, WordPlayed
+from engine.tanen.hindsight import best_word
 from engine.tanen.model import ONE_GAME
 from engine.tanen.view import View
 
@@ -21,43 +28,21 @@ _ANSWERS: dict[str, tuple[tuple[str, Style, str], ...]] = {
 }
 
 
-def pile_gauge(pile: int) -> str:
-    return "■" * pile + "□" * (cards.FULL_PILE - pile)
-
-
-def _card(view: View, scene: Scene, body: str, fields: tuple[Field, ...] = ()) -> Card:
+def _card(view: View, scene: Scene, body: str) -> Card:
     text, target = scene.text, view.rules.target
     is_match = target != ONE_GAME
     return Card(
         title=text("table.title", game=view.game) if is_match else text("game.title"),
         text=body,
-        fields=fields,
         footer=text("table.legend") + (text("table.target", target=target) if is_match else ""),
         colour=COLOUR,
-    )
-
-
-def _seats(view: View, scene: Scene) -> str:
-    text = scene.text
-    pointed_at = view.waiting if view.phase == "keep" else (view.turn,)
-    return "\n".join(
-        text(
-            "table.seat",
-            mark="👉" if seat in pointed_at else "▫️",
-            name=scene.name(seat),
-            dealer="👑" if seat == view.dealer else "",
-            hand=view.hand_sizes[seat],
-            pile=pile_gauge(view.piles[seat]),
-            total=view.totals[seat],
-        )
-        for seat in scene.seats
     )
 
 
 def _deadline(view: View, scene: Scene) -> str:
     seats = [view.seat] if view.seat in view.waiting else view.waiting
     moment = next(filter(None, map(scene.deadline, seats)), "")
-    return moment and f"\n⏳ {moment}"
+    return moment and f"　⏳\N{NO-BREAK SPACE}{moment}"
 
 
 def _situation(view: View, scene: Scene) -> str:
@@ -94,8 +79,8 @@ def table(view: View, scene: Scene) -> Screen:
     asked = [seat for seat in view.waiting if not scene.is_cpu(seat)]
     situation = _situation(view, scene) + _deadline(view, scene)
     # Between games the seats are only named, as each player's answer would cost an edit.
-    names = scene.text("comma").join(map(scene.name, scene.seats))
-    seats = names if view.phase in ("keep", "next") else _seats(view, scene)
+    names = scene.text("comma").join(map(scene.marked_name, scene.seats))
+    seats = names if view.phase in ("keep", "next") else seat_lines(view, scene)
     card = _card(view, scene, f"{situation}\n\n{seats}")
     buttons = _shared_buttons(view, scene, scene.prompt_id(asked[0])) if asked else ()
     return Screen(cards=(card,), rows=(buttons,) if buttons else ())
@@ -133,15 +118,52 @@ def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     return (*button_rows(choices), speaking)
 
 
+def _words_so_far(view: View, scene: Scene) -> str:
+    """In kana, because the kana are what a player reasons from."""
+    text, target = scene.text, view.rules.target
+    words = [escape(move.reading) for move in view.history if isinstance(move, WordPlayed)]
+    if words:
+        return text("panel.words", words=text("comma").join(words))
+    if target == ONE_GAME:
+        return f"**{text('game.title')}**"
+    return text("panel.game", game=view.game, target=target)
+
+
+def _question(view: View, scene: Scene) -> str:
+    question = _situation(view, scene) + _deadline(view, scene)
+    is_first_turn = view.game == 1 and len(view.history) < len(view.humans)
+    if is_first_turn and view.phase == "speak" and view.seat == view.turn:
+        return f"{question}\n-# {scene.text('now.or_type')}"
+    return question
+
+
+def _in_play(view: View, scene: Scene) -> tuple[Card, ...]:
+    words, question = _words_so_far(view, scene), _question(view, scene)
+    if scene.pictures:
+        return (
+            Card(text=words, colour=COLOUR),
+            Card(text=question, picture=overview_picture(view, scene), colour=COLOUR),
+        )
+    return (
+        Card(text=f"{words}\n{seat_lines(view, scene)}", colour=COLOUR),
+        Card(text=question, fields=hand_fields(view, scene), colour=COLOUR),
+    )
+
+
+def _after_a_game(view: View, result: GameScored, scene: Scene) -> Iterator[Card]:
+    if not scene.result_is_posted:
+        yield score_card(result, scene)
+        if best := best_word(view):
+            yield best_word_card(best, scene)
+    if view.phase != "over" and view.seat is not None:
+        own = result.lines[view.seat]
+        score = scene.text(
+            "now.scored", points=own.points, total=own.total, target=view.rules.target
+        )
+        yield Card(text=f"{score}\n{_question(view, scene)}", colour=COLOUR)
+
+
 def panel(view: View, scene: Scene) -> Screen:
-    text = scene.text
-    shown: tuple[Card, ...] = ()
-    if view.result is None:
-        hand = Field(text("table.hand", points=cards.points(view.hand)), valued_cards(view.hand))
-        shown = (_card(view, scene, _seats(view, scene), (hand,)),)
-    elif not scene.result_is_posted:
-        shown = (score_card(view.result, scene),)
-    if view.phase == "over":
-        return Screen(cards=shown)
-    prompt = Card(text=_situation(view, scene) + _deadline(view, scene), colour=COLOUR)
-    return Screen(cards=(*shown, prompt), rows=_rows(view, scene))
+    result = view.result
+    shown = _in_play(view, scene) if result is None else _after_a_game(view, result, scene)
+    return Screen(cards=tuple(shown), rows=_rows(view, scene))

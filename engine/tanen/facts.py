@@ -115,6 +115,19 @@ class GameScored(Tagged, frozen=True):
     lines: tuple[ScoreLine, ...]
 
 
+class BestWord(Tagged, frozen=True):
+    """Private, after a game's score: the word worth most on any of a human's turns."""
+
+    seat: int
+    kana: str
+    """What that turn's word had to start with."""
+    spelling: str
+    reading: str
+    taken: str
+    """The cards that it took, or would have taken."""
+    was_said: bool = False
+
+
 class StopAgreed(Tagged, frozen=True):
     """Every human chose to end the match between games."""
 
@@ -131,5 +144,6 @@ Fact = (
     | Move
     | BonusCards
     | GameScored
+    | BestWord
     | StopAgreed
 )

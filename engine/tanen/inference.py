@@ -30,6 +30,14 @@ def suspects(view: View) -> dict[int, str]:
     return possible
 
 
+def targets(view: View) -> tuple[str, str]:
+    """The cards that a word might take: those not yet named, and those named by one other seat."""
+    possible = cards.in_order(set("".join(suspects(view).values())))
+    words = (move.reading for move in view.history if isinstance(move, WordPlayed))
+    unsaid = cards.without(possible, "".join(map(letters, words)))
+    return unsaid, cards.without(possible, unsaid)
+
+
 def imagine_deals(view: View, count: int, rng: Rng) -> list[dict[str, int]]:
     """Ways in which the other hands could be, each giving the holder of every card in them."""
     possible = suspects(view)

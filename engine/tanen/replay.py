@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.game import with_entry
 from engine.tanen import cards
 from engine.tanen.facts import (
+    BestWord,
     BonusCards,
     CardTurned,
     Dealt,
@@ -60,7 +61,7 @@ def frames(facts: Sequence[Fact]) -> list[Frame]:
 
 
 def _starts_step(fact: Fact, previous: Fact) -> bool:
-    if isinstance(fact, Dealt | BonusCards | StopAgreed):
+    if isinstance(fact, Dealt | BonusCards | BestWord | StopAgreed):
         return False
     if isinstance(previous, VoteClosed):
         return not previous.passed
