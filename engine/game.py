@@ -32,7 +32,8 @@ class Prompt(Struct, Generic[Action], frozen=True):
 
     An id is positive and names one question in a match, so a click that carries any other is
     stale. If a seat's prompt goes away and returns with the same id, as a turn does after a
-    vote, its clock resumes where it stopped.
+    vote, its clock resumes where it stopped. The same question can also move to a clock of
+    another `kind`, which keeps its buttons working.
     """
 
     seat: int

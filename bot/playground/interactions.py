@@ -189,7 +189,7 @@ class Interactions:
 
     def age(self, seconds: float, channel: Channel | None) -> None:
         for interaction in self._by_token.values():
-            if channel in (None, interaction.channel):
+            if interaction.response and channel in (None, interaction.channel):
                 interaction.started -= seconds
 
     def awaiting_response(self, token: str) -> Interaction:

@@ -82,7 +82,7 @@ class StandIn(World):
     def age_tokens(
         self, seconds: float = TOKEN_SECONDS + 60, *, only_in: Channel | None = None
     ) -> None:
-        """Make every interaction so far that much older."""
+        """Make every interaction answered so far that much older."""
         self._interactions.age(seconds, only_in)
 
     def reset_traffic(self) -> None:

@@ -67,6 +67,10 @@ def test_somebody_is_prompted_until_there_is_an_outcome(game, seats, preset):
         assert all(feat.seat in range(seats) for feat in outcome.feats)
 
 
+OTHER_CLOCKS = {"declaring": "turn", "useless_draw": "turn"}
+"""Kinds that only put a question on another clock."""
+
+
 def test_prompts_and_events_name_real_seats_and_an_id_names_one_question(game, seats, preset):
     for _, moments in matches(game, seats, preset):
         kinds = {}
@@ -77,7 +81,8 @@ def test_prompts_and_events_name_real_seats_and_an_id_names_one_question(game, s
                 assert prompt.seat in range(seats)
                 assert prompt.id > 0
                 assert prompt.seconds > 0
-                assert kinds.setdefault((prompt.seat, prompt.id), prompt.kind) == prompt.kind
+                question = OTHER_CLOCKS.get(prompt.kind, prompt.kind)
+                assert kinds.setdefault((prompt.seat, prompt.id), question) == question
             for event in moment.events:
                 assert set(event.audience or ()) <= set(range(seats))
 

@@ -1,6 +1,7 @@
 """Plays any game by pressing its real controls at random, and never a red one."""
 
 import random
+from dataclasses import replace
 
 from bot.tables.recap import tell
 from bot.tables.screens import public_scene
@@ -90,18 +91,23 @@ class Monkey:
         assert match.table.is_open
         return match
 
-    async def assert_told_once_and_in_order(self, *channels):
+    async def told(self, seat=None):
+        """Every line and card that the log holds for a seat, or for the channel."""
         match = await self.match()
         presenter = self.club.bot.actions.presenter(match)
-        scene = public_scene(presenter, match.table)
+        scene = replace(public_scene(presenter, match.table), seat=seat)
         log = await self.club.log(self.table_id)
-        told = [tell(presenter, heard, scene) for e in log for heard in match.heard(e, None)]
+        told = (tell(presenter, heard, scene) for e in log for heard in match.heard(e, seat))
+        return [item for item in told if item]
+
+    async def assert_told_once_and_in_order(self, *channels):
+        told = await self.told()
         posts = [
             message for channel in channels or [self.club.channel] for message in channel.messages
         ]
         posted = [post.content for post in posts if post.content and not post.pinged]
-        assert "\n".join(posted) == "\n".join(t for t in told if t and isinstance(t, str))
-        titles = [card.title for card in told if card and not isinstance(card, str)]
+        assert "\n".join(posted) == "\n".join(t for t in told if isinstance(t, str))
+        titles = [card.title for card in told if not isinstance(card, str)]
         kept = [
             post.embeds[0].get("title", "") for post in posts if post.embeds and not post.controls
         ]

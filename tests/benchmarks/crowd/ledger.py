@@ -3,7 +3,7 @@
 import pkgutil
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -53,7 +53,7 @@ class Ledger:
     def told(self, seat):
         """What a seat, or the public, should be told. Only the wording is the bot's own."""
         presenter = presenter_of(self.table.game)
-        scene, found = public_scene(presenter, self.table), []
+        scene, found = replace(public_scene(presenter, self.table), seat=seat), []
         for entry in self.entries:
             facts = [
                 saves.decode_fact(presenter.game, event.fact, entry.version)

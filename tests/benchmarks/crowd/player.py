@@ -157,8 +157,7 @@ class Player:
                 return
             await asyncio.sleep(self._rng.uniform(*self._habits.between_taps))
             action = self.person.submit(opened, step.text)
-        # Arranging answers no prompt, so each time is a wish of its own.
-        attempt = self._attempt(step, object() if step.action == "Arrange" else None)
+        attempt = self._attempt(step, object() if step.is_repeatable else None)
         if interaction := await tried(action):
             attempt.confirmed = _accepts(interaction, step)
             if attempt.confirmed or interaction.response is not Response.ACKNOWLEDGE:

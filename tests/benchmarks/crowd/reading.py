@@ -59,6 +59,9 @@ def viewer_of(message):
 
 def hand_in(message):
     """The pieces that a message shows as "your hand", sorted. None if it shows no hand."""
+    for picture in message.attachments:
+        if line := re.match(r"Your hand \(.*", picture.description):
+            return "".join(sorted(_KANA.findall(line[0])))
     for embed in message.embeds:
         for field in embed.get("fields", ()):
             if field["name"].startswith("Your hand"):

@@ -19,6 +19,8 @@ class Step(NamedTuple):
     text: str = ""
     """For the modal that the control opens. It is then the modal that makes the action."""
     is_turn: bool = False
+    is_repeatable: bool = False
+    """It answers no prompt, so each time is a wish of its own."""
 
 
 @cache
@@ -82,9 +84,11 @@ def mahjong(panel, rng, whim):
         return Step(offered["type_call"][0], "Call", text="".join(tiles))
     if "discard" in offered:
         if rng.random() < whim and "arrange" in offered:
-            return Step(offered["arrange"][0], "Arrange", text=_in_two_words(panel, rng))
+            return Step(
+                offered["arrange"][0], "Arrange", text=_in_two_words(panel, rng), is_repeatable=True
+            )
         if rng.random() < whim and "tsumo" in offered:
-            return Step(offered["tsumo"][0], "Reserve")
+            return Step(offered["tsumo"][0], "Reserve", "tsumo", is_repeatable=True)
         control = rng.choice(offered["discard"])
         return Step(control, "Discard", control.argument, is_turn=True)
     if "call" in offered and "type_call" not in offered and rng.random() < whim / 3:

@@ -54,9 +54,9 @@ async def test_a_game_of_mad_tanen_is_played_on_the_page(tmp_path):
         await demo.press(demo.channel, "Start")
         for number in range(3):
             await demo.play_as(number)
-            await expect(demo.dm).to_contain_text("Your hand (")
+            await expect(demo.dm.get_by_alt_text("Your hand (")).to_be_visible()
             await demo.press(demo.dm, "High:")
-        await expect(demo.channel).not_to_contain_text("Your hand")
+        await expect(demo.channel.get_by_alt_text("Your hand")).to_have_count(0)
 
         said, turn = [], None
         while turn := await next_turn(demo, turn):

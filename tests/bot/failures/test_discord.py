@@ -91,11 +91,9 @@ async def test_every_screen_updates_after_the_tokens_expire(club, seat, known):
     club.discord.age_tokens()
     await club.settle()
     await table.answer(club.fox)
-    last_line = [
-        post.content for post in club.channel.messages if post.content and not post.pinged
-    ][-1]
-    for person in table.people:
-        assert last_line.splitlines()[-1] in table.panel(person).content
+    for seat, person in enumerate(table.people):
+        last_line = (await table.told(seat))[-1].splitlines()[-1]
+        assert last_line in table.panel(person).content
     await table.assert_told_once_and_in_order()
 
 

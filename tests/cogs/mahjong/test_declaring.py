@@ -215,8 +215,8 @@ async def test_a_drawn_match_has_no_winner(club):
     await club.wait(1)
     assert (await table.match()).outcome
     assert "🥇" not in club.public_text() + table.dm_text(0)
-    stats = await (await club.slash(club.fox, "stats", game="mahjong")).reply()
-    assert "Wins **0**" in stats.text
+    stats = await (await club.slash(club.fox, "stats")).reply()
+    assert "**0–0** (1 tied)" in stats.text
 
 
 async def test_in_riichi_useless_draws_go_by_themselves_and_are_no_missed_turns(club):

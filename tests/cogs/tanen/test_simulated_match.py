@@ -24,7 +24,7 @@ async def answer(sim, match, seat):
     person, kind = sim.people[seat], match.prompts[seat].kind
     panel = sim.panel(person)
     if kind in ("keep", "speak"):
-        hand = panel.embeds[0].fields[0].value
+        hand = panel.attachments[0].description.splitlines()[0]
         assert [kana for kana in hand if "ぁ" <= kana <= "ん"] == list(match.state.hands[seat])
     if kind == "keep":
         kept = list(match.state.hands[seat][: match.view(seat).keep_count])

@@ -1,7 +1,11 @@
 import pytest
 
+from engine.kana import letters
+from engine.tanen.hindsight import best_word
+from tests.bot.playground.tanen import next_word
 from tests.cogs.tanen.support import a_word, keep_cards, say, until_a_person_speaks
 from tests.harness.club import Club, control, controls
+from tests.harness.monkey import Monkey
 
 NONSENSE = "ぬへもら"
 
@@ -99,8 +103,8 @@ async def test_a_hint_is_private_and_unrates_the_match(club, turn):
 async def test_private_screens_follow_the_player_and_public_ones_the_opener(club):
     club.owl.locale = "ja"
     await club.table("tanen", [club.owl, club.fox])
-    assert "あなたの手札" in club.panel(club.owl).text
-    assert "Your hand" in club.panel(club.fox).text
+    assert "あなたの手札" in club.panel(club.owl).attachments[0].description
+    assert "Your hand" in club.panel(club.fox).attachments[0].description
     assert "それぞれ選んでいます" in club.public_text()
 
 
@@ -123,3 +127,27 @@ async def test_one_players_opening_choice_costs_no_edit_of_the_channel(club):
     assert "fox, owl, cat" in before
     await keep_cards(club, club.people[:2])
     assert club.public_text() == before
+
+
+async def test_a_panel_keeps_every_word_of_the_game_and_the_kana_not_yet_said(club):
+    people, said = club.people[:3], []
+    table_id = await club.table("tanen", people)
+    speaker = await until_a_person_speaks(club, table_id, people)
+    for _ in range(3):
+        said.append(next_word((await club.match(table_id)).state.kana, said))
+        await say(club, speaker, said[-1])
+        speaker = people[(await club.match(table_id)).state.turn]
+    panel = club.panel(speaker)
+    assert f"**Words:** {', '.join(said)}" in panel.text
+    hand, unsaid = (
+        line.split(": ")[1] for line in panel.attachments[0].description.splitlines()[:2]
+    )
+    assert unsaid and not set(unsaid) & set(letters("".join(said)) + hand)
+
+
+async def test_the_best_word_is_shown_to_its_player_alone(club):
+    table = Monkey(club, await club.table("tanen", [club.fox], preset="quick"), [club.fox])
+    await table.play()
+    best = best_word((await table.match()).view(0))
+    assert any(best.spelling in message.text for message in club.fox.dm.messages)
+    assert "🔍" not in club.public_text()

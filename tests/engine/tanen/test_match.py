@@ -18,24 +18,29 @@ def after_one_game(totals=(0, 0, 0), **table):
     return Match(state).play(0, say("ねこ", spelling="猫"))
 
 
+def scoring(match):
+    (event,) = (event for event in match.events if isinstance(event.fact, GameScored))
+    return event
+
+
 def test_an_empty_hand_ends_the_game_on_its_first_word():
     lines = (ScoreLine(1, 5, "も", 1, 16), ScoreLine(0, 0, "", 0, 20), ScoreLine(0, 0, "う", 9, 39))
-    event = after_one_game((10, 20, 30)).events[-1]
+    event = scoring(after_one_game((10, 20, 30)))
     assert (event.audience, event.fact) == (None, GameScored(1, "empty_hand", lines))
 
 
 def test_a_word_takes_all_its_cards_though_four_end_the_game():
     match = Match(position("あいう かきくも さしすむ", "か")).play(0, say("かきくさし"))
-    result = match.facts[-1]
+    result = scoring(match).fact
     assert (result.reason, result.lines[0].points) == ("full_pile", 5 * 5 + 7 + 9 + 9)
 
 
 def test_a_lap_bonus_can_end_the_game_but_is_not_given_after_a_word_that_did():
     hands = "かきくけも あい さしす"
     by_bonus = Match(position(hands, "か", turn=2)).play(2, say("かきく"))
-    assert [line.pile for line in by_bonus.facts[-1].lines] == [0, 1, 4]
+    assert [line.pile for line in scoring(by_bonus).fact.lines] == [0, 1, 4]
     by_word = Match(position(hands, "か", turn=2)).play(2, say("かきくけ"))
-    assert [line.pile for line in by_word.facts[-1].lines] == [0, 0, 4]
+    assert [line.pile for line in scoring(by_word).fact.lines] == [0, 0, 4]
 
 
 def test_humans_get_an_optional_break_and_then_the_deal_moves_on():

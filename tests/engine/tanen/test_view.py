@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from engine.tanen.facts import BonusCards, Dealt, Kept
+from engine.tanen.facts import BestWord, BonusCards, Dealt, Kept
 from engine.tanen.game import GAME
 from tests.engine.playouts import random_play, random_table
 from tests.engine.tanen.support import Match, position, say
@@ -19,7 +19,7 @@ def test_a_seat_sees_its_own_cards_and_a_spectator_only_those_that_changed_hands
 def test_facts_with_secret_cards_reach_only_their_owner(seats):
     for moment in random_play(random_table("tanen", seats, "full")):
         for event in moment.events:
-            if isinstance(event.fact, Dealt | Kept):
+            if isinstance(event.fact, Dealt | Kept | BestWord):
                 assert event.audience == (event.fact.seat,)
             else:
                 assert event.audience == (() if isinstance(event.fact, BonusCards) else None)
