@@ -93,7 +93,7 @@ async def test_every_screen_updates_after_the_tokens_expire(club, seat, known):
     await table.answer(club.fox)
     for seat, person in enumerate(table.people):
         last_line = (await table.told(seat))[-1].splitlines()[-1]
-        assert last_line in table.panel(person).content
+        assert last_line in table.panel(person).text
     await table.assert_told_once_and_in_order()
 
 

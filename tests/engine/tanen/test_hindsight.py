@@ -11,6 +11,12 @@ from engine.tanen.hindsight import best_word
 from tests.engine.tanen.support import Match, position, say
 
 
+def opening(hands, kana):
+    """A position whose kana is the card turned up, as hindsight starts from that."""
+    state = position(hands, kana)
+    return replace(state, face_up=kana, deck=cards.without(state.deck + state.face_up, kana))
+
+
 def best_words(match):
     return {e.audience: e.fact for e in match.events if isinstance(e.fact, BestWord)}
 
@@ -23,7 +29,7 @@ def test_a_named_kana_is_left_only_with_its_speaker():
 
 
 def test_the_best_word_is_the_vocabularys_best_against_the_hands_of_that_turn():
-    match = Match(position("も いうし く", "か")).play(0, Pass()).play(1, say("かく"))
+    match = Match(opening("も いうし く", "か")).play(0, Pass()).play(1, say("かく"))
     best = best_words(match)[(0,)]
     most = max(cards.swing(set(e.cards) & set("いうしく")) for e in lexicon.starting_with("か"))
     assert (best.kana, best.reading[0], best.was_said) == ("か", "か", False)
@@ -32,7 +38,7 @@ def test_the_best_word_is_the_vocabularys_best_against_the_hands_of_that_turn():
 
 
 def test_a_word_that_nothing_beats_is_the_players_own():
-    match = Match(position("あ ぬむ へ", "ね")).play(0, say("ねぬむへ"))
+    match = Match(opening("あ ぬむ へ", "ね")).play(0, say("ねぬむへ"))
     (best,) = best_words(match).values()
     assert (best.seat, best.reading, best.was_said) == (0, "ねぬむへ", True)
 
@@ -46,7 +52,7 @@ def test_a_word_banned_on_the_server_is_never_suggested():
     def best(state):
         return best_words(Match(state).play(0, Pass()).play(1, say("かく")))[(0,)]
 
-    state = position("も いうし く", "か")
+    state = opening("も いうし く", "か")
     first = best(state)
     banned = replace(state.rules, banned=(sound_key(first.reading),))
     assert best(replace(state, rules=banned)).reading != first.reading
