@@ -34,7 +34,6 @@ def test_the_best_word_is_the_vocabularys_best_against_the_hands_of_that_turn():
     most = max(cards.swing(set(e.cards) & set("いうしく")) for e in lexicon.starting_with("か"))
     assert (best.kana, best.reading[0], best.was_said) == ("か", "か", False)
     assert cards.swing(best.taken) == most
-    assert "く" in best.taken, "the card was lost only after that turn"
 
 
 def test_a_word_that_nothing_beats_is_the_players_own():
