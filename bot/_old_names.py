@@ -37,6 +37,7 @@ MOVED = {
     "bot.tables.typed": "bot.inputs.typed",
     "bot.wire.easel": "bot.workers.pictures",
     "bot.wire.events": "bot._retired",
+    "cogs.majoris.cell_menus": "cogs._retired",
     "bot.wire.payloads": "bot.wire.views",
     "bot.wire.turnstile": "bot.wire.redraws",
 }
@@ -111,6 +112,7 @@ RENAMED: dict[str, dict[str, str]] = {
     "bot.wire.views": {"Json": RETIRED, "form_payload": RETIRED, "message_payload": RETIRED},
     "bot.workers.cpus": {"Thinkers": "CpuPool", "ThinkingError": "CpuError"},
     "bot.workers.pictures": {"Easel": "PictureRenderer", "log": RETIRED},
+    "cogs.mahjong.wording": {"numbered": RETIRED},
     "cogs.majoris.turn": {"HINTS_STEP": RETIRED},
     "cogs.tanen.screens": {"READINGS_STEP": RETIRED},
 }

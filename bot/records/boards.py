@@ -3,8 +3,12 @@
 import math
 from typing import NamedTuple
 
-from bot.records.ledger import EVERY, PLAYED
+from msgspec.structs import replace
+
+from bot.records.ledger import EVERY, PLAYED, SOLO
 from bot.store.database import Reader
+from bot.tables.model import SoloPlace, Table
+from engine.game import Outcome
 
 PAGE_SIZE = 10
 
@@ -59,6 +63,21 @@ async def own_line(reader: Reader, board: Board, user_id: int) -> Line | None:
     if not rows:
         return None
     return Line(await _place(reader, board, rows[0][-1]) if board.guild_id else 1, *rows[0])
+
+
+async def with_solo_place(reader: Reader, table: Table, outcome: Outcome) -> Table:
+    """For a solo match that is about to be recorded. A tagged table has a board of its own."""
+    if len(table.players) > 1 or table.tag or not table.people:
+        return table
+    board, score = Board(table.guild_id, table.game, SOLO), outcome.scores[0]
+    user_id = table.players[0].user_id
+    earlier = await own_line(reader, board, user_id)
+    place = players = 1
+    # The records of every DM share one board, which nobody is shown.
+    if table.guild_id:
+        place += await _count(reader, board, "AND user_id <> $5 AND merit > $6", user_id, score)
+        players += await _count(reader, board, "AND user_id <> $5", user_id)
+    return replace(table, solo_place=SoloPlace(earlier.value if earlier else None, place, players))
 
 
 async def read_page(reader: Reader, board: Board, user_id: int, number: int | None) -> Page:

@@ -53,6 +53,15 @@ class Timer(Record, frozen=True):
     """The seconds that remain, while the prompt is set aside and its clock is stopped."""
 
 
+class SoloPlace(Record, frozen=True):
+    """How a solo score stood against the records when it was made."""
+
+    earlier_best: int | None
+    place: int
+    """Of this score, among the best of each other player on the server."""
+    players: int
+
+
 class Table(Record, frozen=True, kw_only=True):
     id: str
     game: str
@@ -83,6 +92,7 @@ class Table(Record, frozen=True, kw_only=True):
     state: Raw = NOTHING
     state_version: int = 0
     timers: tuple[Timer, ...] = ()
+    solo_place: SoloPlace | None = None
 
     @property
     def is_open(self) -> bool:

@@ -45,6 +45,21 @@ def is_rated(table: Table, outcome: Outcome) -> bool:
     return outcome.rated and not table.hinted and not table.guided
 
 
+def _against_the_records(table: Table, outcome: Outcome, scene: Scene) -> list[str]:
+    solo, text, lines = table.solo_place, scene.text, []
+    if solo is None:
+        return []
+    is_recorded = is_rated(table, outcome)
+    if solo.earlier_best is None:
+        lines += [text("end.first_best")] * is_recorded
+    else:
+        is_beaten = is_recorded and outcome.scores[0] > solo.earlier_best
+        lines.append(text("end.new_best" if is_beaten else "end.best", best=solo.earlier_best))
+    if is_recorded and solo.players > 1:
+        lines.append(text("end.solo_place", place=solo.place, players=solo.players))
+    return lines
+
+
 def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Scene) -> Card:
     text = scene.text
     is_drawn = table.is_drawn(outcome)
@@ -58,6 +73,7 @@ def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Sc
             score=outcome.scores[seat],
         )
         lines.append(line + text("end.walked_out") * bool(table.players[seat].absence))
+    lines += _against_the_records(table, outcome, scene)
     return Card(
         title=text("end.title", game=text("game.title")),
         text="\n".join(filter(None, lines)),

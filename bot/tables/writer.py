@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Protocol
 from weakref import WeakValueDictionary
 
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 TABLE_ID = re.compile("[a-z2-7]{10}")
 
 Edit = Callable[[Match], Change | None]
+Annotator = Callable[[Database, Table, Outcome], Awaitable[Table]]
 FinishHook = Callable[[Transaction, Table, Outcome], Awaitable[None]]
 
 
@@ -52,6 +54,8 @@ class TableWriter:
         self.clock = clock
         self.sharding = sharding
         self.games: dict[str, AnyGame] = {}
+        self.before_finish: list[Annotator] = []
+        """Each may add to a table what its result should say. It only reads, and may run twice."""
         self.on_finish: list[FinishHook] = []
         """Each runs inside the transaction that finishes a match, so exactly once."""
         self.on_foreign_change: list[Callable[[Transaction, Table], Awaitable[None]]] = []
@@ -103,9 +107,15 @@ class TableWriter:
                     change = edit(old)
                     if change is None:
                         return old
-                    match = old.after(change, self.clock.now())
+                    match = await self._annotated(old.after(change, self.clock.now()))
                     if await self._commit(match, old.table):
                         return match
+
+    async def _annotated(self, match: Match) -> Match:
+        if match.table.status == "finished" and (outcome := match.outcome):
+            for annotate in self.before_finish:
+                match = replace(match, table=await annotate(self.database, match.table, outcome))
+        return match
 
     async def refresh(self, table_id: str) -> Match:
         """Read a table again, after it may have been changed by other means."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.refusals import explain
-from bot.tables.scene import Scene
 from bot.ui.markup import clip, escape
 from bot.ui.text import Text
 from cogs.mahjong.pictures import Groups
@@ -14,13 +13,7 @@ from engine.words.verdict import Verdict
 
 COLOUR = 0x2E8B64
 
-_SEAT_NUMBERS = "①②③④"
 _TILE_DETAILS = ("missing", "spare", "tile")
-
-
-def numbered(seat: int, scene: Scene) -> str:
-    """A name with the number that stands for it in pictures."""
-    return f"{_SEAT_NUMBERS[seat]} {scene.name(seat)}"
 
 
 def kana(tiles: str) -> str:

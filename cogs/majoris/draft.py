@@ -16,7 +16,7 @@ Stage = Literal["cell", "target", "destination", "discard", "confirm"]
 
 _TILE = f"[{''.join(TILES)}]"
 _CELL = r"-?[0-9]{1,3},-?[0-9]{1,3}"
-_CODE = re.compile(rf"({_TILE})(?:@({_CELL})(?:>({_CELL})|-({_TILE}))?)?(?:/([0-9]))?")
+_CODE = re.compile(rf"({_TILE})(?:@({_CELL})(?:>({_CELL})|-({_TILE}))?)?(?:/([0-9]{{1,2}}))?")
 _STAGE_FOR_WANT_OF: dict[str, Stage] = {
     "ore_needs_discard": "discard",
     "needs_destination": "destination",
@@ -114,7 +114,7 @@ def with_only_discard(view: View, draft: Draft) -> Draft:
 
 
 def cell_choices(view: View, draft: Draft) -> dict[Cell, Draft]:
-    """The cells that are on offer, in the order of their numbers, and what each leads to."""
+    """The cells that are on offer, and what each leads to."""
     if draft.cell is None:
         return {cell: Draft(draft.tile, cell) for cell in legal.legal_cells(view, draft.tile)}
     return {to: Draft(SKULL, draft.cell, to) for to in legal.skull_destinations(view, draft.cell)}

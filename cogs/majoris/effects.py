@@ -43,6 +43,8 @@ def _marker(view: View, effect: Preview, scene: Scene) -> str:
         return ""
     if not played.marked:
         return scene.text("effect.no_marker")
+    if effect.wastes_last_marker:
+        return scene.text("effect.wasted_marker")
     return scene.text("effect.marker", left=effect.table.markers_left[played.seat])
 
 

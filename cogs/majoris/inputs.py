@@ -8,23 +8,23 @@ from bot.tables.presenter import Intent, Play, Prefer, Press, Show
 from bot.tables.scene import Scene
 from cogs.majoris.draft import (
     Draft,
-    cell_choices,
     last_cell_question,
     read_draft,
     stage_of,
     with_only_discard,
 )
-from cogs.majoris.turn import SKIP_CONFIRMING, current_draft, effect_of
+from cogs.majoris.pages import pages_of
+from cogs.majoris.turn import SKIP_CONFIRMING, WHOLE_BOARD, current_draft, effect_of
 from engine.majoris.model import Ready, Scrap, View
 
 _TYPED_NUMBER = re.compile(r"(?:#|no\.?)?\s*([0-9]+)\s*(?:番|ばん)?[.。]?", re.IGNORECASE)
 
 
 def _advance(view: View, scene: Scene, draft: Draft) -> Intent:
-    """Ask the next question. With confirming off, only a needless stranding still asks."""
+    """Ask the next question. With confirming off, only a move with a warning still asks."""
     draft = with_only_discard(view, draft)
     is_final = scene.prefers(SKIP_CONFIRMING) and stage_of(view, draft) == "confirm"
-    if is_final and not effect_of(view, draft).stranding_avoidable:
+    if is_final and not effect_of(view, draft).deserves_a_warning:
         return Play(draft.move())
     return Show(draft)
 
@@ -46,6 +46,8 @@ def pressed(view: View, scene: Scene, press: Press) -> Intent:
         case "confirming" if press.choice in ("on", "off"):
             notice = scene.text(f"confirming.{press.choice}")
             return Prefer(SKIP_CONFIRMING, press.choice == "off", Show(scene.step, notice))
+        case "board" if press.choice in ("whole", "near"):
+            return Prefer(WHOLE_BOARD, press.choice == "whole", Show(scene.step))
     raise RefusedError("unknown_control")
 
 
@@ -56,7 +58,8 @@ def typed(view: View, scene: Scene, line: str) -> Intent:
     current = current_draft(view, scene)
     if current is None:
         raise RefusedError("choose_tile_first")
-    choices = list(cell_choices(view, last_cell_question(view, current[0])).values())
+    pages = pages_of(view, last_cell_question(view, current[0]))
+    choices = [choice.draft for page in pages for choice in page]
     found = _TYPED_NUMBER.fullmatch(unicodedata.normalize("NFKC", line).strip())
     if found is None or not 1 <= int(found[1]) <= len(choices):
         raise RefusedError("no_such_number", most=len(choices))

@@ -23,6 +23,27 @@ def _game_started(fact: facts.GameStarted, scene: Scene) -> str:
     )
 
 
+def _shift(shift: facts.Shift, mover: int, scene: Scene) -> str:
+    text = scene.text
+    losers = [seat for seat in shift.old_owners if seat not in (mover, *shift.new_owners)]
+    is_claim = mover in shift.new_owners and not wording.is_solo(scene)
+    if is_claim and (losers or mover not in shift.old_owners):
+        kind = "took" if losers else "claimed"
+    elif not shift.before or not shift.after:
+        kind = "made" if shift.after else "broke"
+    elif shift.before != shift.after:
+        kind = "changed"
+    else:
+        return ""
+    return text(
+        f"shift.{kind}",
+        material=wording.tile_name(shift.material, scene),
+        before="+".join(map(str, shift.before)),
+        after="+".join(map(str, shift.after)),
+        names=text("comma").join(player(seat, scene) for seat in losers),
+    )
+
+
 def _move(fact: facts.Placed | facts.SkullPlayed, scene: Scene) -> str:
     text = scene.text
     if isinstance(fact, facts.Placed):
@@ -30,13 +51,23 @@ def _move(fact: facts.Placed | facts.SkullPlayed, scene: Scene) -> str:
     else:
         key, discard = "told.covered" if fact.destination is None else "told.moved", None
     line = text(key, name=player(fact.seat, scene), tile=tile(fact.tile, scene))
-    notes = [text("told.marked")] * fact.marked
-    if fact.flipped:
-        signs = "".join(wording.SEAT_SIGNS[marker.seat] for marker in fact.flipped)
-        notes.append(text("told.flipped", signs=signs))
+    notes = [said for shift in fact.shifts if (said := _shift(shift, fact.seat, scene))]
+    if not any(fact.seat in shift.new_owners for shift in fact.shifts):
+        notes += [text("told.marked")] * fact.marked
+        if fact.flipped:
+            notes.append(text("told.flipped", signs=wording.signs(m.seat for m in fact.flipped)))
     if discard:
         notes.append(text("told.discarded", tile=tile(discard, scene)))
     return line + (text("aside", text=text("comma").join(notes)) if notes else "")
+
+
+def concerns(fact: facts.Fact, seat: int) -> bool:
+    match fact:
+        case facts.Placed() | facts.SkullPlayed() if fact.seat != seat:
+            return any(seat in shift.old_owners for shift in fact.shifts)
+        case facts.Passed() | facts.PickedUp() | facts.Buried(came_back=True):
+            return fact.seat == seat
+    return False
 
 
 def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:

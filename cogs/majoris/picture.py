@@ -5,7 +5,7 @@ from itertools import product
 from bot.ui.pictures import encode, margins
 from cogs.majoris import tile_art, token_art
 from cogs.majoris.canvas import Canvas, Ink, Sprite
-from cogs.majoris.sketch import Sketch
+from cogs.majoris.sketch import Sketch, Window
 from engine.majoris.board import EMPTY, MOTH, MUSHROOM, ORE, Area, Cell
 from engine.majoris.grid import FRAME
 
@@ -101,11 +101,17 @@ class _Painting:
             self.canvas.stamp(sprite, left - width // 2, top + size - height)
 
 
+def _corners(window: Window) -> set[Cell]:
+    """Tiles beyond them are cut off by the picture's edge, which shows that the board goes on."""
+    left, top, columns, rows = window
+    return {(left, top), (left + columns - 1, top + rows - 1)}
+
+
 def draw_board(sketch: Sketch) -> bytes:
     board = sketch.board
     tiles, labels = board.tiles(), dict(sketch.labels)
     taken = {*tiles, *labels}
-    painting = _Painting(taken)
+    painting = _Painting(_corners(sketch.window) if sketch.window else taken)
     size = painting.size
     painting.forest(taken)
     for cell, letter in tiles.items():
@@ -126,5 +132,8 @@ def draw_board(sketch: Sketch) -> bytes:
     for marker in sketch.markers:
         painting.stamp(token_art.marker(marker.seat, size, face_up=marker.face_up), marker.cell)
     for cell, text in labels.items():
-        painting.stamp(token_art.label(text, size, on_tile=board.at(cell) != EMPTY), cell)
+        sprite = token_art.label(
+            text, size, on_tile=board.at(cell) != EMPTY, lit=cell in sketch.lit
+        )
+        painting.stamp(sprite, cell)
     return encode(painting.canvas.image)

@@ -23,6 +23,7 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
     catalog = catalog_beside(__file__)
     colour = wording.COLOUR
     step_type = Draft | Suggestions
+    recent_lines = 3
     lengths: ClassVar = {"short": SHORT, "quick": Options("quick"), "full": Options("full")}
     opening_length = "short"
     paces: ClassVar = {
@@ -39,6 +40,9 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
 
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
+
+    def concerns(self, fact: Fact, seat: int) -> bool:
+        return narration.concerns(fact, seat)
 
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent:
         return inputs.pressed(view, scene, press)

@@ -35,21 +35,44 @@ def _area_line(area: Area, modifiers: Modifiers, scene: Scene) -> str:
     )
 
 
+def _whose_and_why(area: Area, fact: GameScored, scene: Scene) -> str:
+    if wording.is_solo(scene):
+        return ""
+    marked_by = dict.fromkeys(marker.seat for marker in fact.markers if marker.cell in area.cells)
+    rivals = wording.signs(seat for seat in marked_by if seat != area.owner)
+    if area.owner is None:
+        key = "all_flipped" if rivals else "unmarked"
+    else:
+        key = "marked_last" if rivals else "marked_alone"
+    return scene.text(f"why.{key}", rivals=rivals)
+
+
+def _with_reason(line: str, area: Area, fact: GameScored, scene: Scene) -> str:
+    reason = _whose_and_why(area, fact, scene)
+    return line + (reason and scene.text("aside", text=reason))
+
+
 def progress(standing: Standing, scene: Scene) -> str:
-    """The majorities that a player still needs, and their exam chips."""
-    text = scene.text
-    needs = (
-        text("exam.done")
-        if standing.graduates
-        else text("exam.needs", icons=icons(standing.needed))
-    )
+    """The majorities that a player still needs once their exam chips are spent, and the chips."""
+    text, needed = scene.text, standing.needed
+    if standing.graduates:
+        needs = text("exam.done")
+    else:
+        key = "exam.needs_some" if standing.stand_ins else "exam.needs"
+        needs = text(key, icons=icons(needed), count=len(needed) - standing.stand_ins)
     return needs + (text("exam.chips", chips=standing.chips) if standing.chips else "")
 
 
 def _seat_field(fact: GameScored, seat: int, scene: Scene) -> Field:
     text, score, standing = scene.text, fact.scores[seat], fact.standings[seat]
-    parts = [_area_line(area, fact.modifiers, scene) for area in fact.areas if area.owner == seat]
+    parts = [
+        _with_reason(_area_line(area, fact.modifiers, scene), area, fact, scene)
+        for area in fact.areas
+        if area.owner == seat
+    ]
     parts = parts or [text("score.no_area")]
+    if wording.is_solo(scene) and standing.needed:
+        parts.append(text("score.missing", tiles=wording.tiles(standing.needed, scene)))
     if score.penalty:
         parts.append(text("score.penalty", icons=icons(fact.hands[seat]), points=score.penalty))
     if fact.games > 1:
@@ -68,9 +91,14 @@ def score_card(fact: GameScored, scene: Scene) -> Card:
     text, scores = scene.text, fact.scores
     by_points = sorted(scene.seats, key=lambda seat: -scores[seat].points)
     fields = [_seat_field(fact, seat, scene) for seat in by_points]
-    if unowned := [wording.area(area, scene) for area in fact.areas if area.owner is None]:
-        heading = text("score.not_best" if wording.is_solo(scene) else "score.unowned")
-        fields.append(Field(heading, text("comma").join(unowned)))
+    unowned: dict[str, list[str]] = {}
+    for area in fact.areas:
+        if area.owner is None:
+            reason = _whose_and_why(area, fact, scene)
+            unowned.setdefault(reason, []).append(wording.area(area, scene))
+    for reason, areas in unowned.items():
+        heading = text("score.unowned", why=reason) if reason else text("score.not_best")
+        fields.append(Field(heading, text("comma").join(areas)))
     notes = [text("score.capped")] * any(area.size > BASE_TILES for area in fact.areas)
     notes += [text("score.floored")] * any(not area.points for area in fact.areas)
     card = Card(

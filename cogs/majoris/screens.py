@@ -1,17 +1,21 @@
 """Majoris's table and a player's panel."""
 
+from msgspec.structs import replace
+
 from bot.tables.scene import Scene
 from bot.ui.screen import Button, Card, Row, Screen
 from cogs.majoris import scores, wording
 from cogs.majoris.board_card import with_board
 from cogs.majoris.sketch import Sketch, sketch_of
-from cogs.majoris.turn import Question, question_for
-from cogs.majoris.wording import COLOUR, icons, lines, player
+from cogs.majoris.turn import WHOLE_BOARD, Question, hand_row, question_for
+from cogs.majoris.window import cropped
+from cogs.majoris.wording import COLOUR, icons, lines, player, seated
 from engine.majoris.areas import owned_points
 from engine.majoris.board import MATERIALS
 from engine.majoris.grid import FRAME
 from engine.majoris.model import View
 from engine.majoris.scoring import areas_on, final_result
+from engine.majoris.unseen import unseen_tiles
 
 
 def _title(view: View, scene: Scene) -> str:
@@ -30,7 +34,7 @@ def _solo_status(view: View, scene: Scene) -> str:
 
 def _seat_line(view: View, seat: int, points: int, scene: Scene) -> str:
     table, text = view.table, scene.text
-    line = f"**{player(seat, scene)}**" if seat == table.turn else player(seat, scene)
+    line = f"**{seated(seat, scene)}**" if seat == table.turn else seated(seat, scene)
     if table.phase == "end":
         known = icons(table.exposed[seat])
         line += text(
@@ -49,6 +53,14 @@ def _seat_line(view: View, seat: int, points: int, scene: Scene) -> str:
     return line + ("\n-# " if table.phase == "end" else text("gap")) + so_far
 
 
+def _waiting_tile(view: View, scene: Scene) -> str:
+    table = view.table
+    if not table.waiting:
+        return ""
+    tile = wording.tile(table.waiting, scene)
+    return scene.text("table.waiting", tile=tile, name=player(table.turn, scene))
+
+
 def _status(view: View, scene: Scene) -> str:
     table, text = view.table, scene.text
     if table.rules.solo:
@@ -56,14 +68,10 @@ def _status(view: View, scene: Scene) -> str:
     is_ending = table.phase == "end"
     points = owned_points(areas_on(table) if is_ending else (), table.rules.seats)
     order = wording.seat_order(table.end_order)
-    waiting = ""
-    if table.waiting:
-        tile = wording.tile(table.waiting, scene)
-        waiting = text("table.waiting", tile=tile, name=player(table.turn, scene))
     return lines(
         *(_seat_line(view, seat, points[seat], scene) for seat in scene.seats),
         text("table.end_phase" if is_ending else "table.deck", deck=view.deck, order=order),
-        waiting,
+        _waiting_tile(view, scene),
     )
 
 
@@ -113,8 +121,60 @@ def table(view: View, scene: Scene) -> Screen:
     return Screen(cards=(_board(view, sketch_of(view.table), scene, closing),))
 
 
-def panel(view: View, scene: Scene) -> Screen:
+def _brief_seat(view: View, seat: int, points: int, scene: Scene) -> str:
     table, text = view.table, scene.text
+    line = seated(seat, scene)
+    if table.phase == "end":
+        known = icons(table.exposed[seat]) if seat != view.seat else ""
+        line += text("brief.seat", points=points, markers="●" * table.markers_left[seat] or "○")
+        return line + known
+    standing = table.standings[seat]
+    return f"{line}\u00a0{standing.points}" if standing.games else line
+
+
+def _brief_status(view: View, scene: Scene) -> str:
+    """The table's status in small print, which leaves a phone's screen to the board."""
+    table, text = view.table, scene.text
+    counts = unseen_tiles(view).items()
+    unseen = " ".join(f"{wording.EMOJI[tile]}{count}" for tile, count in counts if count)
+    unseen = unseen and text("brief.unseen", tiles=unseen)
+    if table.rules.solo:
+        return lines(_solo_status(view, scene), unseen)
+    is_ending = table.phase == "end"
+    points = owned_points(areas_on(table) if is_ending else (), table.rules.seats)
+    seats = [_brief_seat(view, seat, points[seat], scene) for seat in table.end_order]
+    heading = [text("brief.end_phase") if is_ending else text("brief.deck", deck=view.deck)]
+    if table.rules.games > 1 and view.seat is not None:
+        heading.append(text("brief.game", game=table.game, games=table.rules.games))
+        heading.append(scores.progress(table.standings[view.seat], scene))
+    return lines(
+        f"-# {text('gap').join(heading)}",
+        "-# " + text("brief.order" if is_ending else "brief.end_order", seats=" › ".join(seats)),
+        unseen,
+        _waiting_tile(view, scene),
+    )
+
+
+def _idle_hand(view: View, scene: Scene) -> tuple[Button, ...]:
+    return tuple(
+        replace(button, style="secondary", disabled=True) for button in hand_row(view, scene)
+    )
+
+
+def _zoomed(question: Question, scene: Scene) -> tuple[Sketch, tuple[Row, ...]]:
+    """A large board is cropped, with a button on the last row to see it whole."""
+    near = cropped(question.sketch) if scene.pictures else question.sketch
+    *rows, last = [row for row in question.rows if row] or [()]
+    if near.window is None or not isinstance(last, tuple):
+        return near, question.rows
+    is_whole = scene.prefers(WHOLE_BOARD)
+    control = scene.control("board", "near" if is_whole else "whole", prompt_id=0)
+    switch = Button(scene.text("button.near" if is_whole else "button.whole"), control)
+    return question.sketch if is_whole else near, (*rows, (*last, switch))
+
+
+def panel(view: View, scene: Scene) -> Screen:
+    table = view.table
     if table.result is not None:
         results = (
             scores.score_card(table.result, scene),
@@ -127,13 +187,20 @@ def panel(view: View, scene: Scene) -> Screen:
             return Screen(cards=cards)
         card, rows = _between_games(view, scene)
         return Screen(cards=(*cards, card), rows=rows)
-    held = "　".join(wording.tile(tile, scene) for tile in view.hand)
     if view.on_turn:
         question = question_for(view, scene)
-        clock = f"-# ⏳ {scene.deadline(table.turn)}　{question.note}".rstrip()
+        first, _, rest = question.text.partition("\n")
+        asked = lines(
+            _with_deadline(first, table.turn, scene), rest, question.note and f"-# {question.note}"
+        )
     else:
-        question, clock = Question(sketch_of(table), _whose_turn(view, scene)), ""
-    prompt = Card(
-        text=lines(text("table.hand", tiles=held or "—"), question.text, clock), colour=COLOUR
+        question = Question(sketch_of(table), "", (_idle_hand(view, scene),))
+        asked = _whose_turn(view, scene)
+    sketch, rows = _zoomed(question, scene)
+    return Screen(
+        cards=(
+            Card(text=_brief_status(view, scene), colour=COLOUR),
+            with_board(Card(text=asked, colour=COLOUR), sketch, scene),
+        ),
+        rows=rows,
     )
-    return Screen(cards=(_board(view, question.sketch, scene), prompt), rows=question.rows)

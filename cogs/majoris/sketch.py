@@ -1,6 +1,7 @@
 """All that a board shows, as one hashable value: equal sketches are drawn once."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -8,6 +9,13 @@ from engine.majoris.board import Area, Board, Cell, Marker
 from engine.majoris.facts import Fact, Placed, SkullPlayed
 from engine.majoris.model import Table
 from engine.majoris.scoring import areas_on
+
+
+class Window(NamedTuple):
+    left: int
+    top: int
+    columns: int
+    rows: int
 
 
 class Sketch(Struct, frozen=True):
@@ -21,6 +29,10 @@ class Sketch(Struct, frozen=True):
     labels: tuple[tuple[Cell, str], ...] = ()
     """The cells on offer, and what each is called."""
     framed: bool = False
+    lit: tuple[Cell, ...] = ()
+    """The labelled cells that have a button now."""
+    window: Window | None = None
+    """The part to draw, if not all."""
 
 
 def cells_of(fact: Fact) -> tuple[Cell, ...]:

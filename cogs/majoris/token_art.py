@@ -73,19 +73,20 @@ def spotlight(size: int) -> Sprite:
 
 
 @lru_cache(maxsize=512)
-def label(text: str, size: int, *, on_tile: bool) -> Sprite:
+def label(text: str, size: int, *, on_tile: bool, lit: bool = False) -> Sprite:
     """The name of a cell that can be chosen. On a tile it keeps to a corner."""
+    ink = Ink.NIGHT if lit else Ink.WHITE
     is_roomy = on_tile and size > _SMALL_CELL
     height = min(50 if is_roomy else 62, 76 / (len(text) * _DIGIT_WIDTH))
     if on_tile:
         pen, left = Pen(size), 88 - height * _DIGIT_WIDTH * len(text)
-        pen.box(Ink.NIGHT, left, 100 - height, 100, 100, radius=12)
-        pen.text(Ink.WHITE, (left + 100) / 2, 100 - height / 2, text, height)
+        pen.box(Ink.BONE if lit else Ink.NIGHT, left, 100 - height, 100, 100, radius=12)
+        pen.text(ink, (left + 100) / 2, 100 - height / 2, text, height)
     else:
         pen = Pen(size, Ink.GROUND)
         pen.box(Ink.MOSS, 6, 6, 94, 94, radius=26)
-        pen.box(Ink.PINE, 10, 10, 90, 90, radius=22)
-        pen.text(Ink.WHITE, 50, 50, text, height)
+        pen.box(Ink.BONE if lit else Ink.PINE, 10, 10, 90, 90, radius=22)
+        pen.text(ink, 50, 50, text, height)
     return pen.sprite()
 
 

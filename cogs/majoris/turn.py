@@ -1,5 +1,6 @@
 """What the player on turn is asked at each tap: a board, a question and its controls."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -10,17 +11,17 @@ from bot.refusals import RefusedError
 from bot.tables.scene import Scene
 from bot.ui.screen import Button, Row
 from cogs.majoris import effects, wording
-from cogs.majoris.cell_menus import cell_rows
+from cogs.majoris.cell_buttons import cell_buttons, choice_button
 from cogs.majoris.draft import (
     Draft,
     Stage,
     Suggestions,
-    cell_choices,
     last_cell_question,
     refused,
     stage_of,
     why_unplayable,
 )
+from cogs.majoris.pages import pages_of, shortcuts
 from cogs.majoris.sketch import Sketch, numbered, sketch_of
 from engine.game import Refusal
 from engine.majoris import legal
@@ -29,7 +30,8 @@ from engine.majoris.model import View
 from engine.majoris.preview import Preview, preview
 
 SKIP_CONFIRMING = "majoris_skip_confirming"
-"""A stored preference."""
+WHOLE_BOARD = "majoris_whole_board"
+"""Stored preferences."""
 
 
 class Question(NamedTuple):
@@ -67,12 +69,17 @@ def _tile_button(tile: Tile, control: str, scene: Scene) -> Button:
     return Button(wording.tile_name(tile, scene), control, emoji=wording.EMOJI[tile])
 
 
-def _hand_row(view: View, scene: Scene, chosen: Tile | None = None) -> tuple[Button, ...]:
+def _copies(count: int, scene: Scene) -> str:
+    return scene.text("button.copies", count=count) if count > 1 else ""
+
+
+def hand_row(view: View, scene: Scene, chosen: Tile | None = None) -> tuple[Button, ...]:
     """A button for each kind of tile. The chosen one is lit, and puts the tile back."""
     playable = legal.playable_tiles(view)
     return tuple(
         replace(
             _tile_button(tile, scene.control("cancel" if tile == chosen else "pick", tile), scene),
+            label=wording.tile_name(tile, scene) + _copies(view.hand.count(tile), scene),
             style="primary" if chosen in (None, tile) else "secondary",
             disabled=tile not in playable,
         )
@@ -93,14 +100,37 @@ def _ask_for_tile(view: View, scene: Scene) -> Question:
     ]
     # While confirming is on, its switch is at the confirm step.
     switch = (confirming_switch(scene),) if scene.prefers(SKIP_CONFIRMING) else ()
-    rows = (_hand_row(view, scene), switch)
+    rows = (hand_row(view, scene), switch)
     return Question(sketch, wording.lines(text("ask.tile"), *reasons), rows)
 
 
+def _lettered(question: Question, moves: Sequence[Draft], buttons: Row) -> Question:
+    """Mark each move's cells with its letter, and put its button right below the board."""
+    labels: dict[Cell, str] = {}
+    for letter, draft in zip(ascii_uppercase, moves, strict=False):
+        for cell in filter(None, (draft.cell, draft.destination)):
+            labels[cell] = labels.get(cell, "") + letter
+    sketch = replace(question.sketch, labels=tuple(labels.items()), lit=tuple(labels))
+    return question._replace(sketch=sketch, rows=(buttons, *question.rows))
+
+
+def _with_shortcuts(question: Question, view: View, scene: Scene) -> Question:
+    choices = shortcuts(view)
+    buttons = tuple(
+        replace(choice_button(letter, choice, view, scene), emoji=wording.EMOJI[choice.draft.tile])
+        for letter, choice in zip(ascii_uppercase, choices, strict=False)
+    )
+    return _lettered(question, [choice.draft for choice in choices], buttons)
+
+
 def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Question:
-    text, board, choices = scene.text, view.table.board, cell_choices(view, draft)
-    sketch = replace(sketch_of(view.table), labels=numbered(choices))
-    hand, moving = _hand_row(view, scene, draft.tile), str(draft.tile)
+    text, board, pages = scene.text, view.table.board, pages_of(view, draft)
+    sketch = replace(
+        sketch_of(view.table),
+        labels=numbered(choice.cell for page in pages for choice in page),
+        lit=tuple(choice.cell for choice in pages[draft.page % len(pages)]),
+    )
+    hand, moving = hand_row(view, scene, draft.tile), str(draft.tile)
     if draft.cell is not None:
         moving = board.at(draft.cell)
         sketch = replace(sketch, spotlit=(draft.cell,))
@@ -110,9 +140,8 @@ def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Quest
         text(f"ask.{stage}", tile=wording.tile(moving, scene)),
         text("effect.comes_back") if is_free_ore else "",
     )
-    rows, more = cell_rows(board, draft, choices, scene)
-    note = text("ask.by_number" if scene.pictures else "ask.by_name")
-    return Question(sketch, question, (*rows, (*hand, *more)), note)
+    note = "" if scene.pictures else text("ask.by_name")
+    return Question(sketch, question, (*cell_buttons(view, draft, pages, scene), hand), note)
 
 
 def _back_button(view: View, scene: Scene, draft: Draft) -> Button:
@@ -128,14 +157,17 @@ def _ask_for_discard(view: View, scene: Scene, draft: Draft) -> Question:
     # The board ends up the same whichever tile pays.
     effect = effect_of(view, next(iter(drafts.values())))
     question = wording.lines(
+        effects.on_areas(effect, scene),
         text("ask.discard"),
         text(
             "effect.comes_back" if effect.discard_comes_back else f"ask.discard_{view.table.phase}"
         ),
-        effects.on_areas(effect, scene),
     )
+    # This step shows the move on the board, so choosing what pays also confirms it.
     buttons = (
         replace(_tile_button(tile, scene.control("pick", paid), scene), style="primary")
+        if effect_of(view, paid).deserves_a_warning
+        else replace(_tile_button(tile, scene.control("play", paid), scene), style="success")
         for tile, paid in drafts.items()
     )
     rows = ((*buttons, _back_button(view, scene, draft)),)
@@ -163,23 +195,18 @@ def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
         effects.on_areas(effect, scene),
         effects.on_hand(view, effect, scene),
     )
-    label = text("button.confirm_anyway" if effect.stranding_avoidable else "button.confirm")
+    label = text("button.confirm_anyway" if effect.deserves_a_warning else "button.confirm")
     confirm = Button(label, scene.control("play", draft), "success")
     buttons = (confirm, _back_button(view, scene, draft), confirming_switch(scene))
     return Question(sketch_of(effect.table), question, (buttons,))
 
 
 def _with_hints(question: Question, hints: Suggestions, scene: Scene) -> Question:
-    """Letter the suggested cells, and add a button that previews each suggestion."""
-    labels: dict[Cell, str] = {}
-    buttons = []
-    for letter, draft in zip(ascii_uppercase, hints.drafts, strict=False):
-        for cell in filter(None, (draft.cell, draft.destination)):
-            labels[cell] = labels.get(cell, "") + letter
-        emoji = wording.EMOJI[draft.tile]
-        buttons.append(Button(letter, scene.control("look", draft), "success", emoji))
-    sketch = replace(question.sketch, labels=tuple(labels.items()))
-    return Question(sketch, question.text, (tuple(buttons), *question.rows))
+    buttons = tuple(
+        Button(letter, scene.control("look", draft), "success", wording.EMOJI[draft.tile])
+        for letter, draft in zip(ascii_uppercase, hints.drafts, strict=False)
+    )
+    return _lettered(question, hints.drafts, buttons)
 
 
 def question_for(view: View, scene: Scene) -> Question:
@@ -192,4 +219,4 @@ def question_for(view: View, scene: Scene) -> Question:
             return _ask_for_discard(view, scene, draft)
         case (draft, stage):
             return _ask_for_cell(view, scene, draft, stage)
-    return _ask_for_tile(view, scene)
+    return _with_shortcuts(_ask_for_tile(view, scene), view, scene)

@@ -60,6 +60,15 @@ def player(seat: int, scene: Scene) -> str:
     return scene.name(seat) if is_solo(scene) else f"{SEAT_SIGNS[seat]}\u00a0{scene.name(seat)}"
 
 
+def seated(seat: int, scene: Scene) -> str:
+    """For a list of seats, which shows where a CPU is playing for a person."""
+    return f"{SEAT_SIGNS[seat]}\u00a0{scene.marked_name(seat)}"
+
+
+def signs(seats: Iterable[int]) -> str:
+    return "".join(SEAT_SIGNS[seat] for seat in seats)
+
+
 def seat_order(seats: Iterable[int]) -> str:
     return " → ".join(SEAT_SIGNS[seat] for seat in seats)
 

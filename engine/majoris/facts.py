@@ -80,6 +80,17 @@ class Buried(Tagged, frozen=True):
     came_back: bool
 
 
+class Shift(Record, frozen=True):
+    """What a move did to an area, or to the areas that it joined or parted."""
+
+    material: Material
+    before: tuple[int, ...]
+    """The points of each area."""
+    after: tuple[int, ...]
+    old_owners: tuple[int, ...] = ()
+    new_owners: tuple[int, ...] = ()
+
+
 class Placed(Tagged, frozen=True):
     seat: int
     tile: Tile
@@ -89,6 +100,7 @@ class Placed(Tagged, frozen=True):
     """The markers that this move turned face down."""
     discard: Tile | None = None
     """In the end phase, the tile that paid for ore and now waits for the next player."""
+    shifts: tuple[Shift, ...] = ()
 
 
 class SkullPlayed(Tagged, frozen=True):
@@ -99,6 +111,7 @@ class SkullPlayed(Tagged, frozen=True):
     destination: Cell | None = None
     marked: bool = False
     flipped: tuple[Marker, ...] = ()
+    shifts: tuple[Shift, ...] = ()
 
 
 class Scrapped(Tagged, frozen=True):

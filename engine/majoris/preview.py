@@ -4,7 +4,9 @@ from msgspec import Struct
 
 from engine.game import Refusal
 from engine.majoris.areas import owned_points
-from engine.majoris.board import ORE, Area, Tile
+from engine.majoris.board import ORE, Tile
+from engine.majoris.changes import Change as Change
+from engine.majoris.changes import changes_between
 from engine.majoris.facts import Played
 from engine.majoris.legal import (
     NEVER_ALONE,
@@ -16,17 +18,6 @@ from engine.majoris.legal import (
 from engine.majoris.model import Hand, Move, Place, Table, View, without
 from engine.majoris.rules import play
 from engine.majoris.scoring import areas_on
-
-
-class Change(Struct, frozen=True):
-    """Areas that become other areas.
-
-    None before is a new area, and none after is one broken up. Several before is a merge, and
-    several after is a split.
-    """
-
-    before: tuple[Area, ...]
-    after: tuple[Area, ...]
 
 
 class Preview(Struct, frozen=True):
@@ -41,6 +32,12 @@ class Preview(Struct, frozen=True):
     stranding_avoidable: bool
     """Whether some other move would let the whole hand be played out."""
     discard_comes_back: bool
+    wastes_last_marker: bool = False
+    """The mover's last marker lands on a tile that is in no area."""
+
+    @property
+    def deserves_a_warning(self) -> bool:
+        return self.stranding_avoidable or self.wastes_last_marker
 
 
 def is_stranded(hand: Hand) -> bool:
@@ -48,19 +45,6 @@ def is_stranded(hand: Hand) -> bool:
     if ORE in hand and len(hand) > 1:
         return False
     return bool(hand) and all(tile in NEVER_ALONE for tile in hand)
-
-
-def _changes(before: tuple[Area, ...], after: tuple[Area, ...]) -> tuple[Change, ...]:
-    changes = [Change((area,), ()) for area in before if area not in after]
-    for area in after:
-        if area in before:
-            continue
-        cells = set(area.cells)
-        linked = [c for c in changes if any(cells.intersection(old.cells) for old in c.before)]
-        changes = [change for change in changes if change not in linked]
-        olds = tuple(old for change in linked for old in change.before)
-        changes.append(Change(olds, (*(new for change in linked for new in change.after), area)))
-    return tuple(changes)
 
 
 def _stranding_avoidable(view: View, waiting: Hand) -> bool:
@@ -89,11 +73,13 @@ def preview(view: View, move: Move) -> Preview | Refusal:
     return Preview(
         table=after,
         played=played,
-        changes=_changes(old, new),
+        changes=changes_between(old, new),
         gains=tuple(now - then for then, now in points),
         stranded=stranded,
         stranding_avoidable=bool(stranded) and _stranding_avoidable(view, waiting),
         discard_comes_back=isinstance(move, Place)
         and move.tile == ORE
         and discard_comes_back(view),
+        wastes_last_marker=table.markers_left[table.turn] > after.markers_left[table.turn] == 0
+        and not any(after.markers[-1].cell in area.cells for area in new),
     )

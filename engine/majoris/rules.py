@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from engine.game import Event, Refusal, Step, private, public, with_entry
 from engine.majoris.areas import flip_older
 from engine.majoris.board import CAT, MATERIALS, SKULL, Marker, Tile
+from engine.majoris.changes import changes_between
 from engine.majoris.deal import deal, in_order
 from engine.majoris.facts import (
     Buried,
@@ -34,7 +35,7 @@ from engine.majoris.model import (
     Table,
     without,
 )
-from engine.majoris.scoring import final_result, score_game
+from engine.majoris.scoring import areas_on, final_result, score_game
 
 MARKERS = 3
 RECENT_MOVES = 4
@@ -122,6 +123,10 @@ def _take_turn(state: State, move: Move) -> Step[State, Fact]:
     seat = state.table.turn
     table, hand, fact = play(state.table, state.hands[seat], move)
     discard = move.discard if isinstance(move, Place) else None
+    if any(state.humans) and not isinstance(fact, Scrapped):
+        # Only people read this, and working it out would halve the speed of simulations.
+        changes = changes_between(areas_on(state.table), areas_on(table))
+        fact = replace(fact, shifts=tuple(change.summary() for change in changes))
     events: Events = [public(fact)]
     deck = state.deck
     if table.phase == "end":

@@ -48,15 +48,21 @@ def score_game(table: Table, hands: tuple[Hand, ...]) -> GameScored:
     )
 
 
+def _exam_rank(own: Standing) -> tuple[int, int, int]:
+    """Graduates are told apart by points alone, as the published rules have it."""
+    if own.graduates:
+        return len(MATERIALS), 0, own.points
+    return len(own.majorities), own.stand_ins, own.points
+
+
 def final_result(rules: Rules, standings: tuple[Standing, ...]) -> MatchEnded:
     if rules.solo:
         return MatchEnded("passed" if standings[0].graduates else "failed", (1,), standings)
     if rules.games == 1:
         keys = [(own.points, sum(own.games[0].area_tiles)) for own in standings]
         return MatchEnded("points", rank_by(keys), standings)
-    keys = [(len(own.majorities) + own.stand_ins, own.points) for own in standings]
     reason = "graduated" if any(own.graduates for own in standings) else "all_failed"
-    return MatchEnded(reason, rank_by(keys), standings)
+    return MatchEnded(reason, rank_by([_exam_rank(own) for own in standings]), standings)
 
 
 def outcome_of(rules: Rules, standings: tuple[Standing, ...]) -> Outcome:

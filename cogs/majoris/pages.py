@@ -1,0 +1,96 @@
+"""Sorts the cells on offer into pages: those that change most first, then round the board."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cogs.majoris.draft import Draft, cell_choices
+from cogs.majoris.window import fits_in_window
+from engine.majoris import legal
+from engine.majoris.board import SKULL, Cell
+from engine.majoris.impact import Impact, impacts
+from engine.majoris.model import View
+
+ROWS_OF_A_PAGE = 2
+"""More would push the board off a phone's screen."""
+
+_BUTTONS_IN_A_ROW = 5
+_LABELLED_BUTTONS_IN_A_ROW = 4
+"""More would wrap."""
+
+
+class Choice(NamedTuple):
+    cell: Cell
+    draft: Draft
+    impact: Impact | None
+
+
+Page = tuple[Choice, ...]
+
+
+def bearing(view: View, cell: Cell) -> float:
+    """Clockwise from the board's top left, in turns."""
+    board = view.table.board
+    across = cell[0] - board.left - (board.width - 1) / 2
+    down = cell[1] - board.top - (board.height - 1) / 2
+    return (math.atan2(across, -down) / math.tau + 1 / 8) % 1
+
+
+def _interest(view: View, choice: Choice) -> tuple[int, float]:
+    """Lowest first. Gains are not told from losses, as either may be what a player wants."""
+    if choice.impact is None:
+        return 3, bearing(view, choice.cell)
+    points, owner = choice.impact
+    if points is None:
+        return 2, bearing(view, choice.cell)
+    return int(owner != view.seat or points < 0), -abs(points)
+
+
+def _choices(view: View, draft: Draft) -> list[Choice]:
+    drafts = cell_choices(view, draft)
+    found = impacts(view.table, draft.tile, tuple(drafts), draft.cell)
+    return [Choice(cell, leads_to, found.get(cell)) for cell, leads_to in drafts.items()]
+
+
+def in_rows(page: Page) -> Iterator[Page]:
+    while page:
+        is_labelled = any(choice.impact for choice in page[:_BUTTONS_IN_A_ROW])
+        length = _LABELLED_BUTTONS_IN_A_ROW if is_labelled else _BUTTONS_IN_A_ROW
+        yield page[:length]
+        page = page[length:]
+
+
+def _first_page(ranked: list[Choice], rows: int) -> Page:
+    """The leading choices that one picture can show at a readable size."""
+    page: Page = ()
+    for choice in ranked:
+        longer = (*page, choice)
+        if len(list(in_rows(longer))) > rows:
+            break
+        if fits_in_window([each.cell for each in longer]):
+            page = longer
+    return page
+
+
+def pages_of(view: View, draft: Draft) -> tuple[Page, ...]:
+    """Cells are numbered through the pages from 1."""
+    ranked = sorted(_choices(view, draft), key=lambda choice: _interest(view, choice))
+    # A lone page can use the row that would turn the pages.
+    if len(lone := _first_page(ranked, ROWS_OF_A_PAGE + 1)) == len(ranked):
+        return (lone,)
+    pages = []
+    while ranked:
+        pages.append(_first_page(ranked, ROWS_OF_A_PAGE))
+        ranked = [choice for choice in ranked if choice not in pages[-1]]
+    return tuple(pages)
+
+
+def shortcuts(view: View) -> Page:
+    """One row of the moves that change most, with every tile's first before any tile's second."""
+    ranked: list[tuple[int, Choice]] = []
+    for tile in legal.playable_tiles(view):
+        if tile != SKULL:
+            telling = (choice for choice in _choices(view, Draft(tile)) if choice.impact)
+            ranked += enumerate(sorted(telling, key=lambda choice: _interest(view, choice)))
+    ranked.sort(key=lambda entry: (entry[0], _interest(view, entry[1])))
+    return _first_page([choice for _, choice in ranked], 1)
