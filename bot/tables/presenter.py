@@ -122,6 +122,10 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         """A fact as a line, or a result as a card, which stays in the channel and in each DM."""
 
+    def is_mid_move(self, view: View, scene: Scene) -> bool:
+        """Whether the panel needs all its room, so that news and the shared buttons give way."""
+        return False
+
     def concerns(self, fact: Fact, seat: int) -> bool:
         """Whether this happened to the seat, so that its line belongs beside the question."""
         return False

@@ -163,7 +163,8 @@ def panel_screen(
 
     view = match.view(seat)
     own = presenter.panel(view, scene)
-    moves, own_news = recap(presenter, match, seat, scene)
+    is_mid_move = presenter.is_mid_move(view, scene)
+    moves, own_news = ("", "") if is_mid_move else recap(presenter, match, seat, scene)
     screen, notices = Screen(content=moves, cards=own.cards), _notices(own_news, state)
     if match.outcome is not None:
         cards = (*own.cards, standings(presenter, table, match.outcome, scene), *notices)
@@ -172,7 +173,8 @@ def panel_screen(
         return _leaving(table, scene, screen)
     if table.guided and (guide := presenter.guide(view, scene)):
         notices = (Card(text=f"**{text('panel.guide')}**　{guide}", colour=GUIDANCE), *notices)
-    rows = (*filter(None, own.rows), _shared_row(presenter, match, view, scene))
+    shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
+    rows = tuple(filter(None, (*own.rows, shared)))
     cards = (*own.cards[:-1], *notices, *own.cards[-1:])
     return replace(screen, cards=cards, rows=rows[:_MOST_ROWS])
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from bot.tables.scene import Scene
-from bot.ui.screen import Button, Row, Style
+from bot.ui.screen import Button, Option, Row, Select, Style
 from cogs.majoris.draft import Draft
 from cogs.majoris.pages import Choice, Page, bearing, in_rows
 from cogs.majoris.text_board import cell_name
@@ -14,7 +14,8 @@ from cogs.majoris.wording import SEAT_SIGNS
 from engine.majoris.impact import Impact
 from engine.majoris.model import View
 
-_PAGE_BUTTONS = 4
+_MOST_PAGE_BUTTONS = 3
+_MENU_LENGTH = 25
 _ARROWS = "↖↑↗→↘↓↙←"
 
 
@@ -45,20 +46,24 @@ def _page_label(page: Page, first: int, view: View, scene: Scene) -> str:
 
 
 def cell_buttons(view: View, draft: Draft, pages: Sequence[Page], scene: Scene) -> tuple[Row, ...]:
-    """The rows of the draft's page, and one that turns to the next few pages."""
+    """The rows of the draft's page, and one that turns to the others."""
     current = draft.page % len(pages)
     firsts = list(accumulate(map(len, pages), initial=1))
     names = {choice: str(number) for number, choice in enumerate(pages[current], firsts[current])}
     rows = [
         tuple(choice_button(names[choice], choice, view, scene) for choice in row)
-        for row in in_rows(pages[current])
+        for row in in_rows(pages[current], view)
     ]
-    others = [(current + step) % len(pages) for step in range(1, len(pages))][:_PAGE_BUTTONS]
-    turning = tuple(
-        Button(
-            _page_label(pages[page], firsts[page], view, scene),
-            scene.control("page", replace(draft, page=page)),
-        )
+    others = [(current + step) % len(pages) for step in range(1, len(pages))][:_MENU_LENGTH]
+    turns = [
+        (_page_label(pages[page], firsts[page], view, scene), str(replace(draft, page=page)))
         for page in sorted(others)
-    )
-    return (*rows, turning) if turning else tuple(rows)
+    ]
+    if len(turns) > _MOST_PAGE_BUTTONS:
+        options = tuple(Option(*turn) for turn in turns)
+        return (
+            *rows,
+            Select(scene.control("page", "menu"), scene.text("button.other_cells"), options),
+        )
+    buttons = tuple(Button(label, scene.control("page", code)) for label, code in turns)
+    return (*rows, buttons) if buttons else tuple(rows)

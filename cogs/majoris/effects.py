@@ -65,5 +65,5 @@ def on_hand(view: View, effect: Preview, scene: Scene) -> str:
     stranded = ""
     if effect.stranded:
         key = "effect.strands" if effect.stranding_avoidable else "effect.strands_anyway"
-        stranded = scene.text(key, tiles=wording.tiles(effect.stranded, scene))
+        stranded = scene.text(key, tiles=wording.icons(effect.stranded))
     return wording.lines(_marker(view, effect, scene), _discard(view, effect, scene), stranded)

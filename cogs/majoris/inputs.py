@@ -14,7 +14,8 @@ from cogs.majoris.draft import (
     with_only_discard,
 )
 from cogs.majoris.pages import pages_of
-from cogs.majoris.turn import SKIP_CONFIRMING, WHOLE_BOARD, current_draft, effect_of
+from cogs.majoris.turn import SKIP_CONFIRMING, current_draft, effect_of
+from cogs.majoris.window import WholeBoard
 from engine.majoris.model import Ready, Scrap, View
 
 _TYPED_NUMBER = re.compile(r"(?:#|no\.?)?\s*([0-9]+)\s*(?:番|ばん)?[.。]?", re.IGNORECASE)
@@ -46,8 +47,8 @@ def pressed(view: View, scene: Scene, press: Press) -> Intent:
         case "confirming" if press.choice in ("on", "off"):
             notice = scene.text(f"confirming.{press.choice}")
             return Prefer(SKIP_CONFIRMING, press.choice == "off", Show(scene.step, notice))
-        case "board" if press.choice in ("whole", "near"):
-            return Prefer(WHOLE_BOARD, press.choice == "whole", Show(scene.step))
+        case "board":
+            return Show(WholeBoard())
     raise RefusedError("unknown_control")
 
 

@@ -50,14 +50,16 @@ def _move(fact: facts.Placed | facts.SkullPlayed, scene: Scene) -> str:
         key, discard = "told.placed", fact.discard
     else:
         key, discard = "told.covered" if fact.destination is None else "told.moved", None
-    line = text(key, name=player(fact.seat, scene), tile=tile(fact.tile, scene))
     notes = [said for shift in fact.shifts if (said := _shift(shift, fact.seat, scene))]
+    # A note on an area names the material, so the line can spare the word.
+    shown = wording.EMOJI[fact.tile] if notes else tile(fact.tile, scene)
+    line = text(key, name=player(fact.seat, scene), tile=shown)
     if not any(fact.seat in shift.new_owners for shift in fact.shifts):
         notes += [text("told.marked")] * fact.marked
         if fact.flipped:
             notes.append(text("told.flipped", signs=wording.signs(m.seat for m in fact.flipped)))
     if discard:
-        notes.append(text("told.discarded", tile=tile(discard, scene)))
+        notes.append(text("told.discarded", tile=wording.EMOJI[discard]))
     return line + (text("aside", text=text("comma").join(notes)) if notes else "")
 
 
@@ -88,6 +90,8 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
             return text(
                 "told.picked_up", name=player(fact.seat, scene), tile=tile(fact.tile, scene)
             )
+        case facts.EndPhaseBegan() if scene.seat is not None:
+            return text("brief.end_phase_began")
         case facts.EndPhaseBegan():
             last = player(fact.order[-1], scene)
             return text("told.end_phase", order=wording.seat_order(fact.order), name=last)

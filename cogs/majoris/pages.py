@@ -1,7 +1,6 @@
 """Sorts the cells on offer into pages: those that change most first, then round the board."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from cogs.majoris.draft import Draft, cell_choices
@@ -14,9 +13,7 @@ from engine.majoris.model import View
 ROWS_OF_A_PAGE = 2
 """More would push the board off a phone's screen."""
 
-_BUTTONS_IN_A_ROW = 5
-_LABELLED_BUTTONS_IN_A_ROW = 4
-"""More would wrap."""
+SHORTCUTS = 3
 
 
 class Choice(NamedTuple):
@@ -52,20 +49,29 @@ def _choices(view: View, draft: Draft) -> list[Choice]:
     return [Choice(cell, leads_to, found.get(cell)) for cell, leads_to in drafts.items()]
 
 
-def in_rows(page: Page) -> Iterator[Page]:
-    while page:
-        is_labelled = any(choice.impact for choice in page[:_BUTTONS_IN_A_ROW])
-        length = _LABELLED_BUTTONS_IN_A_ROW if is_labelled else _BUTTONS_IN_A_ROW
-        yield page[:length]
-        page = page[length:]
+def _row_length(choice: Choice, view: View) -> int:
+    """How many buttons as wide as this one fit across a phone."""
+    if choice.impact is None:
+        return 5
+    return 4 if choice.impact.owner in (None, view.seat) else 3
 
 
-def _first_page(ranked: list[Choice], rows: int) -> Page:
+def in_rows(page: Page, view: View) -> list[Page]:
+    rows: list[Page] = []
+    for choice in page:
+        if rows and len(rows[-1]) < min(_row_length(each, view) for each in (*rows[-1], choice)):
+            rows[-1] += (choice,)
+        else:
+            rows.append((choice,))
+    return rows
+
+
+def _first_page(view: View, ranked: list[Choice], rows: int) -> Page:
     """The leading choices that one picture can show at a readable size."""
     page: Page = ()
     for choice in ranked:
         longer = (*page, choice)
-        if len(list(in_rows(longer))) > rows:
+        if len(in_rows(longer, view)) > rows:
             break
         if fits_in_window([each.cell for each in longer]):
             page = longer
@@ -76,21 +82,22 @@ def pages_of(view: View, draft: Draft) -> tuple[Page, ...]:
     """Cells are numbered through the pages from 1."""
     ranked = sorted(_choices(view, draft), key=lambda choice: _interest(view, choice))
     # A lone page can use the row that would turn the pages.
-    if len(lone := _first_page(ranked, ROWS_OF_A_PAGE + 1)) == len(ranked):
+    if len(lone := _first_page(view, ranked, ROWS_OF_A_PAGE + 1)) == len(ranked):
         return (lone,)
     pages = []
     while ranked:
-        pages.append(_first_page(ranked, ROWS_OF_A_PAGE))
+        pages.append(_first_page(view, ranked, ROWS_OF_A_PAGE))
         ranked = [choice for choice in ranked if choice not in pages[-1]]
     return tuple(pages)
 
 
 def shortcuts(view: View) -> Page:
-    """One row of the moves that change most, with every tile's first before any tile's second."""
+    """The moves that change most: one for each tile, before a second for any."""
     ranked: list[tuple[int, Choice]] = []
     for tile in legal.playable_tiles(view):
-        if tile != SKULL:
-            telling = (choice for choice in _choices(view, Draft(tile)) if choice.impact)
-            ranked += enumerate(sorted(telling, key=lambda choice: _interest(view, choice)))
+        # A skull takes a second cell, so its first says too little.
+        choices = [] if tile == SKULL else _choices(view, Draft(tile))
+        distinct = {choice.impact: choice for choice in reversed(choices) if choice.impact}
+        ranked += enumerate(sorted(distinct.values(), key=lambda choice: _interest(view, choice)))
     ranked.sort(key=lambda entry: (entry[0], _interest(view, entry[1])))
-    return _first_page([choice for _, choice in ranked], 1)
+    return _first_page(view, [choice for _, choice in ranked], 1)[:SHORTCUTS]

@@ -31,7 +31,7 @@ class _Painting:
     def __init__(self, cells: set[Cell]) -> None:
         self.rows = _span([y for _, y in cells], _LEAST_ROWS)
         # A tall picture would push the controls off a phone's screen, so it gains more forest.
-        least_columns = max(_LEAST_COLUMNS, min(len(self.rows) - 1, _MOST_PADDED_COLUMNS))
+        least_columns = max(_LEAST_COLUMNS, min(len(self.rows) + 2, _MOST_PADDED_COLUMNS))
         self.columns = _span([x for x, _ in cells], least_columns)
         self.size = size = _cell_size(len(self.columns), len(self.rows))
         width, height = len(self.columns) * size, len(self.rows) * size + size // 3

@@ -9,6 +9,8 @@ from bot.ui.screen import Card, Screen
 from bot.ui.text import catalog_beside
 from cogs.majoris import coaching, inputs, narration, screens, wording
 from cogs.majoris.draft import Draft, Suggestions
+from cogs.majoris.turn import current_draft
+from cogs.majoris.window import WholeBoard
 from engine.game import Outcome
 from engine.majoris.facts import Fact
 from engine.majoris.game import GAME, SHORT
@@ -22,8 +24,8 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
     game = GAME
     catalog = catalog_beside(__file__)
     colour = wording.COLOUR
-    step_type = Draft | Suggestions
-    recent_lines = 3
+    step_type = Draft | Suggestions | WholeBoard
+    recent_lines = 2
     lengths: ClassVar = {"short": SHORT, "quick": Options("quick"), "full": Options("full")}
     opening_length = "short"
     paces: ClassVar = {
@@ -40,6 +42,10 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
 
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
+
+    def is_mid_move(self, view: View, scene: Scene) -> bool:
+        is_hinting = isinstance(scene.step, Suggestions) and view.on_turn
+        return is_hinting or current_draft(view, scene) is not None
 
     def concerns(self, fact: Fact, seat: int) -> bool:
         return narration.concerns(fact, seat)

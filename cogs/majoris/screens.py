@@ -7,8 +7,8 @@ from bot.ui.screen import Button, Card, Row, Screen
 from cogs.majoris import scores, wording
 from cogs.majoris.board_card import with_board
 from cogs.majoris.sketch import Sketch, sketch_of
-from cogs.majoris.turn import WHOLE_BOARD, Question, hand_row, question_for
-from cogs.majoris.window import cropped
+from cogs.majoris.turn import Question, hand_row, question_for, whole_board_button
+from cogs.majoris.window import WholeBoard, cropped
 from cogs.majoris.wording import COLOUR, icons, lines, player, seated
 from engine.majoris.areas import owned_points
 from engine.majoris.board import MATERIALS
@@ -123,7 +123,7 @@ def table(view: View, scene: Scene) -> Screen:
 
 def _brief_seat(view: View, seat: int, points: int, scene: Scene) -> str:
     table, text = view.table, scene.text
-    line = seated(seat, scene)
+    line = seated(seat, scene).replace(" ", "\u00a0")
     if table.phase == "end":
         known = icons(table.exposed[seat]) if seat != view.seat else ""
         line += text("brief.seat", points=points, markers="●" * table.markers_left[seat] or "○")
@@ -136,23 +136,27 @@ def _brief_status(view: View, scene: Scene) -> str:
     """The table's status in small print, which leaves a phone's screen to the board."""
     table, text = view.table, scene.text
     counts = unseen_tiles(view).items()
-    unseen = " ".join(f"{wording.EMOJI[tile]}{count}" for tile, count in counts if count)
+    unseen = " ".join(f"{wording.EMOJI[tile]}\N{WORD JOINER}{count}" for tile, count in counts if count)
     unseen = unseen and text("brief.unseen", tiles=unseen)
     if table.rules.solo:
-        return lines(_solo_status(view, scene), unseen)
+        return lines(_solo_status(view, scene), unseen and f"-# {unseen}")
     is_ending = table.phase == "end"
     points = owned_points(areas_on(table) if is_ending else (), table.rules.seats)
-    seats = [_brief_seat(view, seat, points[seat], scene) for seat in table.end_order]
-    heading = [text("brief.end_phase") if is_ending else text("brief.deck", deck=view.deck)]
+    seats = " › ".join(_brief_seat(view, seat, points[seat], scene) for seat in table.end_order)
+    supply = [text("brief.end_phase") if is_ending else text("brief.deck", deck=view.deck), unseen]
+    if table.waiting:
+        heir = wording.SEAT_SIGNS[table.turn]
+        supply.append(text("brief.waiting", tile=wording.EMOJI[table.waiting], name=heir))
+    parts = [
+        text("gap").join(filter(None, supply)),
+        seats if is_ending else text("brief.end_order", seats=seats),
+    ]
     if table.rules.games > 1 and view.seat is not None:
-        heading.append(text("brief.game", game=table.game, games=table.rules.games))
-        heading.append(scores.progress(table.standings[view.seat], scene))
-    return lines(
-        f"-# {text('gap').join(heading)}",
-        "-# " + text("brief.order" if is_ending else "brief.end_order", seats=" › ".join(seats)),
-        unseen,
-        _waiting_tile(view, scene),
-    )
+        progress = scores.progress(table.standings[view.seat], scene)
+        parts.insert(
+            0, text("brief.game", game=table.game, games=table.rules.games, progress=progress)
+        )
+    return lines(*(f"-# {part}" for part in parts))
 
 
 def _idle_hand(view: View, scene: Scene) -> tuple[Button, ...]:
@@ -161,16 +165,23 @@ def _idle_hand(view: View, scene: Scene) -> tuple[Button, ...]:
     )
 
 
-def _zoomed(question: Question, scene: Scene) -> tuple[Sketch, tuple[Row, ...]]:
-    """A large board is cropped, with a button on the last row to see it whole."""
-    near = cropped(question.sketch) if scene.pictures else question.sketch
-    *rows, last = [row for row in question.rows if row] or [()]
-    if near.window is None or not isinstance(last, tuple):
-        return near, question.rows
-    is_whole = scene.prefers(WHOLE_BOARD)
-    control = scene.control("board", "near" if is_whole else "whole", prompt_id=0)
-    switch = Button(scene.text("button.near" if is_whole else "button.whole"), control)
-    return question.sketch if is_whole else near, (*rows, (*last, switch))
+def _question(view: View, scene: Scene) -> Question:
+    """With the line that has the clock, and with a large board cropped."""
+    table = view.table
+    if view.on_turn:
+        question = question_for(view, scene)
+        first, _, rest = question.text.partition("\n")
+        note = question.note and f"-# {question.note}"
+        asked = lines(_with_deadline(first, table.turn, scene), rest, note)
+        question = question._replace(text=asked)
+    else:
+        sketch = sketch_of(table)
+        rows = (whole_board_button(sketch, scene), _idle_hand(view, scene))
+        question = Question(sketch, _whose_turn(view, scene), rows)
+    if isinstance(scene.step, WholeBoard):
+        back = Button(scene.text("button.back"), scene.control("cancel", prompt_id=0), "primary")
+        return Question(sketch_of(table), question.text, ((back,),))
+    return question._replace(sketch=cropped(question.sketch)) if scene.pictures else question
 
 
 def panel(view: View, scene: Scene) -> Screen:
@@ -187,20 +198,7 @@ def panel(view: View, scene: Scene) -> Screen:
             return Screen(cards=cards)
         card, rows = _between_games(view, scene)
         return Screen(cards=(*cards, card), rows=rows)
-    if view.on_turn:
-        question = question_for(view, scene)
-        first, _, rest = question.text.partition("\n")
-        asked = lines(
-            _with_deadline(first, table.turn, scene), rest, question.note and f"-# {question.note}"
-        )
-    else:
-        question = Question(sketch_of(table), "", (_idle_hand(view, scene),))
-        asked = _whose_turn(view, scene)
-    sketch, rows = _zoomed(question, scene)
-    return Screen(
-        cards=(
-            Card(text=_brief_status(view, scene), colour=COLOUR),
-            with_board(Card(text=asked, colour=COLOUR), sketch, scene),
-        ),
-        rows=rows,
-    )
+    question = _question(view, scene)
+    status = Card(text=_brief_status(view, scene), colour=COLOUR)
+    board = with_board(Card(text=question.text, colour=COLOUR), question.sketch, scene)
+    return Screen(cards=(status, board), rows=question.rows)

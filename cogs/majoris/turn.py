@@ -21,8 +21,9 @@ from cogs.majoris.draft import (
     stage_of,
     why_unplayable,
 )
-from cogs.majoris.pages import pages_of, shortcuts
+from cogs.majoris.pages import SHORTCUTS, pages_of, shortcuts
 from cogs.majoris.sketch import Sketch, numbered, sketch_of
+from cogs.majoris.window import fits_in_window
 from engine.game import Refusal
 from engine.majoris import legal
 from engine.majoris.board import CAT, ORE, SKULL, Cell, Tile
@@ -30,8 +31,7 @@ from engine.majoris.model import View
 from engine.majoris.preview import Preview, preview
 
 SKIP_CONFIRMING = "majoris_skip_confirming"
-WHOLE_BOARD = "majoris_whole_board"
-"""Stored preferences."""
+"""A stored preference."""
 
 
 class Question(NamedTuple):
@@ -63,6 +63,12 @@ def confirming_switch(scene: Scene) -> Button:
         scene.text("button.confirming_off" if is_off else "button.confirming_on"),
         scene.control("confirming", "on" if is_off else "off", prompt_id=0),
     )
+
+
+def whole_board_button(sketch: Sketch, scene: Scene) -> tuple[Button, ...]:
+    if not scene.pictures or fits_in_window(sketch.board.tiles()):
+        return ()
+    return (Button(scene.text("button.whole"), scene.control("board", prompt_id=0)),)
 
 
 def _tile_button(tile: Tile, control: str, scene: Scene) -> Button:
@@ -115,12 +121,13 @@ def _lettered(question: Question, moves: Sequence[Draft], buttons: Row) -> Quest
 
 
 def _with_shortcuts(question: Question, view: View, scene: Scene) -> Question:
-    choices = shortcuts(view)
+    whole = whole_board_button(question.sketch, scene)
+    choices = shortcuts(view)[: SHORTCUTS - len(whole)]
     buttons = tuple(
         replace(choice_button(letter, choice, view, scene), emoji=wording.EMOJI[choice.draft.tile])
         for letter, choice in zip(ascii_uppercase, choices, strict=False)
     )
-    return _lettered(question, [choice.draft for choice in choices], buttons)
+    return _lettered(question, [choice.draft for choice in choices], (*buttons, *whole))
 
 
 def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Question:
@@ -137,7 +144,7 @@ def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Quest
         hand = (Button(text("button.back"), scene.control("pick", SKULL)),)
     is_free_ore = draft.tile == ORE and legal.discard_comes_back(view)
     question = wording.lines(
-        text(f"ask.{stage}", tile=wording.tile(moving, scene)),
+        text(f"ask.{stage}", tile=wording.EMOJI[moving]),
         text("effect.comes_back") if is_free_ore else "",
     )
     note = "" if scene.pictures else text("ask.by_name")
@@ -157,11 +164,11 @@ def _ask_for_discard(view: View, scene: Scene, draft: Draft) -> Question:
     # The board ends up the same whichever tile pays.
     effect = effect_of(view, next(iter(drafts.values())))
     question = wording.lines(
-        effects.on_areas(effect, scene),
         text("ask.discard"),
         text(
             "effect.comes_back" if effect.discard_comes_back else f"ask.discard_{view.table.phase}"
         ),
+        effects.on_areas(effect, scene),
     )
     # This step shows the move on the board, so choosing what pays also confirms it.
     buttons = (
@@ -178,13 +185,11 @@ def _describe(view: View, draft: Draft, scene: Scene) -> str:
     """A whole move in a few words."""
     if draft.tile == SKULL and draft.cell:
         taken = view.table.board.at(draft.cell)
-        return scene.text(
-            "move.cover" if taken == CAT else "move.shift", tile=wording.tile(taken, scene)
-        )
+        return scene.text("move.cover" if taken == CAT else "move.shift", tile=wording.EMOJI[taken])
     return scene.text(
         "move.pay" if draft.discard else "move.place",
-        tile=wording.tile(draft.tile, scene),
-        discard=wording.tile(draft.discard, scene) if draft.discard else "",
+        tile=wording.EMOJI[draft.tile],
+        discard=wording.icons(draft.discard or ""),
     )
 
 
@@ -197,7 +202,9 @@ def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
     )
     label = text("button.confirm_anyway" if effect.deserves_a_warning else "button.confirm")
     confirm = Button(label, scene.control("play", draft), "success")
-    buttons = (confirm, _back_button(view, scene, draft), confirming_switch(scene))
+    # Switching off would not have spared this question.
+    switch = () if effect.deserves_a_warning else (confirming_switch(scene),)
+    buttons = (confirm, _back_button(view, scene, draft), *switch)
     return Question(sketch_of(effect.table), question, (buttons,))
 
 

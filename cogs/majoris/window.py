@@ -5,13 +5,18 @@ from itertools import product
 
 from msgspec.structs import replace
 
+from bot.tables.scene import PanelStep
 from cogs.majoris.sketch import Sketch, Window
 from engine.majoris.board import Cell
 
-MOST_COLUMNS = MOST_ROWS = 10
-"""A framed board, and the cells that can be added to it, never need more."""
+MOST_COLUMNS, MOST_ROWS = 10, 8
+"""On a phone that gives cells of 27 px, and leaves room for four rows of buttons."""
 
 _WEIGHT_IN_AN_AREA = 4
+
+
+class WholeBoard(PanelStep, frozen=True):
+    """The player has asked to see all of the board."""
 
 
 def _extent(cells: Collection[Cell], axis: int) -> range:

@@ -39,6 +39,8 @@ class Phone:
 
     async def measure(self, *messages):
         """Draw the messages at the bottom of the screen, and measure the last."""
+        # A deadline's width depends on how far off it is.
+        await self.page.clock.set_fixed_time(self.club.clock.now())
         drawn = [payloads.message(message, origin="") for message in messages]
         return Measured(*await self.page.evaluate(_DRAW, [drawn]))
 
