@@ -34,13 +34,14 @@ def bearing(view: View, cell: Cell) -> float:
 
 
 def _interest(view: View, choice: Choice) -> tuple[int, float]:
-    """Lowest first. Gains are not told from losses, as either may be what a player wants."""
+    """Lowest first: own gains, then owned areas, other areas, pairs, and the rest."""
     if choice.impact is None:
-        return 3, bearing(view, choice.cell)
+        return 4, bearing(view, choice.cell)
     points, owner = choice.impact
     if points is None:
-        return 2, bearing(view, choice.cell)
-    return int(owner != view.seat or points < 0), -abs(points)
+        return 3, bearing(view, choice.cell)
+    is_own_gain = owner == view.seat and points > 0
+    return 0 if is_own_gain else 2 if owner is None else 1, -abs(points)
 
 
 def _choices(view: View, draft: Draft) -> list[Choice]:

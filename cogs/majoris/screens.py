@@ -136,7 +136,9 @@ def _brief_status(view: View, scene: Scene) -> str:
     """The table's status in small print, which leaves a phone's screen to the board."""
     table, text = view.table, scene.text
     counts = unseen_tiles(view).items()
-    unseen = " ".join(f"{wording.EMOJI[tile]}\N{WORD JOINER}{count}" for tile, count in counts if count)
+    unseen = " ".join(
+        f"{wording.EMOJI[tile]}\N{WORD JOINER}{count}" for tile, count in counts if count
+    )
     unseen = unseen and text("brief.unseen", tiles=unseen)
     if table.rules.solo:
         return lines(_solo_status(view, scene), unseen and f"-# {unseen}")

@@ -23,7 +23,7 @@ from cogs.majoris.draft import (
 )
 from cogs.majoris.pages import SHORTCUTS, pages_of, shortcuts
 from cogs.majoris.sketch import Sketch, numbered, sketch_of
-from cogs.majoris.window import fits_in_window
+from cogs.majoris.window import needs_cropping
 from engine.game import Refusal
 from engine.majoris import legal
 from engine.majoris.board import CAT, ORE, SKULL, Cell, Tile
@@ -66,7 +66,7 @@ def confirming_switch(scene: Scene) -> Button:
 
 
 def whole_board_button(sketch: Sketch, scene: Scene) -> tuple[Button, ...]:
-    if not scene.pictures or fits_in_window(sketch.board.tiles()):
+    if not (scene.pictures and needs_cropping(sketch.board.tiles())):
         return ()
     return (Button(scene.text("button.whole"), scene.control("board", prompt_id=0)),)
 

@@ -27,6 +27,11 @@ def fits_in_window(cells: Collection[Cell]) -> bool:
     return len(_extent(cells, 0)) <= MOST_COLUMNS and len(_extent(cells, 1)) <= MOST_ROWS
 
 
+def needs_cropping(cells: Collection[Cell]) -> bool:
+    """One row or column too many is drawn smaller, so that a framed board is seen whole."""
+    return len(_extent(cells, 0)) > MOST_COLUMNS + 1 or len(_extent(cells, 1)) > MOST_ROWS + 1
+
+
 def _placings(whole: range, needed: range, most: int) -> list[range]:
     length = min(len(whole), max(most, len(needed)))
     first, last = max(whole.start, needed.stop - length), min(needed.start, whole.stop - length)
@@ -36,7 +41,7 @@ def _placings(whole: range, needed: range, most: int) -> list[range]:
 def cropped(sketch: Sketch) -> Sketch:
     """Keeps the lit cells or else the newest move in view, and as much of the areas as it can."""
     weights = dict.fromkeys((*sketch.board.tiles(), *dict(sketch.labels)), 1)
-    if fits_in_window(weights):
+    if not needs_cropping(weights):
         return sketch
     weights |= {cell: _WEIGHT_IN_AN_AREA for area in sketch.areas for cell in area.cells}
     needed = sketch.lit or sketch.spotlit or (next(iter(weights)),)

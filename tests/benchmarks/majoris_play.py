@@ -1,7 +1,8 @@
-"""Majoris at scale: that random matches all end, and what the CPUs score in solo play.
+"""Majoris at scale: that random matches all end, what CPUs score solo, and the taps in a turn.
 
 python -m tests.benchmarks.majoris_play random [--matches 10000]
 python -m tests.benchmarks.majoris_play solo [--matches 100] [--level hard]
+python -m tests.benchmarks.majoris_play taps [--matches 100] [--level normal]
 """
 
 import argparse
@@ -9,9 +10,13 @@ import statistics
 from itertools import cycle, islice, product
 from time import process_time
 
+from cogs.majoris.draft import Draft, draft_of
+from cogs.majoris.pages import pages_of, shortcuts
 from engine.game import LEVELS
-from engine.majoris.game import GAME
+from engine.majoris.game import GAME, SHORT
+from engine.majoris.model import Scrap
 from engine.options import Options
+from engine.rng import Rng, derive_seed
 from tests.engine.majoris.support import check_pieces, play_match
 
 # Three games that use every tile take 210 moves.
@@ -46,13 +51,45 @@ def solo_games(count, level):
     )
 
 
+def taps_for(view, move):
+    """The fewest taps that play a move, with confirming on. A menu takes two."""
+    if isinstance(move, Scrap):
+        return 1
+    draft = draft_of(move)
+    first = Draft(draft.tile, draft.cell)
+    if any(choice.draft == first for choice in shortcuts(view)):
+        return 2
+    taps = 2
+    for asked, cell in ((Draft(draft.tile), draft.cell), (first, draft.destination)):
+        if cell:
+            pages = pages_of(view, asked)
+            is_first = any(choice.cell == cell for choice in pages[0])
+            taps += 1 if is_first else 2 if len(pages) <= 4 else 3
+    return taps
+
+
+def taps_a_turn(count, level):
+    for name, options in (("short", SHORT), ("full", Options("full"))):
+        taps = []
+        for seed in range(count):
+            state, rng = GAME.setup(options, [False] * 4, derive_seed(seed)).state, Rng(bytes(32))
+            while prompts := GAME.prompts(state):
+                view = GAME.view(state, prompts[0].seat)
+                move = GAME.choose(view, level, rng)
+                taps.append(taps_for(view, move))
+                state = GAME.apply(state, view.seat, move).state
+        print(f"{name}: {statistics.mean(taps):.2f} taps a turn over {len(taps)} turns")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("what", choices=("random", "solo"))
+    parser.add_argument("what", choices=("random", "solo", "taps"))
     parser.add_argument("--matches", type=int)
     parser.add_argument("--level", choices=LEVELS, default="hard")
     args = parser.parse_args()
     if args.what == "random":
         random_matches(args.matches or 10_000)
+    elif args.what == "taps":
+        taps_a_turn(args.matches or 100, args.level)
     else:
         solo_games(args.matches or 100, args.level)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 _TANEN_CARD = re.compile(r"［\*\*(.)\*\*］")
 _KANA = re.compile("[ぁ-ゖー]")
 _PRIMARY = 1
-MAJORIS_ICONS = dict(zip("🦋🍄💎🐈✨🍀💀", "MFOCXPK", strict=True))
 
 
 class Control(NamedTuple):
@@ -57,6 +56,18 @@ def viewer_of(message):
     return message.only_for or message.channel.recipient
 
 
+def _majoris_hand(message):
+    """A button for each kind of tile, with its count in brackets if there are several."""
+    tiles = ""
+    for button in message.buttons:
+        if "emoji" in button and (
+            tile := re.search(":(?:pick|cancel):([A-Z])$", button["custom_id"])
+        ):
+            copies = re.search(r"\((\d)\)", button["label"])
+            tiles += tile[1] * (int(copies[1]) if copies else 1)
+    return "".join(sorted(tiles))
+
+
 def hand_in(message):
     """The pieces that a message shows as "your hand", sorted. None if it shows no hand."""
     for picture in message.attachments:
@@ -66,8 +77,8 @@ def hand_in(message):
         for field in embed.get("fields", ()):
             if field["name"].startswith("Your hand"):
                 return "".join(sorted(_TANEN_CARD.findall(field["value"])))
-        if line := re.match("Your hand: .*", embed.get("description", "")):
-            return "".join(sorted(filter(None, map(MAJORIS_ICONS.get, line[0]))))
+    if tiles := _majoris_hand(message):
+        return tiles
     is_mahjong = len(message.embeds) > 1 and "in the wall" in message.embeds[0].get("title", "")
     # While a discard is being claimed, the picture has that tile too.
     if is_mahjong and "Back out" not in str(message.components) and message.attachments:

@@ -66,8 +66,9 @@ class Seat:
         await self.club.settle()
 
     async def tap(self, *labels):
+        """By a label, or its first word: `5` for "5 +9", and `moth` for "moth (2)"."""
         for label in labels:
-            found = [b for b in self.panel.buttons if b["label"] == label]
+            found = [b for b in self.panel.buttons if label in (b["label"], b["label"].split()[0])]
             assert found, (label, [b["label"] for b in self.panel.buttons])
             await self.club.press(self.person, self.panel, found[0])
 
@@ -79,13 +80,13 @@ class Seat:
         custom_id = f"g:{self.table_id}:{prompt_id}:{verb}:{argument}"
         await self.club.click(self.person, self.panel, custom_id)
 
-    def offers(self):
-        """Each draft that the panel offers to pick, and a function that picks it."""
+    def offers(self, verb="pick"):
+        """Each draft that the panel offers, and a function that chooses it."""
         club, person, panel = self.club, self.person, self.panel
         found = {
             button["custom_id"].split(":")[4]: lambda b=button: club.press(person, panel, b)
             for button in panel.buttons
-            if ":pick:" in button["custom_id"] and not button.get("disabled")
+            if f":{verb}:" in button["custom_id"] and not button.get("disabled")
         }
         return found | {
             option["value"]: lambda o=option, m=menu: club.select(
@@ -93,7 +94,18 @@ class Seat:
             )
             for menu in panel.selects
             for option in menu["options"]
+            if f":{verb}:" in menu["custom_id"]
         }
+
+    async def pick(self, *codes):
+        """Choose each draft, turning the pages until it is there."""
+        for code in codes:
+            for turn in (None, *self.offers("page").values()):
+                if turn:
+                    await turn()
+                if code in self.offers():
+                    break
+            await self.offers()[code]()
 
     async def play_a_turn(self):
         """Tap out the move that an easy CPU would make."""
@@ -105,10 +117,8 @@ class Seat:
             return
         draft = draft_of(move)
         placed = replace(draft, destination=None, discard=None)
-        await self.offers()[draft.tile]()
-        await self.offers()[str(placed)]()
-        if draft != placed and str(draft) in self.offers():
-            await self.offers()[str(draft)]()
-        assert control(self.panel, "play").endswith(f":{draft}")
-        await self.club.press(self.person, self.panel, control(self.panel, "play"))
+        await self.pick(draft.tile, str(placed))
+        if str(draft) not in self.offers("play"):
+            await self.pick(str(draft))
+        await self.offers("play")[str(draft)]()
         assert (await self.match()).state.prompt_id > match.state.prompt_id

@@ -65,10 +65,10 @@ async def test_the_board_is_a_described_picture_in_the_channel_and_each_dm(club,
     await fox.face(position("SFFF", "MFO", "CCC", deck="MMMM"))
     messages = [club.channel.messages[-1], fox.panel, club.panel(club.owl)]
     files = [message.attachments[0] for message in messages]
-    assert len({file.data for file in files}) == 1
+    assert files[0].data == files[2].data != files[1].data, "the mover is shown shortcuts"
     assert all("An area of 3 mushroom tiles is worth 9" in file.description for file in files)
-    assert "cat" not in messages[0].text + messages[1].text
-    assert "cat" in messages[2].text
+    assert "cat" not in f"{messages[0]}{messages[1]}{messages[1].components}"
+    assert messages[2].buttons[0]["label"] == "cat (3)"
 
 
 async def test_letters_stand_in_for_the_picture_where_files_are_denied(club):
@@ -97,7 +97,7 @@ async def test_the_next_game_waits_for_everyone_and_the_channel_has_the_button(c
     assert "The next game has not started" in fox.panel.text
     post = club.channel.messages[-1]
     await club.press(club.owl, post, control(post, "next"))
-    assert "game 2 of 3" in fox.panel.text
+    assert "Game 2 of 3" in fox.panel.text
 
 
 async def test_hints_are_private_lettered_and_previewed_before_they_are_played(club, fox):
@@ -125,7 +125,7 @@ async def test_a_guided_game_explains_each_step(club):
         (position("S", "MOC", "MMM", deck="M" * 20), (), "make an **area**"),
         (None, ("ore",), "costs you a discard"),
         (None, ("1",), "rid of a cat"),
-        (None, ("cat",), "If you like it, tap Confirm"),
+        (None, ("Back", "moth", "1"), "If you like it, tap Confirm"),
         (position("S", "MOC", "MMM", deck="MMM"), (), "The end phase is near"),
         (position("S", "MOC", "MMM"), (), "gets your marker"),
     ):
@@ -145,3 +145,24 @@ async def test_the_rules_mark_our_rulings_in_both_languages(club):
         await club.press(club.fox, rules, "rules:majoris:3!")
         assert all(mark in rules.text for mark in marks)
         assert not rules.text.endswith("…")
+
+
+async def finish_solo(club, person, rows):
+    seat = Seat(club, person, await club.table("majoris", [person]))
+    await seat.face(position(rows, "CCC", deck="MMMM", moves=24))
+    await seat.pick("C", "C@-1,0")
+    await seat.tap("Confirm")
+    return seat
+
+
+async def test_a_solo_result_gives_the_rank_the_best_and_the_missing_material(club):
+    owl = await finish_solo(club, club.owl, "SOOO")
+    assert "No area of: 🦋\u00a0moth, 🍄\u00a0mushroom" in owl.result.text
+    assert "your first score" in owl.panel.text
+    fox = await finish_solo(club, club.fox, "SFFF")
+    assert "ranks **2** of 2" in fox.panel.text
+    fox = await finish_solo(club, club.fox, "SOOOO")
+    assert "A personal best! The last was 9." in fox.panel.text
+    assert "ranks **1** of 2" in fox.panel.text
+    fox = await finish_solo(club, club.fox, "SMMM")
+    assert "Your best is 20." in fox.panel.text

@@ -11,13 +11,15 @@ from bot.ui.text import LANGUAGES
 from cogs.majoris import tile_art, token_art
 from cogs.majoris.canvas import PALETTE_INDEX, Ink
 from cogs.majoris.draft import Draft
+from cogs.majoris.pages import pages_of
 from cogs.majoris.picture import draw_board
-from cogs.majoris.scores import working
+from cogs.majoris.scores import progress, working
 from cogs.majoris.sketch import numbered, sketch_of
 from cogs.majoris.text_board import cell_name
 from cogs.majoris.wording import EMOJI
 from engine.majoris.areas import find_areas
 from engine.majoris.board import NAMES
+from engine.majoris.facts import GameScore, Standing
 from engine.majoris.game import GAME
 from engine.majoris.hints import Hint, Reason
 from engine.majoris.legal import legal_cells
@@ -105,7 +107,7 @@ def test_any_board_in_letters_fits_a_message_and_a_phone(rows, language):
     )
     cards = PRESENTER.panel(view, scene).cards
     assert_fits(cards)
-    grid, cells = cards[0].text.split("```")[1], legal_cells(view, "M")
+    grid, cells = cards[-1].text.split("```")[1], legal_cells(view, "M")
     assert max(map(len, grid.splitlines())) <= 35
     assert sum(map(grid.count, NAMES)) == len(state.table.board.tiles())
     assert grid.count("?") == len({cell_name(state.table.board, c) for c in cells}) == len(cells)
@@ -170,3 +172,27 @@ def test_any_run_of_offered_controls_ends_in_a_legal_move(seats, preset, languag
             state, step = act(state, intent.action)[0], ""
         else:
             step = intent.step
+
+
+@pytest.mark.parametrize(
+    ("majorities", "chips", "expected"),
+    [
+        ("M", 2, "needs 🍄💎 · 🎫2"),
+        ("M", 3, "needs any 1 of 🍄💎 · 🎫3"),
+        ("MF", 3, "🎓 will graduate · 🎫3"),
+    ],
+)
+def test_what_a_player_needs_allows_for_their_chips(majorities, chips, expected):
+    standing = Standing((GameScore(0, 0, (0, 0, 0), tuple(majorities), chips, 0),))
+    assert progress(standing, scene_for(3)) == expected
+
+
+@pytest.mark.parametrize("rows", [LINE, "/".join(LINE), CORNER])
+def test_each_page_of_cells_is_drawn_at_a_readable_size(rows):
+    view = GAME.view(position(rows, "MFK", "M", deck="MM"), 0)
+    for page in range(len(pages_of(view, Draft("M")))):
+        screen = PRESENTER.panel(view, scene_for(2, seat=0, step=Draft("M", page=page)))
+        (sketch,) = screen.cards[-1].picture.args
+        left, top, columns, height = sketch.window
+        assert columns <= 10 and height <= 8
+        assert all(0 <= x - left < columns and 0 <= y - top < height for x, y in sketch.lit)

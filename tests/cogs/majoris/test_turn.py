@@ -1,8 +1,13 @@
+import io
+import re
+
+from PIL import Image
+
 from engine.majoris.game import GAME
 from engine.majoris.legal import legal_cells
 from tests.cogs.majoris.support import LINE, Seat
 from tests.engine.majoris.support import position
-from tests.harness.club import control, controls
+from tests.harness.club import control
 
 DECK = "MMMMMM"
 
@@ -12,22 +17,24 @@ async def test_three_taps_place_a_tile_and_only_the_last_changes_anything(club, 
     public, plain = club.public_text(), fox.panel.attachments[0].data
     await fox.tap("mushroom")
     assert fox.panel.attachments[0].data != plain
-    await fox.tap("5")
+    await fox.pick("F@3,0")
     assert "New area: 3 🍄 for 9" in fox.panel.text
     assert (await fox.board(), club.public_text()) == ("SFF", public)
     await fox.tap("Confirm")
     assert await fox.board() == "SFFF"
-    assert "fox: 🍄\u00a0mushroom" in club.public_text()
+    assert "fox: 🍄 (new mushroom area, 9)" in club.public_text()
 
 
 async def test_a_choice_can_be_taken_back_at_each_step(fox):
     await fox.face(position("SFF", "MOC", "MMM", deck=DECK))
-    await fox.tap("ore", "1", "cat", "Back")
-    assert "Which tile pays" in fox.panel.text
+    await fox.tap("ore", "1")
+    assert "What pays for 💎" in fox.panel.text
     await fox.tap("Back")
-    assert "Where does the 💎" in fox.panel.text
-    await fox.tap("moth", "moth")
-    assert "Which tile will you play" in fox.panel.text
+    assert "💎 Where to" in fox.panel.text
+    await fox.tap("moth", "1", "Back")
+    assert "🦋 Where to" in fox.panel.text
+    await fox.tap("moth")
+    assert "Your turn" in fox.panel.text
 
 
 async def test_a_typed_number_picks_a_cell_and_another_corrects_it(fox):
@@ -38,9 +45,9 @@ async def test_a_typed_number_picks_a_cell_and_another_corrects_it(fox):
     for line in ("0", "9", "-1", "1.5", "five", "²³", "9" * 150, "@everyone"):
         await fox.type(line)
         assert "from 1 to 8" in fox.panel.text
-    await fox.type("1")
+    await fox.type("8")
     assert "No area changes" in fox.panel.text
-    await fox.type(" ５番 ")
+    await fox.type(" ３番 ")
     await fox.tap("Confirm")
     assert await fox.board() == "SFFF"
     await fox.type("1")
@@ -54,7 +61,7 @@ async def test_confirming_can_be_switched_off_for_good_and_on_again(club, fox):
     await fox.tap("Confirm")
     later = Seat(club, club.fox, await club.table("majoris", [club.fox, club.cat]))
     await later.face(position("S", "MFC", "MMM", deck=DECK))
-    await later.tap("moth", "3")
+    await later.pick("M", "M@1,0")
     assert await later.board() == "SM"
     await later.face(position("S", "MFC", "MMM", deck=DECK))
     await later.tap("Ask first: off", "moth", "3")
@@ -63,7 +70,7 @@ async def test_confirming_can_be_switched_off_for_good_and_on_again(club, fox):
 
 async def test_ore_asks_for_its_discard_only_if_there_is_a_choice(club, fox):
     await fox.face(position("S", "MOC", "MMM", deck="FFFF"))
-    await fox.tap("ore", "3", "cat", "Confirm")
+    await fox.tap("ore", "3", "cat")
     assert (await fox.match()).state.deck[-1] == "C"
     assert "cat" not in club.public_text() + club.panel(club.owl).text
     await fox.face(position("S", "OCC", "MMM", deck="F"))
@@ -75,17 +82,17 @@ async def test_ore_asks_for_its_discard_only_if_there_is_a_choice(club, fox):
 
 async def test_a_skull_cancels_a_cat_or_splits_an_area(club, fox):
     await fox.face(position("SCFFF", "MMK", "MMM", deck=DECK))
-    await fox.tap("skull", "1")
+    await fox.pick("K", "K@1,0")
     assert "3 🍄 for 6 → 3 🍄 for 9" in fox.panel.text
     await fox.tap("Confirm")
     assert await fox.board() == "SKFFF"
     await fox.face(position("SMMMMMMM", "FFK", "MMM", deck=DECK))
-    await fox.tap("skull", "1", "Back", "4")
-    await fox.type("9")
+    await fox.tap("skull", "1", "Back")
+    await fox.pick("K@4,0", "K@4,0>-1,0")
     assert "Splits: 7 🦋 for 7 → 3 🦋 for 3 and 3 🦋 for 3" in fox.panel.text
     await fox.tap("Confirm")
     assert await fox.board() == "MSMMMKMMM"
-    assert "skull moves 🦋" in club.public_text()
+    assert "💀 moves 🦋 (moth area 7 → 3+3)" in club.public_text()
 
 
 async def test_the_confirm_step_says_whose_areas_change_hands(club, fox):
@@ -96,13 +103,15 @@ async def test_the_confirm_step_says_whose_areas_change_hands(club, fox):
     assert "3 🍄 for 9 (🟦 owl) → 6 🍄 for 18 (🔴 fox)" in text
     assert "🔴 fox **+18**, 🟦 owl **−9**" in text
     await fox.tap("Confirm")
-    assert "(marked, flips 🟦)" in club.public_text()
+    took = "(took the mushroom area, **18**, from 🟦\u00a0owl)"
+    assert took in club.public_text()
+    assert took in club.panel(club.owl).embeds[-2]["description"]
 
 
 async def test_a_needless_stranding_is_queried_even_with_confirming_off(fox):
     await fox.face(position("S", "MC", "MMM"))
     await fox.forge("confirming", "off")
-    await fox.tap("moth", "3")
+    await fox.pick("M", "M@1,0")
     assert "stuck for −1.** Another move avoids it" in fox.panel.text
     assert await fox.board() == "S"
     await fox.tap("Confirm anyway")
@@ -111,7 +120,7 @@ async def test_a_needless_stranding_is_queried_even_with_confirming_off(fox):
 
 async def test_a_hand_with_no_legal_move_gives_up_a_tile(club, fox):
     await fox.face(position("S", "MKK", "MMM", deck=DECK))
-    assert [b["label"] for b in fox.panel.buttons if b.get("disabled")] == ["skull"]
+    assert [b["label"] for b in fox.panel.buttons if b.get("disabled")] == ["skull (2)"]
     assert "no cat or material that the skull can take" in fox.panel.text
     await fox.face(position("S", "KKK", "MMM", deck=DECK))
     await fox.tap("skull")
@@ -124,14 +133,13 @@ async def test_every_legal_cell_is_offered_once_however_many_there_are(club, fox
         await fox.face(state)
         await fox.tap("moth")
         offered = list(fox.offers())
-        assert bool(controls(fox.panel, "page")) == (count > 100)
-        if count > 100:
-            await fox.tap("Cells 101–144")
+        for turn in fox.offers("page").values():
+            await turn()
             offered += fox.offers()
-        cells = [code for code in offered if "@" in code]
-        assert cells == [f"M@{x},{y}" for x, y in legal_cells(GAME.view(state, 0), "M")]
+        cells = sorted(code for code in offered if "@" in code)
+        assert cells == sorted(f"M@{x},{y}" for x, y in legal_cells(GAME.view(state, 0), "M"))
         assert len(cells) == count
-    await fox.offers()[cells[-1]]()
+    await fox.pick("M@70,1")
     await fox.tap("Confirm")
     assert await fox.board() == f"{LINE}/{'.' * 70}M"
 
@@ -175,7 +183,7 @@ async def test_an_altered_control_is_refused_with_the_rule_that_it_breaks(fox):
 
 async def test_a_confirmation_outlives_a_restart_and_counts_once(club, fox):
     await fox.face(position("S", "MMM", "MMM", deck=DECK))
-    await fox.tap("moth", "3")
+    await fox.pick("M", "M@1,0")
     panel, confirm = fox.panel, control(fox.panel, "play")
     await club.restart()
     await club.click(club.fox, panel, confirm)
@@ -190,3 +198,61 @@ async def test_a_time_out_in_the_middle_of_a_choice_plays_a_move_and_clears_it(c
     await club.wait(46)
     assert (await fox.match()).state.table.moves == 1
     assert not fox.offers()
+
+
+def labels(row):
+    return [button["label"] for button in row["components"]]
+
+
+async def test_a_move_that_changes_an_area_takes_two_taps(fox):
+    await fox.face(position("SFF", "MFC", "MMM", deck=DECK))
+    assert labels(fox.panel.components[0]) == ["A +9"]
+    await fox.tap("A", "Confirm")
+    assert (await fox.board()).count("F") == 3
+
+
+async def test_cells_that_change_something_come_first_and_say_what(fox):
+    await fox.face(position("MMM.FFF/..SOOO.", "MMC", "MMM", markers=[(1, (4, 0))]))
+    await fox.tap("cat")
+    assert labels(fox.panel.components[0]) == ["1 🟦−3", "2 🟦−3", "3 🟦−3"]
+    await fox.tap("moth")
+    assert labels(fox.panel.components[0])[0] == "1 +4"
+
+
+async def test_a_last_marker_is_not_wasted_without_a_warning(fox):
+    await fox.face(position("SFFF", "FM", "MMM", left=(1, 3)))
+    await fox.forge("confirming", "off")
+    await fox.pick("M", "M@-1,0")
+    assert "uses your last marker, and claims no area" in fox.panel.text
+    await fox.tap("Back")
+    await fox.pick("F", "F@4,0")
+    assert await fox.board() == "SFFFF"
+
+
+async def test_a_large_board_is_cropped_and_can_be_seen_whole(fox):
+    await fox.face(position(LINE[:30], "MFC", "MMM", deck=DECK))
+    near = Image.open(io.BytesIO(fox.panel.attachments[0].data))
+    await fox.tap("Whole board")
+    whole = Image.open(io.BytesIO(fox.panel.attachments[0].data))
+    assert whole.width > 2 * near.width
+    await fox.tap("Back", "moth")
+
+
+async def test_the_unseen_tiles_leave_out_the_board_and_the_hand(fox):
+    def unseen():
+        return dict(re.findall("([🦋🍄💎])\u2060([0-9]+)", fox.panel.text))
+
+    await fox.face(position("S", "CCC", "MMM", deck=DECK))
+    before = {icon: int(count) for icon, count in unseen().items()}
+    await fox.face(position("SFF", "FOC", "MMM", deck=DECK))
+    assert [before[icon] - int(unseen()[icon]) for icon in "🦋🍄💎"] == [0, 3, 1]
+
+
+async def test_the_score_says_why_each_area_went_where_it_did(fox):
+    await fox.face(position("FFF.OOO/S.MMM..", "F", "C", markers=[(1, (0, 0)), (1, (4, 0))]))
+    await fox.pick("F", "F@3,0")
+    await fox.tap("Confirm")
+    fields = {f["name"].replace("\u00a0", " "): f["value"] for f in fox.result.embeds[0]["fields"]}
+    assert "(marked after 🟦)" in fields["🔴 fox · 12 points"]
+    assert "(the only marker)" in fields["🟦 owl · 14 points"]
+    assert fields["Nobody's: never marked in the end phase"] == "3 🦋 for 3"

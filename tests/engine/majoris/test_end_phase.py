@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.majoris.facts import EndPhaseBegan, GameScored, Passed, PickedUp, Placed
+from engine.majoris.facts import EndPhaseBegan, GameScored, Passed, PickedUp, Placed, Shift
 from engine.majoris.game import GAME
 from engine.majoris.legal import legal_cells
 from engine.majoris.model import Place, PlaySkull, Scrap
@@ -26,7 +26,7 @@ def test_it_begins_after_the_last_draw_and_the_last_in_order_has_two_markers():
 
 def test_a_material_gets_a_marker_and_nothing_is_drawn():
     state, facts = act(position("SMM", "MMM", "FFF"), Place("M", (3, 0)))
-    assert facts == [Placed(0, "M", (3, 0), marked=True)]
+    assert facts == [Placed(0, "M", (3, 0), marked=True, shifts=(Shift("M", (), (3,), (), (0,)),))]
     assert (owners(state), state.table.markers_left) == ([(3, 0)], (2, 3))
     assert state.hands[0] == ("M", "M")
 

@@ -89,9 +89,10 @@ def test_the_graduate_with_most_points_wins():
     assert found == ((3, 2, 1), "graduated")
 
 
-def test_if_all_fail_majorities_rank_before_points_and_exact_ties_share():
+def test_if_all_fail_real_majorities_rank_before_bought_ones_then_points_and_exact_ties_share():
     found = result(standing(90, "M"), standing(5, "MF"), standing(9, "O", 3), standing(5, "FO"))
-    assert found == ((4, 2, 1, 2), "all_failed")
+    assert found == ((4, 1, 3, 1), "all_failed")
+    assert result(standing(0, "", 6), standing(1, "M"))[0] == (2, 1)
 
 
 def test_quick_is_won_on_points_then_tiles_in_areas():
