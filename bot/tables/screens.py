@@ -142,6 +142,8 @@ def result_screen(
 
 
 def _notices(own_news: str, state: PanelState) -> tuple[Card, ...]:
+    # Whoever asked for a notice has seen the news. A refusal may need the news to explain it.
+    own_news = "" if state.shown.notice and not state.refusal else own_news
     lines = (own_news, state.shown.notice, state.refusal and f"⚠️ {state.refusal}")
     colour = WARNING if own_news or state.refusal else GUIDANCE
     return (Card(text="\n".join(filter(None, lines)), colour=colour),) if any(lines) else ()

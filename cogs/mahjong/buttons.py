@@ -50,7 +50,7 @@ def _any_time(
 
 def _keyboard(scene: Scene, aim: str = "") -> Button:
     control = scene.control("arrange", aim, prompt_id=0)
-    return Button(scene.text("button.arrange"), control, emoji="⌨️")
+    return Button(scene.text("button.arrange"), control)
 
 
 def _discard_rows(view: View, scene: Scene) -> tuple[Row, ...]:
@@ -118,11 +118,11 @@ def _call_rows(view: View, scene: Scene) -> tuple[Row, ...]:
             Button(text("button.undo"), scene.control("call_tile")),
         )
     free = without(view.hand.tiles + view.tile, tapped)
-    typing = Button(text("button.arrange"), scene.control("type_call"), emoji="⌨️")
+    typing = Button(text("button.arrange"), scene.control("type_call"))
     return (
         *_tile_rows(view, scene, "call_tile", free, scene.prompt_id(view.seat)),
-        (*words, typing),
-        (_button("ron", scene, usable=not view.win_bar), back_button(view, scene)),
+        words,
+        (typing, _button("ron", scene, usable=not view.win_bar), back_button(view, scene)),
     )
 
 

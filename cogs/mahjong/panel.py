@@ -8,7 +8,16 @@ from cogs.mahjong import buttons, coaching, table, wording
 from cogs.mahjong.narration import result_card
 from cogs.mahjong.pictures import hand_groups
 from cogs.mahjong.sheet import sheet
-from cogs.mahjong.steps import Draft, Spelling, Tip, aims, is_alone, offered, spelling_of, step_of
+from cogs.mahjong.steps import (
+    Draft,
+    Spelling,
+    aims,
+    is_alone,
+    offered,
+    open_tip,
+    spelling_of,
+    step_of,
+)
 from engine.mahjong.cards import is_listed
 from engine.mahjong.model import Result, Word
 from engine.mahjong.tiles import MIN_WORD
@@ -83,7 +92,7 @@ def _marked_words(view: View, scene: Scene) -> str:
 
 def _notes(view: View, scene: Scene) -> list[str]:
     text, layout = scene.text, view.layout
-    notes = [_marked_words(view, scene)]
+    notes = [f"-# {marks}"] if (marks := _marked_words(view, scene)) else []
     if layout.groups and not scene.pictures:
         leftover, wanted = layout.leftover or text("none"), " ".join(view.wanted) or text("none")
         notes.append(text("hand.notes", leftover=leftover, wanted=wanted))
@@ -132,14 +141,14 @@ def panel(view: View, scene: Scene) -> Screen:
         question, rows = _situation(view, scene), buttons.hand_rows(view, scene)
         if not view.hand.layout and view.asked != "typing":
             question += f"\n{scene.text('hand.unarranged')}"
-    if isinstance(step, Tip) and step.tiles == view.hand.tiles:
-        above.append(coaching.hint_card(step.hint, scene))
-        rows = _with_hint(rows, coaching.hint_buttons(step.hint, view, scene))
+    if tip := open_tip(view, scene):
+        above.append(coaching.hint_card(tip.hint, scene))
+        rows = _with_hint(rows, coaching.hint_buttons(tip.hint, view, scene))
     return Screen(cards=(*above, _hand_card(view, question, scene)), rows=rows)
 
 
 def _with_hint(rows: tuple[Row, ...], extra: tuple[Button, ...]) -> tuple[Row, ...]:
-    """A hint's button joins the last row, and replaces any that does the same."""
+    """A hint's button has a row of its own, and replaces any that does the same."""
     taken = {button.id for button in extra}
     kept = [tuple(b for b in row if b.id not in taken) for row in rows if isinstance(row, tuple)]
-    return (*kept[:-1], kept[-1] + extra)
+    return (*kept, extra)

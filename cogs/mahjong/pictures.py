@@ -15,7 +15,7 @@ Groups = tuple[TileGroup, ...]
 _NAME_WIDTH, _TEXT = 140, 22
 _LINE = _TEXT * 5 // 4
 _HAND_TILE = 36
-_RIVER_TILES = (40, 36, 32, 28, 26)
+_RIVER_TILES = (40, 36, 32, 28, 24)
 _GAP = 4
 
 

@@ -10,6 +10,7 @@ from bot.ui.text import catalog_beside
 from cogs.mahjong import coaching, narration, panel, steps, table, wording
 from cogs.mahjong.controls import Controls
 from cogs.mahjong.replay import ReplayCards
+from cogs.mahjong.steps import open_tip
 from engine.game import Refusal
 from engine.mahjong import hints
 from engine.mahjong.actions import Action
@@ -41,6 +42,9 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
 
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
+
+    def is_mid_move(self, view: View, scene: Scene) -> bool:
+        return open_tip(view, scene) is not None
 
     def concerns(self, fact: Fact, seat: int) -> bool:
         if isinstance(fact, ClaimLost):

@@ -15,18 +15,18 @@ from engine.mahjong.view import View
 _MOST_WORDS = HAND_SIZE // MIN_WORD
 
 
-def _prospect(draft: Draft, checked: Preview, scene: Scene) -> str:
+def _claims(checked: Preview, scene: Scene) -> list[str]:
     text, claim = scene.text, checked.claim
     if checked.needs_ballot:
-        asked = [wording.question(line, claim, text) for line in claim.lines]
-        judged = [f"🗳️ {escape(question)}" for question in asked]
-    else:
-        judged = wording.tallies(checked.tallies, claim, text)
-    gain = max(checked.payments, default=0)
+        return [f"🗳️ {escape(wording.question(line, claim, text))}" for line in claim.lines]
+    return list(wording.tallies(checked.tallies, claim, text))
+
+
+def _prospect(draft: Draft, checked: Preview, scene: Scene) -> str:
+    text, gain = scene.text, max(checked.payments, default=0)
     return wording.lines(
         wording.score(checked.score, text),
-        *judged,
-        text(f"outlook.{draft.aim}", gain=gain, tile=claim.tile, discard=checked.discard),
+        text(f"outlook.{draft.aim}", gain=gain, tile=checked.claim.tile, discard=checked.discard),
         text("outlook.ballot") if checked.needs_ballot and draft.aim != "riichi" else "",
     )
 
@@ -82,17 +82,22 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     else:
         verdict = text("sheet.empty")
     is_sound = isinstance(checked, Preview)
+    # This part grows with each claim, so it stands above what must stay in reach.
+    details = wording.lines(
+        wording.themes(view.deal.themes, text),
+        f"**{wording.words(verdicts, text)}**" if draft.typed and verdicts else "",
+        *(_claims(checked, scene) if isinstance(checked, Preview) else ()),
+    )
     card = Card(
         title=text(f"sheet.{draft.aim}", tile=offered),
         text=wording.lines(
-            wording.themes(view.deal.themes, text),
-            f"**{wording.words(verdicts, text)}**" if draft.typed and verdicts else "",
-            "" if scene.pictures else spelt,
-            verdict,
-            f"⏳ {scene.deadline(view.seat)}",
+            "" if scene.pictures else spelt, verdict, f"⏳ {scene.deadline(view.seat)}"
         ),
         picture=tiles_picture(groups, spelt) if scene.pictures else None,
         footer=text("sheet.private"),
         colour=wording.COLOUR if is_sound else WARNING,
     )
-    return Screen(cards=(card,), rows=_rows(view, draft, scene, is_sound=is_sound))
+    return Screen(
+        cards=(Card(text=details, colour=wording.COLOUR), card),
+        rows=_rows(view, draft, scene, is_sound=is_sound),
+    )

@@ -93,6 +93,12 @@ def draft_of(view: View, scene: Scene) -> Draft | None:
     return spelling.draft if spelling else step if isinstance(step, Draft) else None
 
 
+def open_tip(view: View, scene: Scene) -> Tip | None:
+    """A hint holds only for the tiles that it was about."""
+    step = step_of(scene)
+    return step if isinstance(step, Tip) and step.tiles == view.hand.tiles else None
+
+
 def offered(view: View) -> str:
     """The discard, while the player is claiming it."""
     return view.tile if view.asked == "typing" else ""

@@ -100,9 +100,10 @@ def table_card(view: View, scene: Scene, heading: str = "") -> Card:
     else:
         seats = [f"{line}\n　{row}" for line, row in zip(seats, tiles, strict=True)]
     hand = wording.hand_name(view.deal, text) if view.rules.rounds else text("game.title")
+    title, is_public = text("table.title", hand=hand, wall=_wall(view)), view.seat is None
     return Card(
-        title=text("table.title", hand=hand, wall=_wall(view)),
-        text=wording.lines(heading, *seats, *shown),
+        title=title if is_public else "",
+        text=wording.lines("" if is_public else f"-# {title}", heading, *seats, *shown),
         picture=picture,
         colour=wording.COLOUR,
     )

@@ -1,15 +1,19 @@
 """Measures a Club's messages as the demo's page draws them on a phone."""
 
 from contextlib import asynccontextmanager
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.playground import payloads
 from bot.playground.page import Page
+from bot.ui.screen import GUIDANCE, WARNING
 from tests.bot.playground.browser import PHONE, open_page, require_fonts
 from tests.harness.club import Club
 
 TALLEST_PANEL = 640
 WITHIN_REACH = 520
+
+_NOTICE_COLOURS = (GUIDANCE, WARNING)
 
 _DRAW = """async ([messages]) => {
   const { drawMessage } = await import("./message.js");
@@ -44,11 +48,18 @@ class Phone:
         drawn = [payloads.message(message, origin="") for message in messages]
         return Measured(*await self.page.evaluate(_DRAW, [drawn]))
 
-    async def assert_fits(self, panel, *, needed=1, ordinary=True):
-        """The last `needed` cards are those that the player must see along with the controls."""
+    async def assert_fits(self, panel, *, ordinary=True):
+        """The last card and the notices above it are in reach, and a guide is on the screen.
+
+        An ordinary panel must also fit as a whole, unless it has a notice.
+        """
         height, reaches = await self.measure(panel)
-        assert reaches[-needed:][0] <= WITHIN_REACH, (reaches, panel.text)
-        assert height <= TALLEST_PANEL or not ordinary, (height, panel.text)
+        *above, _ = panel.embeds
+        notices = list(takewhile(lambda card: card.get("color") in _NOTICE_COLOURS, above[::-1]))
+        needed = 1 + sum("🔰" not in card["description"] for card in notices)
+        assert reaches[-needed] <= WITHIN_REACH, (reaches, panel.text)
+        top = reaches[-1 - len(notices)] if notices or not ordinary else height
+        assert top <= TALLEST_PANEL, (height, reaches, panel.text)
 
     async def photograph(self, path, *messages):
         await self.measure(*messages)

@@ -159,7 +159,7 @@ class Player:
             action = self.person.submit(opened, step.text)
         attempt = self._attempt(step, object() if step.is_repeatable else None)
         if interaction := await tried(action):
-            attempt.confirmed = _accepts(interaction, step)
+            attempt.confirmed = step.is_certain and _accepts(interaction, step)
             if attempt.confirmed or interaction.response is not Response.ACKNOWLEDGE:
                 attempt.answered = time.time()
 

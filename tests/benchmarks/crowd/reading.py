@@ -79,7 +79,9 @@ def hand_in(message):
                 return "".join(sorted(_TANEN_CARD.findall(field["value"])))
     if tiles := _majoris_hand(message):
         return tiles
-    is_mahjong = len(message.embeds) > 1 and "in the wall" in message.embeds[0].get("title", "")
+    is_mahjong = len(message.embeds) > 1 and "in the wall" in message.embeds[0].get(
+        "description", ""
+    )
     # While a discard is being claimed, the picture has that tile too.
     if is_mahjong and "Back out" not in str(message.components) and message.attachments:
         # Open words and missing tiles are in brackets.

@@ -21,6 +21,8 @@ class Step(NamedTuple):
     is_turn: bool = False
     is_repeatable: bool = False
     """It answers no prompt, so each time is a wish of its own."""
+    is_certain: bool = True
+    """False where a tap may rightly store nothing, such as a second one on the same tile."""
 
 
 @cache
@@ -73,9 +75,8 @@ def mahjong(panel, rng, whim):
     if "declare" in offered:
         return Step(offered["declare"][0], "Win")
     if "done" in offered:
-        if "spell" in offered and rng.random() < 0.5:
-            return Step(rng.choice(offered["spell"]))
-        return Step(offered["done"][0])
+        verb = "spell" if "spell" in offered and rng.random() < 0.5 else "done"
+        return Step(rng.choice(offered[verb]), "Arrange", is_repeatable=True, is_certain=False)
     if "back" in offered:
         return Step(offered["back"][0])
     if "type_call" in offered and rng.random() < 0.7:

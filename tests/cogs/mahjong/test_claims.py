@@ -136,3 +136,22 @@ async def test_a_restart_inside_a_window_leaves_the_old_buttons_working(club):
     await club.wait(1)
     await table.tap(0, "accept")
     assert (await table.state()).result.winner == 1
+
+
+async def test_wanted_tiles_only_is_remembered_at_the_next_table(club):
+    table = await Seated.at(club, {0: "ぽ"}, humans=2)
+    await table.tap(1, "wanted_only", "1")
+    later = Seated(club, await club.table("mahjong", [club.owl, club.cat]), [club.owl, club.cat])
+    assert [hand.wanted_only for hand in (await later.state()).hands[:2]] == [True, False]
+
+
+async def test_against_cpus_a_turn_comes_round_within_eight_seconds(club):
+    table = Seated(club, await club.table("mahjong", [club.fox], preset=None), [club.fox])
+    waits = []
+    while len(waits) < 6:
+        since = club.clock.now()
+        while not table.offers(0, "discard"):
+            await club.wait(0.25)
+        waits.append(club.clock.now() - since)
+        await table.discard_drawn(0)
+    assert max(waits) <= 8

@@ -1,5 +1,7 @@
 """Wins, riichi, ballots and draws."""
 
+import asyncio
+
 import pytest
 from msgspec.structs import replace
 
@@ -246,3 +248,12 @@ async def test_a_useless_draw_can_be_stopped(club):
     await table.tap(0, "wait")
     await club.wait(30)
     assert table.offers(0, "discard") == ["ぺ"]
+
+
+async def test_a_double_tap_on_a_discard_just_works(club):
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"})
+    panel, discard = table.panel(0), table.control(0, "discard", "ぽ")
+    await asyncio.gather(*(club.fox.click(panel, discard) for _ in range(2)))
+    await club.click(club.fox, panel, discard)
+    assert (await table.state()).seats[0].discards == "ぽ"
+    assert "⚠️" not in table.dm_text(0)

@@ -1,6 +1,7 @@
 """Seeing, arranging and discarding."""
 
 import asyncio
+import re
 
 import pytest
 
@@ -86,7 +87,9 @@ async def test_what_cannot_be_laid_out_is_named_and_kept(club):
 
 async def test_a_complete_hand_is_not_announced(club):
     def panel_but_for_marks():
-        lines = [line for line in table.panel(0).text.splitlines() if line[0] not in "⭐📖🗳"]
+        lines = [
+            line for line in table.panel(0).text.splitlines() if not re.match("-# [⭐📖🗳]", line)
+        ]
         return lines, [(b["label"], b["style"]) for b in table.panel(0).buttons][-7:]
 
     table = await Seated.at(club, {0: THEMED}, humans=2)

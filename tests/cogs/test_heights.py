@@ -1,0 +1,137 @@
+"""Each kind of panel, as a browser draws it at a phone's width."""
+
+import pytest
+from msgspec.structs import replace
+
+from bot.tables.match import Change
+from bot.ui.text import LANGUAGES
+from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
+from tests.cogs.tanen.support import say, until_a_person_speaks
+from tests.harness.club import control, controls
+from tests.harness.monkey import Monkey, game_controls
+from tests.harness.phone import club_on_a_phone
+
+pytestmark = pytest.mark.parametrize("language", LANGUAGES)
+
+
+class MeasuringMonkey(Monkey):
+    """Measures the first few panels that have each set of controls, and their hints."""
+
+    def __init__(self, phone, table_id, people):
+        super().__init__(phone.club, table_id, people)
+        self.phone, self.kinds = phone, {}
+
+    async def measure(self, person):
+        panel = self.panel(person)
+        verbs = frozenset(c["custom_id"].split(":")[3] for c in game_controls(panel))
+        shown = self.kinds.setdefault((verbs, len(panel.embeds)), set())
+        if is_new := len(shown) < 6 and panel.text not in shown:
+            shown.add(panel.text)
+            await self.phone.assert_fits(panel)
+        return is_new
+
+    async def press(self, person):
+        await super().press(person)
+        for each in self.people:
+            if await self.measure(each) and (hints := controls(self.panel(each), "hint")):
+                await self.club.press(each, self.panel(each), hints[0])
+                await self.measure(each)
+
+    @property
+    def verbs(self):
+        return {verb for verbs, _ in self.kinds for verb in verbs}
+
+
+async def make_guided(club, table_id):
+    writer = club.bot.services.writer
+    await writer.change(table_id, lambda match: Change(replace(match.table, guided=True)))
+
+
+@pytest.mark.parametrize("guided", [False, True])
+@pytest.mark.parametrize(
+    ("game", "cpus", "verbs"),
+    [("tanen", 4, {"keep", "say", "next_game"}), ("majoris", 2, {"pick", "page", "play", "look"})],
+)
+async def test_a_game_from_the_deal_to_its_result(tmp_path, language, game, cpus, verbs, guided):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        people = [club.fox, club.owl]
+        table_id = await club.table(game, people, cpus=cpus, preset=None)
+        if guided:
+            await make_guided(club, table_id)
+        table = MeasuringMonkey(phone, table_id, people)
+        assert (await table.play()).outcome
+        assert table.verbs >= verbs
+        await phone.assert_fits(club.panel(club.fox))
+
+
+async def test_a_vote_on_a_word(tmp_path, language):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        people = club.people[:3]
+        table_id = await club.table("tanen", people, cpus=3)
+        speaker = await until_a_person_speaks(club, table_id, people)
+        await say(club, speaker, "ぬぬぬん")
+        await phone.assert_fits(club.panel(speaker))
+        await say(club, speaker, (await club.match(table_id)).state.kana + "ぬへもら")
+        assert sum(bool(controls(club.panel(person), "yes")) for person in people) == 2
+        for person in people:
+            await phone.assert_fits(club.panel(person))
+
+
+@pytest.mark.parametrize("guided", [False, True])
+async def test_a_mahjong_hand_from_the_deal_to_its_result(tmp_path, language, guided):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        table = await Seated.at(club, {0: LACKING_E + "ぽ"}, "ぱぴぷえ")
+        if guided:
+            await make_guided(club, table.id)
+
+        async def after(step, *, ordinary=True):
+            await step
+            for seat in (0, 1):
+                await phone.assert_fits(table.panel(seat), ordinary=ordinary)
+
+        await after(club.press(club.fox, table.panel(0), control(table.panel(0), "hint")))
+        await after(table.tap(0, "spell"))
+        await after(table.spell(0, "りんご"))
+        await after(table.tap(0, "missing"))
+        await after(table.type(0, THEMED))
+        await after(table.tap(0, "spell"))
+        await after(table.tap(0, "done"))
+        await after(table.tap(0, "riichi"))
+        await after(table.tap(0, "back"))
+        await after(table.tap(0, "discard", "ぽ"))
+        await after(table.tap(1, "call"))
+        await after(table.tap(1, "call_tile", "ぽ"))
+        await after(table.tap(1, "pass"))
+        await after(table.all_tap("pass"))
+        for seat in (1, 2, 3):
+            await after(table.discard_drawn(seat))
+            await table.all_tap("pass")
+        await after(table.tap(0, "tsumo"))
+        await after(table.pick(0, "themed", 2, 3))
+        await after(table.pick(0, "conversation", 0, 1), ordinary=False)
+        await after(
+            table.fill(0, "connect", "どれも山の中で見かけるものばかりです"), ordinary=False
+        )
+        await after(table.tap(0, "declare"))
+        assert table.offers(1, "reject")
+        await after(table.all_tap("accept"))
+        assert (await table.match()).outcome
+
+
+async def test_a_mahjong_turn_with_full_rivers(tmp_path, language):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        table = await Seated.at(club, {0: THEMED})
+        state = await table.state()
+        seats = tuple(
+            replace(seat, discards="あかさたなはまやらわいきしちにひみりうく")
+            for seat in state.seats
+        )
+        await table.stage(replace(state, seats=seats))
+        await table.type(0, "りんご しじみ ひかり")
+        await table.tap(0, "discard", "え")
+        for seat in (1, 2, 3):
+            await table.all_tap("pass")
+            await table.discard_drawn(seat)
+        await table.all_tap("pass")
+        assert table.offers(0, "discard")
+        await phone.assert_fits(table.panel(0))
