@@ -1,0 +1,63 @@
+"""Takes the README's pictures: one turn of each game, on one phone screen.
+
+python -m tests.tools.readme_pictures
+"""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PIL import Image
+
+from bot.ui.text import LANGUAGES
+from tests.cogs.mahjong.support import LACKING_E, Seated
+from tests.cogs.majoris.support import Seat
+from tests.cogs.tanen.support import a_word, until_a_person_speaks
+from tests.harness.club import controls
+from tests.harness.phone import club_on_a_phone
+
+FOLDER = Path(__file__).parents[2] / "docs" / "images"
+
+
+async def until_offered(club, verb):
+    while not controls(club.panel(club.fox), verb):
+        await club.wait(0.5)
+
+
+async def tanen(club):
+    table_id = await club.table("tanen", [club.fox], cpus=3)
+    await until_a_person_speaks(club, table_id, [club.fox])
+    await club.type(club.fox, a_word(await club.match(table_id), 0))
+    await until_offered(club, "say")
+
+
+async def mahjong(club):
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, humans=1, themes=("からい", "あぶない"))
+    await table.type(0, "りんご ひかり たぬき")
+    for _ in range(4):
+        await table.discard_drawn(0)
+        await until_offered(club, "discard")
+
+
+async def majoris(club):
+    fox = Seat(club, club.fox, await club.table("majoris", [club.fox], cpus=3, preset=None))
+    for _ in range(5):
+        await until_offered(club, "pick")
+        await fox.play_a_turn()
+    await until_offered(club, "pick")
+
+
+async def take(stage, language):
+    path = FOLDER / f"{stage.__name__}-{language}.png"
+    with TemporaryDirectory() as folder:
+        async with club_on_a_phone(Path(folder), language, scale=2) as (club, phone):
+            await stage(club)
+            await phone.page.set_viewport_size({"width": 390, "height": 660})
+            await phone.photograph(path, club.panel(club.fox))
+    Image.open(path).convert("RGB").quantize(256, dither=Image.Dither.NONE).save(path, optimize=True)
+
+
+if __name__ == "__main__":
+    for stage in (tanen, mahjong, majoris):
+        for language in LANGUAGES:
+            asyncio.run(take(stage, language))
