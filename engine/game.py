@@ -44,6 +44,8 @@ class Prompt(Struct, Generic[Action], frozen=True):
     """Played when the clock runs out. Always legal, and always ends this prompt."""
     required: bool = True
     """False where silence is a fair answer, so that a time-out is not a missed turn."""
+    is_brief: bool = False
+    """A moment to cut in. It passes by itself even where nobody else is waiting."""
 
 
 class Event(Struct, Generic[Fact], frozen=True):

@@ -11,6 +11,9 @@ RuleValue = bool | int | str
 
 _PREFERENCES = "preferences:"
 
+SLOW_SECONDS = 3600
+"""With turns this long, people are not at the table but come when they are called."""
+
 
 class HouseRule(Struct, frozen=True):
     key: str

@@ -1,12 +1,14 @@
 """Carries out what a seated player asks for, and answers with their panel."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 from functools import partial
 
 from bot.live.registry import LiveTables
 from bot.refusals import RefusedError
 from bot.services import Services
 from bot.store import people
+from bot.store.database import StorageError
 from bot.tables import play
 from bot.tables.match import Match
 from bot.tables.presenter import AnyPresenter, Intent, Play, Prefer, Press, Show, Words
@@ -34,6 +36,17 @@ class PlayerActions:
             raise RefusedError("unknown_control")
         if not call.guild_id and match.table.seat_of(call.user_id) is None:
             raise RefusedError("not_seated")
+        if match.table.seat_of(call.user_id) is not None:
+            await self.live.rouse(match.table)
+        return match
+
+    async def note_presence(self, match: Match, user_id: int) -> Match:
+        """After anything that a player does, so that it clears their missed turns."""
+        if play.show_presence(match, user_id) is None:
+            return match
+        with suppress(StorageError):
+            present = partial(play.show_presence, user_id=user_id)
+            return await self.services.writer.change(match.table.id, present)
         return match
 
     def _scene(self, match: Match, user_id: int, *, in_dm: bool = True) -> Scene:
@@ -56,8 +69,10 @@ class PlayerActions:
         play.seat_of(match, call.user_id)
         if match.table.status == "lobby":
             raise RefusedError("not_started")
+        await self.live.rouse(match.table)
         self.services.panel_states.touch(match.table.id, call.user_id, call.language)
         await self.live.answer_with_panel(call, match)
+        await self.note_presence(match, call.user_id)
 
     async def answer_in_channel(self, call: Call, match: Match) -> None:
         """Answer a press on the channel's message, which then shows the result."""
@@ -82,6 +97,7 @@ class PlayerActions:
             else:
                 scene = self._scene(match, user_id)
                 await call.tell(f"⚠️ {self.presenter(match).explain(error.refusal, scene)}")
+                await self.note_presence(match, user_id)
             return
         if result is None:
             return

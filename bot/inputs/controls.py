@@ -9,9 +9,9 @@ from bot.inputs.opening import Opener
 from bot.refusals import RefusedError
 from bot.tables import choices, lobby, play
 from bot.tables.lobby_screen import REMOVE_CPU, house_rules_screen
-from bot.tables.match import Match
+from bot.tables.match import Change, Match
 from bot.tables.presenter import Press, Show, whole_number
-from bot.tables.screens import LEAVING
+from bot.tables.screens import LEAVING, leaving_screen
 from bot.tables.writer import Edit
 from bot.ui.screen import Screen
 from bot.ui.text import language_of
@@ -47,14 +47,17 @@ class Controls:
         requests: dict[str, Callable[[], Awaitable[Match]]] = {
             "hint": lambda: actions.hint(match, user_id, prompt_id),
             "typed": lambda: actions.type_line(match, user_id, press.argument, prompt_id),
-            "back": lambda: self._come_back(match, user_id),
+            "back": lambda: self._change_play(match, user_id, play.come_back),
+            "pause": lambda: self._change_play(match, user_id, play.call_break),
         }
         if press.verb in requests:
             await actions.answer(call, match, requests[press.verb]())
-        elif press.verb in ("hand", "leaving"):
-            play.seat_of(match, user_id)
-            actions.show(match, user_id, Show(LEAVING if press.verb == "leaving" else ""))
-            await actions.answer_with_panel(call, match)
+        elif press.verb == "leaving":
+            await self.ask_before_leaving(call, match)
+        elif press.verb == "hand" and match.table.status == "lobby" and call.on_private_message:
+            await call.update(Screen(content=call.text("lobby.stayed")))
+        elif press.verb == "hand":
+            await self.show_hand(call, match)
         elif press.verb == "leave":
             await self.leave(call, match)
         elif press.verb == "rematch":
@@ -71,8 +74,11 @@ class Controls:
         return house_rules_screen(presenter, match.table, presenter.catalog[call.language])
 
     async def _change_lobby(self, call: Call, match: Match, press: Press) -> None:
-        edit, message = await self._lobby_edit(call, match, press), call.interaction.message
-        match = await self._writer.change(match.table.id, edit)
+        if press.verb == "join":
+            match = await self._opener.join(call, match.table.id)
+        else:
+            match = await self._writer.change(match.table.id, self._lobby_edit(call, match, press))
+        message = call.interaction.message
         if match.table.unlisted and match.table.has_started:
             await self._actions.answer_with_panel(call, match)
         elif message is not None and message.flags.ephemeral:
@@ -80,10 +86,27 @@ class Controls:
         else:
             await self._actions.answer_in_channel(call, match)
 
-    async def _come_back(self, match: Match, user_id: int) -> Match:
-        match = await self._writer.change(match.table.id, partial(play.come_back, user_id=user_id))
+    async def _change_play(
+        self, match: Match, user_id: int, edit: Callable[[Match, int, float], Change | None]
+    ) -> Match:
+        now = self._actions.services.clock.now()
+        match = await self._writer.change(match.table.id, lambda old: edit(old, user_id, now))
         self._actions.show(match, user_id, Show())
         return match
+
+    async def show_hand(self, call: Call, match: Match) -> None:
+        play.seat_of(match, call.user_id)
+        self._actions.show(match, call.user_id, Show())
+        await self._actions.answer_with_panel(call, match)
+
+    async def ask_before_leaving(self, call: Call, match: Match) -> None:
+        play.seat_of(match, call.user_id)
+        if match.table.status == "lobby":
+            text = self._actions.presenter(match).catalog[call.language]
+            await call.update(leaving_screen(match.table, text))
+        else:
+            self._actions.show(match, call.user_id, Show(LEAVING))
+            await self._actions.answer_with_panel(call, match)
 
     async def leave(self, call: Call, match: Match) -> None:
         match = await self._writer.change(match.table.id, partial(play.leave, user_id=call.user_id))
@@ -95,11 +118,9 @@ class Controls:
         else:
             await self._actions.answer_in_channel(call, match)
 
-    async def _lobby_edit(self, call: Call, match: Match, press: Press) -> Edit:
+    def _lobby_edit(self, call: Call, match: Match, press: Press) -> Edit:
         user_id, choice, presenter = call.user_id, press.choice, self._actions.presenter(match)
         match press.verb:
-            case "join":
-                return partial(lobby.join, player=await self._opener.seat_for(call))
             case "add_cpu":
                 return partial(lobby.add_cpu, user_id=user_id)
             case "rule":
@@ -107,11 +128,14 @@ class Controls:
             case "language":
                 return partial(lobby.set_language, user_id=user_id, language=language_of(choice))
             case "start":
-                return lambda match: lobby.start(match, user_id, self._thread_for(match))
-            case "preset" | "pace":
-                choose = choices.with_pace if press.verb == "pace" else choices.with_length
-                chosen = partial(choose, presenter, name=choice)
-                return partial(lobby.set_options, user_id=user_id, choose=chosen)
+                return partial(lobby.start, user_id=user_id)
+            case "preset":
+                length = partial(choices.with_length, presenter, name=choice)
+                return partial(lobby.set_options, user_id=user_id, choose=length)
+            case "pace":
+                pace = partial(choices.with_pace, presenter, name=choice)
+                is_timed = choice != lobby.NO_CLOCK
+                return partial(lobby.set_pace, user_id=user_id, choose=pace if is_timed else None)
             case "cpu":
                 index, _, wanted = choice.partition("=")
                 for level in (*lobby.CPU_LEVELS, None):
@@ -119,14 +143,3 @@ class Controls:
                         number = whole_number(index)
                         return partial(lobby.set_cpu, user_id=user_id, index=number, level=level)
         raise RefusedError("unknown_control")
-
-    def _thread_for(self, match: Match) -> int:
-        """The first table in a channel plays there, among the chat. Later ones get a thread."""
-        table, live = match.table, self._actions.live
-        is_taken = any(
-            other.status == "playing" and not other.thread_id and not other.unlisted
-            for other in (neighbour.match.table for neighbour in live.in_channel(table.channel_id))
-        )
-        is_wanted = is_taken and table.can_thread and not table.unlisted
-        running = live.tables.get(table.id)
-        return running.channel.post.message_id if running and is_wanted else 0

@@ -1,31 +1,56 @@
 """Opening tables: from a command, as a rematch, or straight into play for one person."""
 
+import asyncio
 import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
+from itertools import count
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
+from bot.inputs.direct import tell_by_dm
+from bot.inputs.place import Place, place_of, place_of_rematch
 from bot.refusals import RefusedError
 from bot.store import people, servers, words
 from bot.store.servers import ServerSettings
 from bot.tables import choices, lobby, queries
-from bot.tables.match import Match
+from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
-from bot.tables.writer import table_id_from
+from bot.tables.names import NAME_COUNT, name_number, thread_title
+from bot.tables.scene import table_control
+from bot.tables.writer import Edit, table_id_from
+from bot.ui.markup import escape
+from bot.ui.screen import Button, Screen
 from bot.ui.text import Language
 from bot.wire.call import Call
 from engine.options import Options
+
+_MOST_CHANNELS_NAMED = 5
 
 
 class Opener:
     def __init__(self, actions: PlayerActions) -> None:
         self._actions = actions
         self._services = actions.services
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def _one_at_a_time(self, user_id: int, guild_id: int) -> AsyncIterator[None]:
+        """Between the check of a limit and the write that it allows, nobody else may pass it."""
+        own = self._locks.setdefault(user_id, asyncio.Lock())
+        shared = self._locks.setdefault(-guild_id, asyncio.Lock()) if guild_id else asyncio.Lock()
+        async with own, shared:
+            yield
+
+    def _chosen_language(self, settings: ServerSettings) -> Language | None:
+        chosen = settings.language or self._services.config.play.language
+        return None if chosen == "auto" else chosen
 
     def public_language(self, call: Call, settings: ServerSettings) -> Language:
-        chosen = settings.language or self._services.config.play.language
-        return call.language if chosen == "auto" or not call.guild_id else chosen
+        return (self._chosen_language(settings) if call.guild_id else None) or call.language
 
     async def seat_for(self, call: Call) -> Player:
         """The caller as a player, if they may sit at one more table."""
@@ -35,13 +60,19 @@ class Opener:
         flags = await people.preferences(database, call.user_id)
         return Player(call.user_id, call.name, call.language, preferences=flags)
 
-    async def _check_limits(self, guild_id: int, channel_ids: set[int]) -> ServerSettings:
+    async def _check_place(self, call: Call, place: Place) -> ServerSettings:
         database, most = self._services.database, self._services.config.limits.tables_per_server
-        settings = await servers.load_settings(database, guild_id)
-        if settings.channels and channel_ids and channel_ids.isdisjoint(settings.channels):
-            raise RefusedError("wrong_channel", channel=settings.channels[0])
-        if guild_id and len(await queries.open_in_server(database, guild_id)) >= most:
+        settings = await servers.load_settings(database, place.guild_id)
+        is_allowed = not {place.channel_id, place.parent_id}.isdisjoint(settings.channels)
+        if settings.channels and not place.unlisted and not is_allowed:
+            guild = call.interaction.client.get_guild(place.guild_id)
+            left = [each for each in settings.channels if not guild or guild.get_channel(each)]
+            named = " ".join(f"<#{each}>" for each in left[:_MOST_CHANNELS_NAMED])
+            raise RefusedError("wrong_channel" if left else "no_channel", channels=named)
+        if place.guild_id and await queries.count_in_use(database, place.guild_id) >= most:
             raise RefusedError("too_many_tables", most=most)
+        if not place.unlisted and not place.can_post:
+            raise RefusedError("cannot_post")
         return settings
 
     async def _with_bans(self, options: Options, guild_id: int) -> Options:
@@ -50,53 +81,90 @@ class Opener:
         extras = {key: value for key, value in options.extras.items() if key != "banned_words"}
         return replace(options, extras=extras | ({"banned_words": banned} if banned else {}))
 
-    async def new_table(self, call: Call, game: str, *, unlisted: bool = False) -> Table:
-        """A lobby with the caller seated, checked against the limits but not yet stored."""
-        parent_id = getattr(call.interaction.channel, "parent_id", None)
-        unlisted = unlisted or not call.guild_id
-        where = set() if unlisted else {call.channel_id, parent_id or 0}
-        settings = await self._check_limits(call.guild_id, where)
-        sending = "send_messages_in_threads" if parent_id else "send_messages"
-        if not unlisted and not (call.bot_may(sending) and call.bot_may("embed_links")):
-            raise RefusedError("cannot_post")
-        options = choices.opening_options(self._services.presenters[game], settings)
-        if self._services.presenters[game].uses_words:
-            options = await self._with_bans(options, call.guild_id)
-        may_thread = all(map(call.bot_may, ("create_public_threads", "send_messages_in_threads")))
+    async def _new_id(self, user_id: int, guild_id: int) -> str:
+        """One whose name no other table of this person or server has, while names last."""
+        database = self._services.database
+        near = await queries.seating(database, user_id)
+        near += await queries.open_in_server(database, guild_id) if guild_id else []
+        taken = {name_number(listing.id) for listing in near[: NAME_COUNT * 3 // 4]}
+        ids = (table_id_from(secrets.token_bytes()) for _ in count())
+        return next(each for each in ids if name_number(each) not in taken)
+
+    async def _table_in(
+        self, call: Call, game: str, place: Place, earlier: Table | None = None
+    ) -> Table:
+        """A rematch takes its rules and CPUs from the `earlier` table, and all else from today."""
+        settings, presenter = await self._check_place(call, place), self._services.presenters[game]
+        options = choices.opening_options(presenter, settings)
+        if earlier is not None:
+            options = replace(earlier.options, extras=earlier.options.extras | options.extras)
+        if presenter.uses_words:
+            options = await self._with_bans(options, place.guild_id)
+        chosen = self._chosen_language(settings) if place.guild_id else None
+        cpus = (player for player in earlier.players if player.level) if earlier else ()
         return Table(
-            id=table_id_from(secrets.token_bytes()),
+            id=await self._new_id(call.user_id, place.guild_id),
             game=game,
-            guild_id=call.guild_id,
-            channel_id=call.channel_id,
-            language=self.public_language(call, settings),
+            guild_id=place.guild_id,
+            channel_id=place.channel_id,
+            parent_id=place.parent_id,
+            language=chosen or (earlier or call).language,
             created_at=self._services.clock.now(),
             seed=secrets.token_bytes(32),
             options=options,
-            players=(await self.seat_for(call),),
-            can_attach=call.bot_may("attach_files"),
-            can_thread=self._services.config.play.threads and may_thread and not parent_id,
-            unlisted=unlisted,
+            players=(await self.seat_for(call), *cpus),
+            can_attach=place.can_attach,
+            can_thread=self._services.config.play.threads and place.can_thread,
+            unlisted=place.unlisted,
+            hints_allowed=earlier.hints_allowed if earlier else True,
+            clock_chosen=earlier.clock_chosen if earlier else False,
         )
 
+    async def new_table(self, call: Call, game: str, *, unlisted: bool = False) -> Table:
+        """A lobby with the caller seated, checked against the limits but not yet stored."""
+        return await self._table_in(call, game, place_of(call, unlisted=unlisted))
+
     async def open_lobby(self, call: Call, game: str) -> None:
-        match = await self._services.writer.create(await self.new_table(call, game))
+        async with self._one_at_a_time(call.user_id, call.guild_id):
+            match = await self._services.writer.create(await self.new_table(call, game))
         await self._actions.live.tables[match.table.id].channel.answer_with_lobby(call)
+
+    async def join(self, call: Call, table_id: str) -> Match:
+        async with self._one_at_a_time(call.user_id, 0):
+            join = partial(lobby.join, player=await self.seat_for(call))
+            return await self._services.writer.change(table_id, join)
 
     async def open_at_once(self, call: Call, table: Table) -> None:
         """Store a table, deal with no lobby, and answer with the caller's panel."""
-        match = await self._services.writer.create(
-            table, lambda blank: lobby.deal(blank.game, blank.table)
+        await self._actions.answer_with_panel(
+            call, await self._services.writer.create(table, _deal)
         )
-        await self._actions.answer_with_panel(call, match)
 
     async def open_guided(self, call: Call, game: str) -> None:
+        """Or go back to the one that the caller has under way."""
+        async with self._one_at_a_time(call.user_id, call.guild_id):
+            match = await self._guided_under_way(call, game) or await self._deal_guided(call, game)
+        await self._actions.answer_with_panel(call, match)
+
+    async def _guided_under_way(self, call: Call, game: str) -> Match | None:
+        writer = self._services.writer
+        for listing in await queries.seating(self._services.database, call.user_id):
+            is_near = listing.game == game and call.guild_id in (0, listing.guild_id)
+            if is_near and listing.id not in writer.paused:
+                match = await writer.load(listing.id)
+                if match.table.guided:
+                    return match
+        return None
+
+    async def _deal_guided(self, call: Call, game: str) -> Match:
         table = await self.new_table(call, game, unlisted=True)
-        cpus = max(self._services.writer.games[game].seat_counts[0], 2) - 1
-        players = (*table.players, *[Player(level="easy")] * cpus)
         presenter = self._services.presenters[game]
+        cpus = max(presenter.game.seat_counts[0], 2) - 1
+        players = (*table.players, *[Player(level="easy")] * cpus)
         shortest = next(iter(presenter.lengths))
         options = choices.with_length(presenter, Options(extras=table.options.extras), shortest)
-        await self.open_at_once(call, replace(table, players=players, options=options, guided=True))
+        table = replace(table, players=players, options=options, guided=True)
+        return await self._services.writer.create(table, _deal)
 
     async def rematch(self, call: Call, finished: Match) -> None:
         """Seat the caller at the next match. It starts once the last one's people are all in."""
@@ -105,35 +173,56 @@ class Opener:
             raise RefusedError("stale")
         if old.seat_of(call.user_id) is None:
             raise RefusedError("not_seated")
-        table_id, player = table_id_from(old.seed, "rematch"), await self.seat_for(call)
-        join = partial(lobby.join, player=player)
-        try:
-            if await queries.find(self._services.database, table_id):
-                raise RefusedError("already_open")
-            match = await self._services.writer.create(await self._next_table(old, table_id), join)
-        except RefusedError as error:
-            if error.refusal.code != "already_open":
-                raise
-            match = await self._services.writer.change(table_id, join)
+        async with self._one_at_a_time(call.user_id, old.guild_id):
+            match, is_new = await self._sit_at_rematch(call, old)
         if match.table.has_started and call.on_private_message:
             await self._actions.answer_with_panel(call, match)
         else:
             await call.tell(call.text("lobby.rejoined" if match.table.awaited else "lobby.dealt"))
+        if is_new:
+            await self._offer_rematch(call, old, match.table)
 
-    async def _next_table(self, old: Table, table_id: str) -> Table:
-        await self._check_limits(old.guild_id, set())
-        return Table(
-            id=table_id,
-            game=old.game,
-            guild_id=old.guild_id,
-            channel_id=old.thread_id or old.channel_id,
-            language=old.language,
-            created_at=self._services.clock.now(),
-            seed=secrets.token_bytes(32),
-            options=old.options,
-            players=tuple(player for player in old.players if player.level),
-            awaited=tuple(p.user_id for p in old.people if p.absence is None or old.unlisted),
-            can_attach=old.can_attach,
-            unlisted=old.unlisted,
-            hints_allowed=old.hints_allowed,
-        )
+    async def _next_match(self, old: Table) -> tuple[str, Match | None]:
+        """The open rematch, or else the id for one. Every process comes to the same id."""
+        for attempt in count():
+            table_id = table_id_from(old.seed, "rematch", *[attempt] * bool(attempt))
+            if not await queries.find(self._services.database, table_id):
+                break
+            table = await queries.load(self._services.database, table_id)
+            if table and table.is_open:
+                return table_id, await self._services.writer.load(table_id)
+        return table_id, None
+
+    async def _sit_at_rematch(self, call: Call, old: Table) -> tuple[Match, bool]:
+        writer = self._services.writer
+        table_id, match = await self._next_match(old)
+        if match is None:
+            table = await self._table_in(call, old.game, place_of_rematch(call, old), old)
+            caller, *cpus = table.players
+            awaited = tuple(p.user_id for p in old.people if p.absence is None or old.unlisted)
+            table = replace(table, id=table_id, players=tuple(cpus), awaited=awaited)
+            try:
+                return await writer.create(table, _joining(caller)), True
+            except RefusedError as error:
+                if error.refusal.code != "already_open":
+                    raise
+        elif match.table.seat_of(call.user_id) is not None:
+            return match, False
+        return await writer.change(table_id, _joining(await self.seat_for(call))), False
+
+    async def _offer_rematch(self, call: Call, old: Table, new: Table) -> None:
+        for player in old.people:
+            if player.user_id in new.awaited and new.seat_of(player.user_id) is None:
+                text = self._services.presenters[old.game].catalog[player.language]
+                line = text("dm.rematch", name=escape(call.name), game=thread_title(new, text))
+                accept = Button(text("button.rematch"), table_control(old.id, "rematch"), "success")
+                offer = Screen(content=line, rows=((accept,),))
+                await tell_by_dm(self._services, player.user_id, offer, f"{new.id}-offer")
+
+
+def _deal(blank: Match) -> Change:
+    return lobby.deal(blank.game, blank.table)
+
+
+def _joining(player: Player) -> Edit:
+    return partial(lobby.join, player=player)

@@ -1,17 +1,21 @@
 """Lines that players type, in a DM or at a table's channel, and finding the table they mean."""
 
 from contextlib import suppress
+from functools import partial
 
 import discord
 
-from bot.inputs.actions import PlayerActions
+from bot.inputs.actions import MOST_TYPED_CHARACTERS, PlayerActions
+from bot.inputs.choosing import ask_which, nearest, seated_matches
+from bot.inputs.choosing import table_label as table_label
 from bot.refusals import RefusedError
 from bot.store.database import StorageError
-from bot.tables import queries
+from bot.tables import play
 from bot.tables.match import Match
 from bot.tables.scene import table_control
+from bot.tables.screens import private_scene
 from bot.throttle import Throttle
-from bot.ui.markup import clip, one_line
+from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Button, Screen, button_rows
 from bot.ui.text import LANGUAGES, SHARED, Language
 from bot.wire import errors
@@ -19,36 +23,6 @@ from bot.wire.api import controls_of
 from bot.wire.call import Call
 
 _CUSTOM_ID_LENGTH = 100
-_MOST_BUTTONS = 25
-
-
-def table_label(
-    actions: PlayerActions, match: Match, language: Language, viewer_id: int = 0
-) -> str:
-    """Tells one table from another, by its game and who else is at it."""
-    title = actions.presenter(match).catalog[language]("game.title")
-    names = [player.name for player in match.table.people if player.user_id != viewer_id]
-    return clip(f"{title} ({', '.join(names) or match.table.id})", 60)
-
-
-async def seated_matches(actions: PlayerActions, user_id: int, guild_id: int = 0) -> list[Match]:
-    """The user's open tables, newest first: in one server, or with 0 in any."""
-    found, refusal = [], None
-    for listing in await queries.seating(actions.services.database, user_id):
-        if guild_id in (0, listing.guild_id):
-            try:
-                found.append(await actions.services.writer.load(listing.id))
-            except RefusedError as error:
-                refusal = error
-    if refusal and not found:
-        raise refusal
-    return found
-
-
-def nearest(matches: list[Match], channel_id: int) -> list[Match]:
-    """Those in this channel or thread, or else all."""
-    here = [m for m in matches if channel_id == (m.table.thread_id or m.table.channel_id)]
-    return here or matches
 
 
 class Typed:
@@ -62,32 +36,34 @@ class Typed:
         seat = match.table.seat_of(user_id)
         if seat is None or match.table.status != "playing":
             return False
-        is_present = match.table.players[seat].is_present
-        return is_present and self._actions.presenter(match).listens(match.view(seat))
+        may_act = match.table.players[seat].is_present and not match.table.is_asleep
+        return may_act and self._actions.presenter(match).listens(match.view(seat))
 
-    def _candidates(self, matches: list[Match], user_id: int) -> list[Match]:
+    async def _candidates(self, matches: list[Match], user_id: int, line: str) -> list[Match]:
         """The tables that a line could be for. If none listens, the newest will say why."""
         playing = [match for match in matches if match.table.has_started]
-        return [match for match in playing if self._listens(match, user_id)] or playing[:1]
+        listening = [match for match in playing if self._listens(match, user_id)]
+        if len(listening) < 2 or len(line) > MOST_TYPED_CHARACTERS:
+            return listening[:1] or playing[:1]
+        return [match for match in listening if await self._fits(match, user_id, line)] or listening
+
+    async def _fits(self, match: Match, user_id: int, line: str) -> bool:
+        words = await self._services.words_of(match.table.guild_id)
+        view = match.view(match.table.seat_of(user_id))
+        return self._actions.presenter(match).fits(view, line, words)
 
     def _ask_which(self, matches: list[Match], user_id: int, line: str, lang: Language) -> Screen:
-        text = SHARED[lang]
-        buttons = []
-        for match in matches[:_MOST_BUTTONS]:
-            prompt_id = match.prompt_id(match.table.seat_of(user_id))
-            control = table_control(match.table.id, "typed", one_line(line), prompt_id)
-            if clip(control, _CUSTOM_ID_LENGTH) != control:
-                return Screen(content=text("typed.which_by_reply"))
-            buttons.append(Button(table_label(self._actions, match, lang, user_id), control))
-        width = 1 if len(buttons) <= 5 else 5
-        return Screen(content=text("typed.which"), rows=button_rows(buttons, width))
+        control = partial(_typing_control, user_id=user_id, line=line)
+        if not all(map(control, matches)):
+            return Screen(content=SHARED[lang]("typed.which_by_reply"))
+        return ask_which(self._actions, matches, lang, user_id, control)
 
     async def by_command(self, call: Call, game: str, line: str) -> None:
         matches = await seated_matches(self._actions, call.user_id, call.guild_id)
         matches = [match for match in matches if match.table.game == game]
         if not matches:
             raise RefusedError("no_table")
-        found = self._candidates(nearest(matches, call.channel_id), call.user_id)
+        found = await self._candidates(nearest(matches, call.channel_id), call.user_id, line)
         if not found:
             raise RefusedError("not_started")
         if len(found) > 1:
@@ -100,9 +76,12 @@ class Typed:
         user_id = message.author.id
         try:
             matches = await seated_matches(self._actions, user_id)
-            found = _replied_to(message, matches) or self._candidates(matches, user_id)
+            found = _replied_to(message, matches)
+            found = found or await self._candidates(matches, user_id, message.content)
             if len(found) == 1:
-                await self._play(found[0], user_id, message.content)
+                match = await self._play(found[0], user_id, message.content)
+                # A fresh panel notifies, and stands below the typed line.
+                await self._actions.live.update_panels(match, user_id, repost=True)
                 return
             if not found:
                 raise RefusedError("not_started" if matches else "no_table")
@@ -113,7 +92,10 @@ class Typed:
             screen = _in_both_languages(f"refusal.{error.refusal.code}")
         except StorageError:
             screen = _in_both_languages("refusal.storage")
-        if screen.rows or self._replies.admits(user_id):
+        await self._reply(message, screen)
+
+    async def _reply(self, message: discord.Message, screen: Screen) -> None:
+        if self._replies.admits(message.author.id):
             with suppress(*errors.REQUEST_ERRORS):
                 await self._services.api.send(message.channel.id, screen, str(message.id))
 
@@ -124,12 +106,36 @@ class Typed:
             is_heard = live.presenter.hears_channel and not live.match.table.unlisted
             if is_heard and live.channel_id == channel_id and self._listens(live.match, user_id):
                 with suppress(RefusedError, StorageError):
-                    await self._play(live.match, user_id, message.content, in_dm=False)
+                    await self._overhear(live.match, message)
                 return
 
-    async def _play(self, match: Match, user_id: int, line: str, *, in_dm: bool = True) -> None:
+    async def _overhear(self, match: Match, message: discord.Message) -> None:
+        actions, user_id, line = self._actions, message.author.id, message.content
+        presenter, seat = actions.presenter(match), play.seat_of(match, user_id)
+        state = self._services.panel_states.touch(match.table.id, user_id)
+        words = await self._services.words_of(match.table.guild_id)
+        is_long = len(line) > MOST_TYPED_CHARACTERS
+        heard = "chat" if is_long else presenter.overheard(match.view(seat), line, words)
+        if heard == "move":
+            match = await self._play(match, user_id, line)
+            await actions.live.update_panels(match, user_id)
+        else:
+            await actions.note_presence(match, user_id)
+        scene = private_scene(presenter, match, seat, state)
+        answer, buttons = "", presenter.open_question(match.view(seat), scene)
+        if heard == "move":
+            answer = f"⚠️ {state.refusal}" if state.refusal else state.shown.notice * bool(buttons)
+        elif heard == "unsure" and (control := _typing_control(match, user_id, line)):
+            answer = scene.text("typed.unsure", line=escape(one_line(line)))
+            buttons = (Button(scene.text("button.play_it"), control, "primary"),)
+        if answer:
+            content = scene.text("typed.to", name=scene.name(seat), answer=answer)
+            await self._reply(message, Screen(content=content, rows=button_rows(buttons)))
+
+    async def _play(self, match: Match, user_id: int, line: str) -> Match:
         actions, table_id = self._actions, match.table.id
-        state = self._services.panel_states.touch(table_id, user_id)
+        await actions.live.rouse(match.table)
+        self._services.panel_states.touch(table_id, user_id)
         try:
             match = await actions.type_line(match, user_id, line, 0)
         except RefusedError as error:
@@ -140,9 +146,14 @@ class Typed:
                 # With no panel here, the refusal could only reach one through the database.
                 raise
             actions.show_refusal(match, user_id, RefusedError("storage"))
-        # A fresh panel notifies, and stands below the typed line.
-        is_reposted = in_dm or bool(state.shown.step or state.refusal)
-        await actions.live.update_panels(match, user_id, repost=is_reposted)
+        return await actions.note_presence(match, user_id)
+
+
+def _typing_control(match: Match, user_id: int, line: str) -> str:
+    """A custom id that plays the line at this table, or nothing if the line is too long for one."""
+    prompt_id = match.prompt_id(match.table.seat_of(user_id))
+    control = table_control(match.table.id, "typed", one_line(line), prompt_id)
+    return control if clip(control, _CUSTOM_ID_LENGTH) == control else ""
 
 
 def _replied_to(message: discord.Message, matches: list[Match]) -> list[Match]:

@@ -15,6 +15,7 @@ from bot.live.pages import MovePages, Page, Position
 from bot.tables import play, queries
 from bot.tables.match import Change, Match
 from bot.tables.model import Timer
+from bot.tables.names import thread_title
 from bot.tables.screens import channel_screen, public_scene
 from bot.ui.screen import Card, Screen
 from bot.wire import errors
@@ -58,6 +59,20 @@ class ChannelMessage(LiveMessage):
         self._must_move = False
         self._is_blocked = False
         self._is_lost = False
+        self._wants_thread: bool | None = None
+
+    @property
+    def is_undecided(self) -> bool:
+        return self._wants_thread is None and not self.post.thread_tried
+
+    def decide_on_thread(self, *, wanted: bool) -> None:
+        self._wants_thread = wanted
+
+    @property
+    def takes_up_the_channel(self) -> bool:
+        table = self.owner.match.table
+        is_elsewhere = table.thread_id or self._wants_thread or table.unlisted
+        return table.status == "playing" and not is_elsewhere
 
     async def answer(self, call: Call) -> None:
         """Acknowledge a press on the message, so that its token draws the result."""
@@ -109,7 +124,10 @@ class ChannelMessage(LiveMessage):
             return
         try:
             await self._store()
-            if table.thread_id and not self.post.thread_tried:
+            if self._wants_thread and self.post.message_id and not table.thread_id:
+                # A thread takes the id of the message that it starts from.
+                await self._set_thread(self.post.message_id)
+            if self.owner.match.table.thread_id and not self.post.thread_tried:
                 await self._move_to_thread()
             await self._draw()
         except discord.HTTPException as error:
@@ -225,18 +243,25 @@ class ChannelMessage(LiveMessage):
         self.post = replace(post, message_id=message_id)
         self.mark_stale()
 
+    async def _set_thread(self, thread_id: int) -> None:
+        def edit(match: Match) -> Change | None:
+            table = match.table
+            return Change(replace(table, thread_id=thread_id)) if table.is_open else None
+
+        await self.services.writer.change(self.table_id, edit)
+        self._wants_thread = False
+
     async def _move_to_thread(self) -> None:
         services, post, table = self.services, self.post, self.owner.match.table
         scene = public_scene(self.owner.presenter, table)
-        names = ", ".join(player.name for player in table.people)
-        title = scene.text("game.title")
+        title = thread_title(table, scene.text)
         try:
-            await services.api.open_thread(table.channel_id, table.thread_id, f"{title}: {names}")
+            await services.api.open_thread(table.channel_id, table.thread_id, title)
         except discord.HTTPException as error:
             if errors.is_passing(error):
                 raise
             if error.code != errors.THREAD_EXISTS:
-                self.post = replace(post, thread_tried=True)
+                await self._set_thread(0)
                 return
         where = scene.text("table.in_thread", thread=f"<#{table.thread_id}>")
         signpost = Screen(cards=(Card(title=title, text=where),))
@@ -253,6 +278,7 @@ class ChannelMessage(LiveMessage):
             if errors.is_passing(error):
                 raise
             channel_id = table.channel_id
+            await self._set_thread(0)
         self.post = replace(post, thread_tried=True)
         self._turn_page(post.start, channel_id)
         await self._store()

@@ -21,3 +21,10 @@ class Inbox(Record, frozen=True):
     """The channel and id of each old panel or reminder to delete. The name is stored."""
     results_to: int = 0
     """The sequence number of the last result that was left standing as a message."""
+    warned_of: int = 0
+    """The last prompt whose deadline was announced."""
+    called_until: float = 0.0
+    """Of the last call back to a woken table that was sent."""
+    told_ended: bool = False
+    unconfirmed: tuple[int, str] | None = None
+    """A prompt's id and, in JSON, the step in which a move for it waits to be confirmed."""

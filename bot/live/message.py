@@ -124,6 +124,11 @@ class LiveMessage(ABC):
         self._cancel_alarm()
         self._alarm = self.services.clock.call_at(moment, ring)
 
+    def mark_stale_by(self, moment: float) -> None:
+        """Unless `sync` is to run sooner, and so can ask again."""
+        if self._alarm is None and not self.is_stale:
+            self.mark_stale_at(moment)
+
     def retire(self) -> None:
         """Leave the message as it is from now on."""
         self.is_retired = True

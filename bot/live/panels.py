@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import discord
+import msgspec
 from msgspec.structs import replace
 
 from bot.live.inbox import Inbox
@@ -14,8 +15,10 @@ from bot.tables import queries
 from bot.tables.match import Match
 from bot.tables.model import Timer
 from bot.tables.panel_state import PanelState
+from bot.tables.presenter import Show
 from bot.tables.screens import panel_screen, private_scene, result_screen
 from bot.ui.screen import Screen
+from bot.ui.text import SHARED
 from bot.wire import errors
 from bot.wire.api import EditToken
 from bot.wire.budget import Ticket, Urgency, WithdrawnError
@@ -69,11 +72,24 @@ class Panel(LiveMessage):
 
     async def answer(self, call: Call, match: Match) -> None:
         """Draw the panel as the answer to its player's press or command."""
+        # The table may have moved on since the press was read, and been drawn already.
+        match = max(self.owner.match, match, key=lambda each: each.table.seq)
         with self.services.writer.guard(self.table_id):
             screen = self.next_screen(match)
         with self.writing() as write:
             if await answer_with(call, screen, self.state):
                 write.screen = screen
+
+    def withdraw(self) -> None:
+        """For a player who is no longer at the table: leave nothing that looks live."""
+        self.retire()
+        self.services.tasks.spawn(self._remove(self.state))
+
+    async def _remove(self, state: PanelState) -> None:
+        if token := state.in_channel:
+            gone = Screen(content=SHARED[state.language or "en"]("lobby.left"))
+            with suppress(*errors.REQUEST_ERRORS):
+                await self.services.api.edit_by_token(token, gone)
 
 
 class ChannelPanel(Panel):
@@ -116,6 +132,36 @@ class DmPanel(Panel):
         """Those that are still to be left standing."""
         self._result_id = 0
 
+    def _restore_step(self) -> None:
+        """Bring back a move that was waiting at Confirm when its state was last in memory."""
+        match, kept = self.owner.match, self.inbox.unconfirmed
+        if kept and kept[0] == match.prompt_id(self.seat) and not self.state.at:
+            with suppress(msgspec.DecodeError):
+                step = msgspec.json.decode(kept[1], type=self.owner.presenter.step_type)
+                state = self.services.panel_states.touch(self.table_id, self.user_id)
+                state.show(Show(step), kept[0])
+
+    def unconfirmed_move(self) -> object | None:
+        self._restore_step()
+        presenter, match = self.owner.presenter, self.owner.match
+        scene = private_scene(presenter, match, self.seat, self.state)
+        is_choosing = scene.step and match.prompt_id(self.seat)
+        return presenter.unconfirmed_move(match.view(self.seat), scene) if is_choosing else None
+
+    def _note_unconfirmed(self) -> None:
+        kept = None
+        if self.unconfirmed_move() is not None:
+            kept = self.state.prompt_id, msgspec.json.encode(self.state.shown.step).decode()
+        if kept != self.inbox.unconfirmed:
+            self.inbox = replace(self.inbox, unconfirmed=kept)
+
+    async def _remove(self, state: PanelState) -> None:
+        inbox = self.inbox
+        for place in ((inbox.channel_id, inbox.message_id), inbox.reminder, *inbox.litter):
+            if place and place[1]:
+                with suppress(*errors.REQUEST_ERRORS):
+                    await self.services.api.delete(*place)
+
     def next_screen(self, match: Match) -> Screen:
         presenter, is_present = self.owner.presenter, match.table.players[self.seat].is_present
         for entry in match.recent:
@@ -152,6 +198,7 @@ class DmPanel(Panel):
         super().mark_stale()
 
     async def sync(self) -> None:
+        self._note_unconfirmed()
         self._follow_the_player()
         try:
             if not self.inbox.closed:
@@ -169,7 +216,12 @@ class DmPanel(Panel):
         """Send or take back whatever reminders the table now calls for."""
         self.inbox = await self._reminders.tell_of_closed_dms(self.inbox)
         self.inbox = await self._reminders.take_back(self.inbox)
+        self.inbox = await self._reminders.call_back(self.inbox, self.state)
         self.inbox = await self._reminders.remind(self.inbox, self.state)
+        self.inbox = await self._reminders.warn(self.inbox, self.state)
+        self.inbox = await self._reminders.tell_of_ending(self.inbox, self.state)
+        if (moment := self._reminders.warning_time(self.inbox)) is not None:
+            self.mark_stale_by(moment)
 
     async def _store(self) -> None:
         inbox = self.inbox

@@ -177,13 +177,14 @@ class Peers:
         had_trouble = news.trouble_at != self._their_trouble_at
         self._their_trouble_at = news.trouble_at
         if had_trouble:
-            self._services.writer.trouble_at = clock.now()
-        if had_trouble or not self._live.is_up(DM_SHARD):
+            self._services.writer.downtime.add(clock.now() - _SILENCE_SECONDS, clock.now())
+        if not self._live.is_up(DM_SHARD):
             self._live.shard_up(DM_SHARD)
 
     def _dms_silent(self) -> None:
         log.warning("Nothing is heard from the process with shard 0, so clocks are on hold")
-        self._live.shard_down(DM_SHARD)
+        since = self._services.clock.now() - _SILENCE_SECONDS
+        self._services.writer.downtime.begin(DM_SHARD, since)
 
     async def _take_in_turn(self, news: TableNews) -> None:
         async with self._queues.setdefault(news.table_id, asyncio.Lock()):

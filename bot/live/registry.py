@@ -7,6 +7,8 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
+from bot.clock import Alarm
+from bot.live.heartbeat import Heartbeat, beat_seconds
 from bot.live.panels import answer_with
 from bot.live.peers import Peers
 from bot.live.table import LiveTable
@@ -15,17 +17,18 @@ from bot.services import Services
 from bot.sharding import DM_SHARD
 from bot.store.database import StorageError
 from bot.tables import play, queries
+from bot.tables.downtime import STORAGE
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.screens import panel_screen
+from bot.tables.waiting import Wait, wait_of
 from bot.ui.screen import Screen
 from bot.ui.text import LANGUAGES, SHARED
 from bot.wire import errors
 from bot.wire.call import Call
 
 _RETRY_SECONDS = 2.0
-# Discord replays what a shorter drop made us miss, in time for it to be answered.
-_HARMLESS_DROP_SECONDS = 2.0
+_SWEEP_SECONDS = 3600.0
 
 
 class LiveTables:
@@ -33,13 +36,22 @@ class LiveTables:
         self._services = services
         self.tables: dict[str, LiveTable] = {}
         self._by_channel: defaultdict[int, set[LiveTable]] = defaultdict(set)
-        self._offline = dict.fromkeys((DM_SHARD, *services.writer.sharding.ids), float("-inf"))
-        """When each shard that is down went down. Every table is played through DMs too."""
+        self._downtime = services.writer.downtime
+        self._heartbeat = Heartbeat(services, lambda: [t.match.table for t in self.tables.values()])
+        self._sweep_alarm: Alarm | None = None
+        self._has_started = False
+        self._begin_shards_down(None)
         self._peers = Peers(services, self)
         self._refreshing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._retiring: set[str] = set()
         self._doubted: set[str] = set()
         services.writer.watchers.append(self)
+        self._downtime.on_change.append(self._downtime_changed)
+
+    def _begin_shards_down(self, since: float | None) -> None:
+        # Every table is played through DMs too.
+        for shard_id in (DM_SHARD, *self._services.writer.sharding.ids):
+            self._downtime.begin(shard_id, since)
 
     def in_channel(self, channel_id: int) -> list[LiveTable]:
         return list(self._by_channel.get(channel_id, ()))
@@ -66,14 +78,31 @@ class LiveTables:
         clock.call_at(clock.now() + _RETRY_SECONDS, lambda: tasks.spawn(work()))
 
     def _open(self, match: Match, places: dict[int, str] | None) -> LiveTable:
-        live = LiveTable(self._services, match, places, lambda: not self._offline, self._done)
+        live = LiveTable(
+            self._services, match, places, lambda: not self._downtime.is_on, self._done
+        )
         self.tables[match.table.id] = live
         return live
 
     def _update(self, live: LiveTable, match: Match) -> None:
         for channel_id in filter(None, (match.table.channel_id, match.table.thread_id)):
             self._by_channel[channel_id].add(live)
+        self._choose_thread(live, match.table)
         live.update(match)
+        self._heartbeat.beat_within(beat_seconds(match.table))
+
+    def _choose_thread(self, live: LiveTable, table: Table) -> None:
+        """The first table in a channel plays there, among the chat. Later ones get a thread."""
+        is_starting = table.status == "playing" and (
+            table.seq == 1 or not live.match.table.has_started
+        )
+        if is_starting and table.can_thread and not table.unlisted and live.channel.is_undecided:
+            live.channel.decide_on_thread(
+                wanted=any(
+                    other is not live and other.channel.takes_up_the_channel
+                    for other in self.in_channel(table.channel_id)
+                )
+            )
 
     def _remove(self, table_id: str) -> None:
         if live := self.tables.pop(table_id, None):
@@ -84,10 +113,40 @@ class LiveTables:
                     del self._by_channel[channel_id]
 
     def _done(self, live: LiveTable) -> None:
-        table_id = live.match.table.id
-        self._remove(table_id)
-        self._retiring.add(table_id)
-        self._services.tasks.spawn(self._retire(table_id))
+        table = live.match.table
+        self._remove(table.id)
+        if wait := wait_of(table):
+            self._services.writer.release(table.id)
+            self._services.tasks.spawn(self._store_away(table, wait))
+        else:
+            self._retiring.add(table.id)
+            self._services.tasks.spawn(self._retire(table.id))
+
+    async def _store_away(self, table: Table, wait: Wait) -> None:
+        try:
+            await queries.store_away(self._services.database, table, wait)
+        except StorageError:
+            self._later(lambda: self.refresh(table.id))
+
+    async def rouse(self, table: Table) -> None:
+        """Take up a table that was stored away, as one of its players is back."""
+        if table.is_open and table.id not in self.tables and self._peers.is_ours(table.guild_id):
+            await self.refresh(table.id)
+
+    def _sweep_later(self) -> None:
+        clock, tasks = self._services.clock, self._services.tasks
+        moment = clock.now() + _SWEEP_SECONDS
+        self._sweep_alarm = clock.call_at(moment, lambda: tasks.spawn(self._sweep()))
+
+    async def _sweep(self) -> None:
+        """Take up the tables whose wait has run out, for their schedulers to close."""
+        self._sweep_later()
+        now = self._services.clock.now()
+        with suppress(StorageError):
+            for table_id, guild_id, wait in await queries.overdue(self._services.database, now):
+                is_due = wait.due + self._downtime.lost_since(wait.since) <= now
+                if is_due and self._peers.is_ours(guild_id):
+                    await self.refresh(table_id)
 
     async def _retire(self, table_id: str) -> None:
         async with self._refresh_lock(table_id):
@@ -100,7 +159,10 @@ class LiveTables:
     async def start(self) -> None:
         """Claim this process's shards, and take up its tables."""
         await self._peers.join(self._database_back)
+        self._begin_shards_down(await self._heartbeat.recall())
         await self.resume(wake=False)
+        self._sweep_later()
+        self._has_started = True
         self._peers.start()
 
     def _database_back(self) -> None:
@@ -110,7 +172,7 @@ class LiveTables:
             except StorageError:
                 self._later(catch_up)
 
-        self._services.writer.trouble_at = self._services.clock.now()
+        self._downtime.end(STORAGE)
         self._services.tasks.spawn(catch_up())
 
     async def resume(self, *, wake: bool) -> None:
@@ -173,22 +235,22 @@ class LiveTables:
                 await services.api.send(channel_id or listing.channel_id, screen, f"{table_id}-p")
 
     def is_up(self, shard_id: int) -> bool:
-        return shard_id not in self._offline
+        return not self._downtime.has(shard_id)
 
     def shard_down(self, shard_id: int) -> None:
-        if shard_id not in self._offline:
-            self._offline[shard_id] = self._services.clock.now()
-            self._wake_all()
+        self._downtime.begin(shard_id)
 
     def shard_up(self, shard_id: int) -> None:
-        now = self._services.clock.now()
-        if now - self._offline.pop(shard_id, now) > _HARMLESS_DROP_SECONDS:
-            self._services.writer.trouble_at = now
-        self._wake_all()
+        self._downtime.end(shard_id)
+        if self._downtime.is_on:
+            # Another shard holds the clocks, but CPUs can move and screens be drawn.
+            self._downtime_changed()
 
-    def _wake_all(self) -> None:
-        for live in list(self.tables.values()):
-            self._update(live, live.match)
+    def _downtime_changed(self) -> None:
+        if self._has_started:
+            self._heartbeat.beat_within(_RETRY_SECONDS)
+            for live in list(self.tables.values()):
+                self._update(live, live.match)
 
     async def answer_with_panel(self, call: Call, match: Match) -> None:
         """Have the caller's panel draw itself as the answer to their press or command."""
@@ -220,6 +282,10 @@ class LiveTables:
             self._services.panel_states.drop(table.id, user_id)
 
     def close(self) -> None:
+        self._has_started = False
         self._peers.stop()
+        self._heartbeat.stop()
+        if self._sweep_alarm is not None:
+            self._sweep_alarm.cancel()
         for table_id in list(self.tables):
             self._remove(table_id)

@@ -10,8 +10,10 @@ from bot.refusals import RefusedError
 from bot.services import Services
 from bot.store.database import StorageError
 from bot.tables import play
+from bot.tables.downtime import STORAGE
 from bot.tables.match import Change, Match
 from bot.tables.model import CloseReason, Timer
+from bot.tables.waiting import Wait, wait_of
 from bot.tables.writer import Edit
 from bot.workers.cpus import CpuError
 from engine.rng import Rng, derive_seed
@@ -20,11 +22,25 @@ log = logging.getLogger(__name__)
 
 DELIVERY_GRACE_SECONDS = 10.0
 DESERTED_SECONDS = 600.0
+"""For a tagged table, which never sleeps."""
 _RETRY_SECONDS = 2.0
 
 
+# Less lost time than this is given back without a new deadline being shown.
+_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN = 2.0, 0.01
+
+
 class Scheduler:
-    def __init__(self, services: Services, match: Match, is_online: Callable[[], bool]) -> None:
+    def __init__(
+        self,
+        services: Services,
+        match: Match,
+        is_online: Callable[[], bool],
+        unconfirmed: Callable[[int], object | None] = lambda seat: None,
+    ) -> None:
+        """`unconfirmed` gives the move that a seat has chosen, and has only to confirm."""
+        self._downtime = services.writer.downtime
+        self._unconfirmed = unconfirmed
         self._services = services
         self._match = match
         self._is_online = is_online
@@ -76,38 +92,53 @@ class Scheduler:
         table = self._match.table
         running = [timer for timer in table.timers if timer.left is None]
         if table.status == "lobby":
-            yield self._closing(60.0 * self._services.config.limits.lobby_minutes, "expired")
+            lobby_seconds = 60.0 * self._services.config.limits.lobby_minutes
+            yield from self._closing(Wait(table.changed_at, table.changed_at + lobby_seconds))
+        elif wait := wait_of(table):
+            yield from self._closing(wait)
         elif table.is_deserted and running:
-            # CPUs do not play to an empty room: the seats wait for someone to come back.
-            yield self._closing(max(DESERTED_SECONDS, *(t.allowed for t in running)), "abandoned")
+            seconds = max(DESERTED_SECONDS, *(timer.allowed for timer in running))
+            yield from self._closing(
+                Wait(table.changed_at, table.changed_at + seconds), "abandoned"
+            )
         else:
             for timer in running:
                 if not table.players[timer.seat].is_present:
                     yield from self._cpu_job(timer)
-                elif self._is_online():
+                elif self._is_online() and not table.waits_on(timer):
                     yield self._clock_job(timer)
 
-    def _closing(self, seconds: float, reason: CloseReason) -> tuple[float, Edit]:
-        table = self._match.table
+    def _closing(self, wait: Wait, reason: CloseReason = "expired") -> Iterator[tuple[float, Edit]]:
+        seq, lost = self._match.table.seq, self._downtime.lost_since(wait.since)
 
         def close(match: Match) -> Change | None:
-            if self._services.clock.now() < self._services.writer.trouble_at + seconds:
-                return None
-            return play.close_if_unchanged(match, table.seq, reason)
+            is_due = self._is_online() and self._downtime.lost_since(wait.since) == lost
+            return play.close_if_unchanged(match, seq, reason) if is_due else None
 
-        return max(table.changed_at, self._services.writer.trouble_at) + seconds, close
+        if self._is_online():
+            yield wait.due + lost, close
 
     def _clock_job(self, timer: Timer) -> tuple[float, Edit]:
-        writer = self._services.writer
+        services, lost_since = self._services, self._downtime.lost_since
+        lost = lost_since(timer.started)
+        is_shown_wrong = lost > max(_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN * timer.allowed)
 
         def ring(match: Match) -> Change | None:
-            if timer in match.table.timers and timer.started < writer.trouble_at:
-                return play.restart_clocks(match)
-            return play.time_out(match, timer)
+            table = match.table
+            if timer not in table.timers or not self._is_online():
+                return None
+            if is_shown_wrong or lost_since(timer.started) != lost:
+                return play.give_back(match, services.clock.now(), lost_since)
+            acted_at = services.panel_states.get(table.id, table.players[timer.seat].user_id).at
+            return play.time_out(
+                match,
+                timer,
+                was_active=acted_at > timer.started,
+                unconfirmed=self._unconfirmed(timer.seat),
+            )
 
-        if timer.started < writer.trouble_at:
-            return 0.0, ring
-        return timer.deadline + self._delays.get(timer, DELIVERY_GRACE_SECONDS), ring
+        delay = self._delays.get(timer, DELIVERY_GRACE_SECONDS)
+        return 0.0 if is_shown_wrong else timer.deadline + lost + delay, ring
 
     def _cpu_job(self, timer: Timer) -> Iterator[tuple[float, Edit]]:
         services, table = self._services, self._match.table
@@ -146,8 +177,8 @@ class Scheduler:
                 writer.publish(match)
         except StorageError as error:
             log.log(logging.DEBUG if self._not_before else logging.WARNING, "Waiting: %s", error)
-            writer.trouble_at = self._services.clock.now()
-            self._not_before = writer.trouble_at + _RETRY_SECONDS
+            self._downtime.begin(STORAGE)
+            self._not_before = self._services.clock.now() + _RETRY_SECONDS
         except RefusedError:
             self._stopped = True
         else:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
+from bot.clock import Alarm
 from bot.live.channel import CHANNEL, ChannelMessage, Post
 from bot.live.inbox import Inbox
 from bot.live.message import LiveMessage
@@ -12,8 +13,12 @@ from bot.live.panels import ChannelPanel, DmPanel, Panel
 from bot.live.scheduler import Scheduler
 from bot.services import Services
 from bot.tables.match import Match
+from bot.tables.waiting import wait_of
 
 Place = TypeVar("Place", Post, Inbox)
+
+# By then its tokens have expired, so nothing is lost with its memory.
+IDLE_SECONDS = 16 * 60.0
 
 
 class LiveTable:
@@ -25,7 +30,10 @@ class LiveTable:
         is_online: Callable[[], bool],
         on_done: Callable[["LiveTable"], None],
     ) -> None:
-        """`places` says where an earlier run left the messages. It is None for a new table."""
+        """`places` says where an earlier run left the messages. It is None for a new table.
+
+        `on_done` is called once the table has ended and been drawn, or has long only waited.
+        """
         self.services = services
         self.presenter = services.presenters[match.table.game]
         self.match = match
@@ -33,7 +41,8 @@ class LiveTable:
         self._places = places or {}
         self._resumed = places is not None
         self._on_done = on_done
-        self._scheduler = Scheduler(services, match, is_online)
+        self._scheduler = Scheduler(services, match, is_online, self._unconfirmed)
+        self._idle_alarm: Alarm | None = None
         self._panels: dict[int, tuple[DmPanel, ChannelPanel]] = {}
         self.channel = ChannelMessage(self, self._place(CHANNEL, Post), resumed=self._resumed)
         self._seat_panels()
@@ -53,8 +62,27 @@ class LiveTable:
         self._scheduler.update(self.match)
         for message in self._messages():
             message.mark_stale()
+        self._put_off_idling()
+
+    def _put_off_idling(self) -> None:
+        clock = self.services.clock
+        if self._idle_alarm is not None:
+            self._idle_alarm.cancel()
+        if not self._is_shut and wait_of(self.match.table):
+            self._idle_alarm = clock.call_at(clock.now() + IDLE_SECONDS, self._idled)
+
+    def _idled(self) -> None:
+        if all(message.is_resting for message in self._messages()):
+            self._on_done(self)
+        else:
+            self._put_off_idling()
+
+    def _unconfirmed(self, seat: int) -> object | None:
+        panels = self._panels.get(self.match.table.players[seat].user_id)
+        return panels[0].unconfirmed_move() if panels else None
 
     def mark_panels_stale(self, user_id: int, *, repost: bool = False) -> None:
+        self._put_off_idling()
         if user_id in self._panels:
             in_dm, in_channel = self._panels[user_id]
             (in_dm.repost if repost else in_dm.mark_stale)()
@@ -71,6 +99,7 @@ class LiveTable:
     def shut(self) -> None:
         self._is_shut = True
         self._scheduler.stop()
+        self._put_off_idling()
         for message in self._messages():
             message.retire()
         for player in self.match.table.people:
@@ -94,7 +123,7 @@ class LiveTable:
         }
         for user_id in self._panels.keys() - seats.keys():
             for panel in self._panels.pop(user_id):
-                panel.retire()
+                panel.withdraw()
             self.services.panel_states.drop(table.id, user_id)
         for user_id, seat in seats.items():
             if user_id not in self._panels:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
 from bot.store.database import Reader
@@ -24,16 +24,43 @@ FORMAT = "chabudai-match"
 VERSION = 1
 
 
+class HandOver(Struct, frozen=True):
+    """A seat passes between its player and a CPU."""
+
+    after_events: Annotated[int, Meta(ge=0)]
+    seat: Annotated[int, Meta(ge=0)]
+    kind: Literal["silent", "left", "returned"]
+
+
 class Replay(NamedTuple):
     table: Table
     outcome: Outcome
+    """For a match that was closed before its end, one with no ranks."""
     events: tuple[Event[Any], ...]
+    hand_overs: tuple[HandOver, ...] = ()
 
     def cards(self, presenter: AnyPresenter, language: Language, *, pictures: bool) -> list[Card]:
         """Each step with every hand shown, and then the standings."""
         scene = Scene(self.table, presenter.catalog[language], pictures=pictures)
-        steps = presenter.replay([event.fact for event in self.events], scene)
-        return [*steps, standings(presenter, self.table, self.outcome, scene)]
+        text, facts = scene.text, [event.fact for event in self.events]
+        players = [replace(player, absence=None) for player in self.table.players]
+        cards: list[Card] = []
+        told = 0
+        for change in (*self.hand_overs, None):
+            as_it_was = Scene(replace(self.table, players=tuple(players)), text, pictures=pictures)
+            steps = presenter.replay(facts[: change.after_events] if change else facts, as_it_was)
+            cards += [steps[number] for number in range(told, len(steps))]
+            told = max(told, len(steps))
+            if change:
+                note = text(f"note.{change.kind}", name=scene.name(change.seat))
+                cards.append(Card(title=cards[-1].title if cards else "", text=note))
+                label = scene.label(change.seat)
+                name = label if change.kind == "returned" else text("player.stand_in", name=label)
+                players[change.seat] = replace(players[change.seat], name=name)
+        if not self.outcome.ranks:
+            ending = text(f"closed.{self.table.close_reason}")
+            return [*cards, Card(title=text("game.title"), text=ending)]
+        return [*cards, standings(presenter, self.table, self.outcome, scene)]
 
 
 def unlocks_at(table: Table) -> float:
@@ -45,16 +72,23 @@ def unlocks_at(table: Table) -> float:
 
 
 async def load_replay(reader: Reader, game: AnyGame, table: Table) -> Replay:
-    """For a finished table. Raises UnreadableSaveError or msgspec.DecodeError if it is damaged."""
+    """For a table that has ended. Raises UnreadableSaveError or DecodeError if it is damaged."""
     outcome = game.outcome(saves.decode_state(game, table.state, table.state_version))
-    if outcome is None:
+    if outcome is None and table.status != "closed":
         raise saves.UnreadableSaveError("the match has no outcome")
-    events = tuple(
-        Event(event.audience, saves.decode_fact(game, event.fact, entry.version))
-        for entry in await queries.entries(reader, table.id, 0, table.seq)
-        for event in entry.events
-    )
-    return Replay(table, outcome, events)
+    events: list[Event[Any]] = []
+    hand_overs = []
+    for entry in await queries.entries(reader, table.id, 0, table.seq):
+        # A missed turn is played before its seat is handed over.
+        events += (
+            Event(event.audience, saves.decode_fact(game, event.fact, entry.version))
+            for event in entry.events
+        )
+        for note in entry.notes:
+            if note.kind in ("silent", "left", "returned") and note.seat is not None:
+                hand_overs.append(HandOver(len(events), note.seat, note.kind))
+    outcome = outcome or Outcome((), (), "closed", 0, rated=False)
+    return Replay(table, outcome, tuple(events), tuple(hand_overs))
 
 
 async def recent_tables(reader: Reader, guild_id: int, user_id: int, most: int) -> list[Table]:
@@ -105,6 +139,7 @@ class _Export(_Heading, kw_only=True):
     games: int
     rated: bool
     events: tuple[_Event, ...]
+    hand_overs: tuple[HandOver, ...] = ()
 
 
 def export(replay: Replay, game: AnyGame) -> bytes:
@@ -123,6 +158,7 @@ def export(replay: Replay, game: AnyGame) -> bytes:
         games=outcome.games,
         rated=is_rated(table, outcome),
         events=tuple(_Event(e.audience, Raw(saves.encode(e.fact))) for e in replay.events),
+        hand_overs=replay.hand_overs,
     )
     return saves.encode(document) + b"\n"
 
@@ -151,6 +187,8 @@ def read_export(text: str, game_named: Callable[[str], AnyGame]) -> Replay:
         raise ValueError(f"{game.name} cannot have {len(seats)} seats")
     if not document.events:
         raise ValueError("it has no events")
+    if any(each.seat >= len(seats) for each in document.hand_overs):
+        raise ValueError("a hand-over names a seat that is not there")
     events = []
     for number, event in enumerate(document.events, 1):
         try:
@@ -175,4 +213,4 @@ def read_export(text: str, game_named: Callable[[str], AnyGame]) -> Replay:
     )
     ranks, scores = zip(*((seat.rank, seat.score) for seat in seats), strict=True)
     outcome = Outcome(ranks, scores, document.reason, document.games, document.rated)
-    return Replay(table, outcome, tuple(events))
+    return Replay(table, outcome, tuple(events), document.hand_overs)

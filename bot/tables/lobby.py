@@ -13,6 +13,7 @@ from engine.options import Options, Preset
 
 CPU_LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
 HINTS_RULE = "hints"
+NO_CLOCK = "none"
 
 
 def _in_lobby(match: Match) -> Table:
@@ -78,6 +79,13 @@ def set_options(match: Match, user_id: int, choose: Callable[[Options], Options]
     return Change(replace(table, options=choose(table.options)))
 
 
+def set_pace(match: Match, user_id: int, choose: Callable[[Options], Options] | None) -> Change:
+    """None asks for no clock, which holds for as long as the player is alone."""
+    table = _as_member(match, user_id)
+    options = choose(table.options) if choose else table.options
+    return Change(replace(table, options=options, clock_chosen=choose is not None))
+
+
 def with_rule(game: AnyGame, options: Options, choice: str) -> Options:
     """Set a house rule from a menu's `key=value`."""
     for rule in game.house_rules:
@@ -91,7 +99,9 @@ def set_rule(match: Match, user_id: int, choice: str) -> Change:
     table = _as_member(match, user_id)
     if choice in (f"{HINTS_RULE}={True}", f"{HINTS_RULE}={False}"):
         return Change(replace(table, hints_allowed=choice.endswith(str(True))))
-    return Change(replace(table, options=with_rule(match.game, table.options, choice)))
+    table = replace(table, options=with_rule(match.game, table.options, choice))
+    is_clock = choice.startswith("turn_seconds=")
+    return Change(replace(table, clock_chosen=True) if is_clock else table)
 
 
 def set_language(match: Match, user_id: int, language: Language) -> Change:

@@ -1,8 +1,9 @@
 """The lobby, and the menu of house rules that the server's settings also use."""
 
 from bot.tables import choices
-from bot.tables.lobby import CPU_LEVELS, HINTS_RULE
+from bot.tables.lobby import CPU_LEVELS, HINTS_RULE, NO_CLOCK
 from bot.tables.model import Table
+from bot.tables.names import thread_title
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import Scene, table_control
 from bot.ui.screen import Button, Card, Field, Option, Row, Screen, Select
@@ -21,8 +22,8 @@ def rule_value(key: str, value: RuleValue, text: Text) -> str:
         if name in text:
             return text(name, value=value)
     if isinstance(value, int) and key.endswith("seconds"):
-        for unit, seconds in (("hours", 3600), ("minutes", 60)):
-            if value > 60 and value % seconds == 0:
+        for unit, seconds in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+            if value > (86400 if unit == "days" else 60) and value % seconds == 0:
                 return text(f"value.{unit}", count=value // seconds)
         return text("value.seconds", count=value)
     return str(value)
@@ -72,9 +73,10 @@ def length_name(presenter: AnyPresenter, options: Options, text: Text) -> str:
     return text(f"preset.{length}" if length else "lobby.own_length")
 
 
-def _pace_options(presenter: AnyPresenter, options: Options, text: Text) -> tuple[Option, ...]:
-    chosen = choices.pace_of(presenter, options)
-    return tuple(
+def _pace_options(presenter: AnyPresenter, table: Table, text: Text) -> tuple[Option, ...]:
+    chosen = NO_CLOCK if table.is_unhurried else choices.pace_of(presenter, table.options)
+    no_clock = Option(text("pace.no_clock"), NO_CLOCK, chosen=chosen == NO_CLOCK)
+    paces = tuple(
         Option(
             text(f"pace.{name}", time=rule_value("turn_seconds", rules["turn_seconds"], text)),
             name,
@@ -82,6 +84,7 @@ def _pace_options(presenter: AnyPresenter, options: Options, text: Text) -> tupl
         )
         for name, rules in presenter.paces.items()
     )
+    return (no_clock, *paces) if paces and len(table.people) == 1 else paces
 
 
 def house_rules_screen(presenter: AnyPresenter, table: Table, text: Text) -> Screen:
@@ -141,7 +144,7 @@ def lobby_screen(presenter: AnyPresenter, table: Table) -> Screen:
     else:
         footer = text("lobby.cpus_fill", count=missing) if missing > 0 else text("lobby.ready")
     card = Card(
-        title=text("game.title"),
+        title=thread_title(table, text),
         text=text("game.blurb"),
         fields=(
             Field(text("lobby.seats", count=len(seated), most=counts[-1]), "\n".join(seated)),
@@ -166,7 +169,7 @@ def _lobby_rows(presenter: AnyPresenter, table: Table, scene: Scene) -> tuple[Ro
         Button(each.label, control("preset", each.value), "primary" if each.chosen else "secondary")
         for each in length_options(presenter, table.options, text)
     )
-    paces = _pace_options(presenter, table.options, text)
+    paces = _pace_options(presenter, table, text)
     cpus = _cpu_options(table, scene)
     return (
         (

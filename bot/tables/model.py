@@ -32,6 +32,8 @@ class Player(Record, frozen=True, omit_defaults=True):
     """Why a CPU is standing in for this person."""
     misses: int = 0
     preferences: tuple[str, ...] = ()
+    called_until: float = 0.0
+    """While a person is being called back to a woken table, no clock of theirs starts."""
 
     @property
     def is_present(self) -> bool:
@@ -51,6 +53,13 @@ class Timer(Record, frozen=True):
     deadline: float
     left: float | None = None
     """The seconds that remain, while the prompt is set aside and its clock is stopped."""
+    is_brief: bool = False
+
+
+class Sleep(Record, frozen=True):
+    since: float
+    seat: int | None = None
+    """Who called the break. None if everyone went quiet."""
 
 
 class SoloPlace(Record, frozen=True):
@@ -93,6 +102,11 @@ class Table(Record, frozen=True, kw_only=True):
     state_version: int = 0
     timers: tuple[Timer, ...] = ()
     solo_place: SoloPlace | None = None
+    parent_id: int = 0
+    """Set where `channel_id` is a thread."""
+    clock_chosen: bool | None = None
+    """Whether the players picked a clock. None at a table from before that was noted."""
+    sleep: Sleep | None = None
 
     @property
     def is_open(self) -> bool:
@@ -105,6 +119,32 @@ class Table(Record, frozen=True, kw_only=True):
     @property
     def is_deserted(self) -> bool:
         return not any(player.is_present for player in self.players)
+
+    @property
+    def asleep_since(self) -> float | None:
+        """Set while nothing moves until somebody wakes the table."""
+        if self.status != "playing":
+            return None
+        if self.sleep is not None:
+            return self.sleep.since
+        return self.changed_at if self.is_deserted else None
+
+    @property
+    def is_asleep(self) -> bool:
+        return self.asleep_since is not None
+
+    @property
+    def is_unhurried(self) -> bool:
+        """Whether one person plays with no clock. A tagged table keeps the one it has."""
+        has_clock = self.clock_chosen
+        if has_clock is None:
+            has_clock = "turn_seconds" in self.options.rules
+        staying = sum(player.absence != "left" for player in self.people)
+        return staying == 1 and not has_clock and not self.tag
+
+    def waits_on(self, timer: Timer) -> bool:
+        """Whether this prompt will never run out."""
+        return self.is_unhurried and not timer.is_brief and self.players[timer.seat].is_present
 
     @property
     def people(self) -> tuple[Player, ...]:
@@ -130,7 +170,9 @@ class Table(Record, frozen=True, kw_only=True):
 class Note(Record, frozen=True, omit_defaults=True):
     """Something public that the table did, outside the game's rules."""
 
-    kind: Literal["started", "timeout", "silent", "left", "returned", "hint"]
+    kind: Literal[
+        "started", "timeout", "silent", "left", "returned", "hint", "break", "asleep", "woken"
+    ]
     seat: int | None = None
 
 

@@ -1,5 +1,7 @@
 """Changes to a table in play. Each returns a Change, or raises RefusedError."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -7,10 +9,12 @@ from msgspec.structs import replace
 from bot.refusals import RefusedError
 from bot.tables import lobby
 from bot.tables.match import Change, Match
-from bot.tables.model import Cause, CloseReason, Note, Player, Table, Timer
+from bot.tables.model import Cause, CloseReason, Note, Player, Sleep, Table, Timer
+from bot.tables.timers import stopped_at
 from engine.game import Refusal, Step, with_entry
 
 MISSES_BEFORE_A_CPU_STANDS_IN = 2
+CALL_BACK_SECONDS = 180.0
 
 
 def _with_player(table: Table, seat: int, player: Player) -> Table:
@@ -35,6 +39,8 @@ def acting_seat(match: Match, user_id: int, prompt_id: int) -> int:
     seat = seat_of(match, user_id)
     if not _in_play(match).players[seat].is_present:
         raise RefusedError("away")
+    if match.table.is_asleep:
+        raise RefusedError("asleep")
     if prompt_id and prompt_id != match.prompt_id(seat):
         is_anothers = any(p.id == prompt_id and p.required for p in match.prompts.values())
         raise RefusedError("not_your_turn" if is_anothers else "stale")
@@ -50,12 +56,27 @@ def _apply(match: Match, seat: int, action: object, cause: Cause) -> Change:
 
 def move(match: Match, user_id: int, prompt_id: int, action: object) -> Change:
     seat = acting_seat(match, user_id, prompt_id)
-    player = replace(match.table.players[seat], misses=0)
-    change = _apply(match, seat, action, "player")
-    return replace(change, table=_with_player(match.table, seat, player))
+    return replace(_apply(match, seat, action, "player"), table=_seen(match.table, seat))
 
 
-def _apply_default(match: Match, seat: int, cause: Cause) -> Change:
+def _seen(table: Table, seat: int) -> Table:
+    return _with_player(table, seat, replace(table.players[seat], misses=0, called_until=0.0))
+
+
+def show_presence(match: Match, user_id: int) -> Change | None:
+    """Whatever a player does shows that they are there. None unless that was in doubt."""
+    table, seat = match.table, match.table.seat_of(user_id)
+    if seat is None or table.status != "playing" or table.is_asleep:
+        return None
+    player = table.players[seat]
+    is_doubted = player.is_present and (player.misses or player.called_until)
+    return Change(_seen(table, seat)) if is_doubted else None
+
+
+def _apply_or_default(match: Match, seat: int, action: object | None, cause: Cause) -> Change:
+    if action is not None:
+        with suppress(RefusedError):
+            return _apply(match, seat, action, cause)
     try:
         return _apply(match, seat, match.prompts[seat].default, cause)
     except RefusedError as error:
@@ -65,30 +86,35 @@ def _apply_default(match: Match, seat: int, cause: Cause) -> Change:
 def cpu_move(match: Match, timer: Timer, action: object | None) -> Change | None:
     """Play a CPU's answer, or the default if it has no legal one."""
     table = match.table
-    if timer not in table.timers or table.players[timer.seat].is_present or table.is_deserted:
+    if timer not in table.timers or table.players[timer.seat].is_present or table.is_asleep:
         return None
-    if action is not None:
-        try:
-            return _apply(match, timer.seat, action, "cpu")
-        except RefusedError:
-            pass
-    return _apply_default(match, timer.seat, "cpu")
+    return _apply_or_default(match, timer.seat, action, "cpu")
 
 
-def time_out(match: Match, timer: Timer) -> Change | None:
-    """Does nothing unless that very clock is still running, so firing twice is harmless."""
-    if timer not in match.table.timers:
+def time_out(
+    match: Match, timer: Timer, *, was_active: bool = False, unconfirmed: object | None = None
+) -> Change | None:
+    """Does nothing unless that very clock is still running, so firing twice is harmless.
+
+    `was_active` says that the player did something during it, so that it is no missed turn.
+    """
+    table, seat = match.table, timer.seat
+    if timer not in table.timers or table.is_asleep or table.waits_on(timer):
         return None
-    change = _apply_default(match, timer.seat, "timeout")
+    is_missed = timer.required and not was_active and unconfirmed is None
+    if is_missed and not table.tag and all(p.misses for p in table.players if p.is_present):
+        asleep = replace(table, sleep=Sleep(timer.deadline), timers=())
+        return Change(asleep, notes=(Note("asleep"),))
+    change = _apply_or_default(match, seat, unconfirmed, "timeout")
     if not timer.required:
         return change
-    player = match.table.players[timer.seat]
-    player = replace(player, misses=player.misses + 1)
-    table = _with_player(match.table, timer.seat, player)
-    change = replace(change, table=table, notes=(Note("timeout", timer.seat),))
+    player = replace(table.players[seat], misses=table.players[seat].misses + 1 if is_missed else 0)
+    change = replace(
+        change, table=_with_player(table, seat, player), notes=(Note("timeout", seat),)
+    )
     if player.misses < MISSES_BEFORE_A_CPU_STANDS_IN:
         return change
-    return _hand_over(match, change, timer.seat, replace(player, absence="silent"))
+    return _hand_over(match, change, seat, replace(player, absence="silent"))
 
 
 def _hand_over(match: Match, change: Change, seat: int, player: Player) -> Change:
@@ -98,8 +124,9 @@ def _hand_over(match: Match, change: Change, seat: int, player: Player) -> Chang
         return change
     handed = match.game.hand_over(step.state, seat, human=player.is_present)
     table = _with_player(change.table, seat, player)
-    # A table that everybody had left was not counting time for anyone.
-    timers = () if match.table.is_deserted else tuple(t for t in table.timers if t.seat != seat)
+    # Such a table was not counting time for anyone.
+    was_untimed = match.table.is_deserted or match.table.is_unhurried
+    timers = () if was_untimed else tuple(t for t in table.timers if t.seat != seat)
     return replace(
         change,
         table=replace(table, timers=timers),
@@ -135,12 +162,39 @@ def leave_nameless(match: Match, user_id: int) -> Change | None:
     return _depart(match, seat, Player(absence="left"))
 
 
-def come_back(match: Match, user_id: int) -> Change | None:
+def come_back(match: Match, user_id: int, now: float | None = None) -> Change | None:
+    """Take a seat back from a CPU, and wake the table if it sleeps."""
     seat = seat_of(match, user_id)
-    player = _in_play(match).players[seat]
+    table = _in_play(match)
+    player, since = table.players[seat], table.asleep_since
+    change = None if since is None else _wake(table, seat, since, since if now is None else now)
     if player.is_present:
+        return change
+    change = change or Change(table)
+    return _hand_over(
+        match, change, seat, replace(change.table.players[seat], absence=None, misses=0)
+    )
+
+
+def _wake(table: Table, seat: int, since: float, now: float) -> Change:
+    staying = [each for each, p in enumerate(table.players) if p.user_id and p.absence != "left"]
+    until = now + CALL_BACK_SECONDS if {*staying} - {seat} else 0.0
+    players = tuple(
+        replace(player, misses=0, called_until=until) if each in staying else player
+        for each, player in enumerate(table.players)
+    )
+    timers = tuple(stopped_at(timer, since) for timer in table.timers)
+    woken = replace(table, sleep=None, players=players, timers=timers)
+    return Change(woken, notes=(Note("woken", seat),))
+
+
+def call_break(match: Match, user_id: int, now: float) -> Change | None:
+    if match.table.is_asleep and match.table.seat_of(user_id) is not None:
         return None
-    return _hand_over(match, Change(match.table), seat, replace(player, absence=None, misses=0))
+    seat = acting_seat(match, user_id, 0)
+    if match.table.tag:
+        raise RefusedError("no_break")
+    return Change(replace(match.table, sleep=Sleep(now, seat)), notes=(Note("break", seat),))
 
 
 def use_hint(match: Match, user_id: int, prompt_id: int) -> Change | None:
@@ -161,8 +215,15 @@ def prefer(match: Match, user_id: int, flag: str, *, on: bool) -> Change:
     )
 
 
+def give_back(match: Match, now: float, lost_since: Callable[[float], float]) -> Change | None:
+    """Move each deadline on by the time in which nobody could play."""
+    table = match.table
+    timers = tuple(stopped_at(timer, now - lost_since(timer.started)) for timer in table.timers)
+    return Change(replace(table, timers=timers)) if table.is_open and not table.is_asleep else None
+
+
 def restart_clocks(match: Match) -> Change | None:
-    """Start every running clock afresh, so that downtime costs nobody a turn."""
+    """Start every running clock afresh."""
     table = match.table
     stopped = tuple(timer for timer in table.timers if timer.left is not None)
     return Change(replace(table, timers=stopped)) if table.is_open else None

@@ -3,15 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, Literal
 
 from bot.refusals import RefusedError, explain
 from bot.tables.scene import PanelStep, Scene
-from bot.ui.screen import Card, Form, Screen
+from bot.ui.screen import Button, Card, Form, Screen
 from bot.ui.text import Catalog
 from engine.game import Action, Fact, Game, Outcome, Refusal, View
 from engine.options import Options, RuleValue
 from engine.words.referee import Referee
+
+Overheard = Literal["move", "chat", "unsure"]
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,26 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     @abstractmethod
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         """A fact as a line, or a result as a card, which stays in the channel and in each DM."""
+
+    def unconfirmed_move(self, view: View, scene: Scene) -> Action | None:
+        """The move that this step has only to confirm. It is played if time runs out."""
+        return None
+
+    def awaited(self, view: View) -> str:
+        """What a typed line must start with, to tell this table from a player's others."""
+        return ""
+
+    def fits(self, view: View, line: str, words: Words) -> bool:
+        """Whether a typed line is plainly meant for this table."""
+        return False
+
+    def overheard(self, view: View, line: str, words: Words) -> Overheard:
+        """What a line is, when the player on turn types it among the channel's chat."""
+        return "move"
+
+    def open_question(self, view: View, scene: Scene) -> tuple[Button, ...]:
+        """Buttons that answer the step's question in the channel. They must give nothing away."""
+        return ()
 
     def is_mid_move(self, view: View, scene: Scene) -> bool:
         """Whether the panel needs all its room, so that news and the shared buttons give way."""

@@ -6,6 +6,7 @@ import msgspec
 
 from bot.store.database import Database, Reader, Row, Statement, Transaction, apply
 from bot.tables.model import Entry, Table
+from bot.tables.waiting import Wait
 
 _decode_table = msgspec.json.Decoder(Table).decode
 _decode_entry = msgspec.json.Decoder(Entry).decode
@@ -79,8 +80,29 @@ async def _list(reader: Reader, condition: str, *args: object) -> list[Listing]:
     return [Listing(*row) for row in await reader.fetch(query, *args)]
 
 
+_STORED_AWAY = "EXISTS (SELECT 1 FROM stored_away s WHERE s.table_id = id AND s.seq = tables.seq)"
+
+
 async def live(reader: Reader) -> list[Listing]:
-    return await _list(reader, "live = 1")
+    """Those that need a process's attention."""
+    return await _list(reader, f"live = 1 AND NOT {_STORED_AWAY}")
+
+
+async def store_away(database: Database, table: Table, wait: Wait) -> None:
+    """Spare start-ups a table that only waits. Its next change undoes this."""
+    query = """INSERT INTO stored_away VALUES ($1, $2, $3, $4)
+        ON CONFLICT (table_id) DO UPDATE SET seq = $2, since = $3, due = $4"""
+    await database.commit([(query, (table.id, table.seq, *wait))])
+
+
+async def overdue(reader: Reader, now: float) -> list[tuple[str, int, Wait]]:
+    """The id, server and wait of each table that is stored away, and may have expired."""
+    rows = await reader.fetch(
+        """SELECT id, guild_id, since, due FROM stored_away s JOIN tables ON id = table_id
+        WHERE s.seq = tables.seq AND due <= $1""",
+        now,
+    )
+    return [(table_id, guild_id, Wait(*wait)) for table_id, guild_id, *wait in rows]
 
 
 async def is_live(reader: Reader, table_id: str) -> bool:
@@ -95,6 +117,24 @@ async def open_in_server(reader: Reader, guild_id: int) -> list[Listing]:
     """Newest first."""
     condition = "guild_id = $1 AND status IN ('lobby', 'playing') ORDER BY created_at DESC"
     return await _list(reader, condition, guild_id)
+
+
+async def count_in_use(reader: Reader, guild_id: int) -> int:
+    """A server's open tables, leaving out those that only wait, as others cannot clear them."""
+    condition = f"guild_id = $1 AND status IN ('lobby', 'playing') AND NOT {_STORED_AWAY}"
+    return len(await _list(reader, condition, guild_id))
+
+
+async def left_by(reader: Reader, user_id: int) -> list[Listing]:
+    """The tables still in play that a user has left, newest first."""
+    left = "SELECT table_id FROM seats WHERE user_id = $1 AND seated = 0"
+    condition = f"status = 'playing' AND id IN ({left}) ORDER BY created_at DESC"
+    return await _list(reader, condition, user_id)
+
+
+async def seated_users(reader: Reader, table_id: str) -> list[int]:
+    query = "SELECT user_id FROM seats WHERE table_id = $1 AND seated = 1"
+    return [user_id for (user_id,) in await reader.fetch(query, table_id)]
 
 
 async def seating(reader: Reader, user_id: int) -> list[Listing]:
@@ -115,7 +155,8 @@ async def shelve(transaction: Transaction, table_id: str) -> None:
 async def retire(transaction: Transaction, table_id: str) -> None:
     """Note that an ended table has nothing left to deliver."""
     await transaction.execute("UPDATE tables SET live = 0 WHERE id = $1", table_id)
-    await transaction.execute("DELETE FROM surfaces WHERE table_id = $1", table_id)
+    for name in ("surfaces", "stored_away"):
+        await transaction.execute(f"DELETE FROM {name} WHERE table_id = $1", table_id)
 
 
 async def places(reader: Reader, table_id: str) -> dict[int, str]:

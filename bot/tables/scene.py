@@ -88,7 +88,15 @@ class Scene:
     def deadline(self, seat: int | None) -> str:
         """When a person's clock runs out, as a live timestamp. Empty if none is running."""
         timer = self._table.timer_of(seat)
-        return "" if timer is None or self.is_cpu(timer.seat) else countdown(timer.deadline)
+        if timer is None or self.is_cpu(timer.seat):
+            return ""
+        is_running = not self._table.is_asleep and not self._table.waits_on(timer)
+        return countdown(timer.deadline) if is_running else ""
+
+    def clock(self, seat: int | None) -> str:
+        """`deadline` with its sign, to end a line with."""
+        moment = self.deadline(seat)
+        return moment and f"⏳\N{NO-BREAK SPACE}{moment}"
 
     def control(self, verb: str, argument: object = "", *, prompt_id: int | None = None) -> str:
         """A custom id that goes stale with a prompt: by default this seat's, with 0 none."""

@@ -7,12 +7,15 @@ from msgspec.structs import replace
 from bot.tables.lobby_screen import lobby_screen, seat_line
 from bot.tables.match import Match
 from bot.tables.model import Entry, Note, Table
+from bot.tables.names import table_name, thread_title
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import AnyPresenter
 from bot.tables.recap import recap, told_in
 from bot.tables.scene import PanelStep, Scene, table_control
-from bot.ui.markup import clip
+from bot.tables.waiting import wait_of
+from bot.ui.markup import clip, day_and_time
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
+from bot.ui.text import Text
 from engine.game import Outcome
 
 _LINES_BEFORE_A_RESULT = 2
@@ -60,15 +63,27 @@ def _against_the_records(table: Table, outcome: Outcome, scene: Scene) -> list[s
     return lines
 
 
+def _verdict(
+    presenter: AnyPresenter, places: tuple[int, ...], outcome: Outcome, scene: Scene
+) -> str:
+    """A game's own verdict goes by the score alone, and so may name someone who walked out."""
+    winners = [seat for seat in scene.seats if places[seat] == 1]
+    if winners == [seat for seat in scene.seats if outcome.ranks[seat] == 1]:
+        return presenter.verdict(outcome, scene)
+    return scene.text("end.by_default", names=scene.text("comma").join(map(scene.name, winners)))
+
+
 def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Scene) -> Card:
     text = scene.text
     is_drawn = table.is_drawn(outcome)
-    lines = [text("end.drawn") if is_drawn else presenter.verdict(outcome, scene)]
-    for rank, seat in sorted(zip(table.places(outcome), scene.seats, strict=True)):
+    places = table.places(outcome)
+    lines = [text("end.drawn") if is_drawn else _verdict(presenter, places, outcome, scene)]
+    for rank, seat in sorted(zip(places, scene.seats, strict=True)):
         place = _MEDALS.get(rank) or text("end.place", rank=rank)
+        has_no_place = is_drawn or table.players[seat].absence
         line = text(
             "end.line",
-            place="▫️" if is_drawn else place if len(table.players) > 1 else "🙂",
+            place="▫️" if has_no_place else place if len(table.players) > 1 else "🙂",
             name=seat_line(table, seat, scene),
             score=outcome.scores[seat],
         )
@@ -82,8 +97,33 @@ def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Sc
     )
 
 
-def _closed(table: Table, scene: Scene) -> Card:
-    return Card(title=scene.text("game.title"), text=scene.text(f"closed.{table.close_reason}"))
+def _closed(table: Table, scene: Scene) -> Screen:
+    text = scene.text
+    card = Card(title=thread_title(table, text), text=text(f"closed.{table.close_reason}"))
+    replay = Button(text("button.replay"), f"replay:{table.id}:0")
+    return Screen(cards=(card,), rows=((replay,),) if table.has_started and not table.tag else ())
+
+
+def _asleep(table: Table, scene: Scene) -> Card:
+    text, wait = scene.text, wait_of(table)
+    if wait is None:
+        return Card(text=text("table.deserted"), colour=WARNING)
+    caller = table.sleep.seat if table.sleep else None
+    why = text("sleep.quiet") if caller is None else text("sleep.break", name=scene.name(caller))
+    until = text("sleep.until", date=day_and_time(wait.due))
+    return Card(text=f"{why}\n{until}", colour=WARNING)
+
+
+def _wake_button(table: Table, scene: Scene) -> Button:
+    return Button(scene.text("button.wake"), table_control(table.id, "back"), "success", "▶️")
+
+
+def _named(table: Table, scene: Scene, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    """The table's name opens the first card, on its line of small print if it has one."""
+    first, name = cards[0], table_name(table.id, scene.text)
+    small_print = first.text.removeprefix("-# ")
+    joint = "　" if small_print != first.text else "\n"
+    return (replace(first, text=f"-# {name}{joint}{small_print}".rstrip()), *cards[1:])
 
 
 def _remember_button(presenter: AnyPresenter, match: Match, scene: Scene) -> tuple[Button, ...]:
@@ -117,18 +157,22 @@ def channel_screen(presenter: AnyPresenter, match: Match) -> Screen:
     scene = public_scene(presenter, table)
     text = scene.text
     if table.status == "closed":
-        return Screen(cards=(_closed(table, scene),))
+        return _closed(table, scene)
     if match.outcome is not None:
         card = standings(presenter, table, match.outcome, scene)
-        return Screen(cards=(card,), rows=(_ending_row(presenter, match, scene),))
+        cards = _named(table, scene, (card,))
+        return Screen(cards=cards, rows=(_ending_row(presenter, match, scene),))
     shared = (
         Button(text("button.hand"), table_control(table.id, "hand"), "primary"),
         Button(text("button.rules"), f"rules:{table.game}:1"),
         *_remember_button(presenter, match, scene),
     )
     own = presenter.table(match.view(None), scene)
-    waiting = (Card(text=text("table.deserted"), colour=WARNING),) if table.is_deserted else ()
-    return Screen(cards=own.cards + waiting, rows=(*own.rows, shared))
+    cards = _named(table, scene, own.cards)
+    if table.is_asleep:
+        rows = ((_wake_button(table, scene), *shared),)
+        return Screen(cards=(*cards, _asleep(table, scene)), rows=rows)
+    return Screen(cards=cards, rows=(*own.rows, shared))
 
 
 def result_screen(
@@ -157,28 +201,36 @@ def panel_screen(
     scene = private_scene(presenter, match, seat, state, in_dm=in_dm)
     text = scene.text
     if table.status == "closed":
-        return Screen(cards=(_closed(table, scene),))
+        return _closed(table, scene)
     if match.outcome is None and (absence := table.players[seat].absence):
         back = Button(text("button.come_back"), table_control(table.id, "back"), "success")
-        card = Card(title=text("game.title"), text=text(f"panel.{absence}"), colour=WARNING)
-        return Screen(cards=(card,), rows=((back,),))
+        card = Card(title=thread_title(table, text), text=text(f"panel.{absence}"), colour=WARNING)
+        asleep = (_asleep(table, scene),) if table.is_asleep else ()
+        if state.shown.step == LEAVING and absence != "left":
+            return leaving_screen(table, text)
+        return Screen(cards=(card, *asleep), rows=((back,),))
+    if match.outcome is None and state.shown.step == LEAVING:
+        return leaving_screen(table, text)
+    if table.is_asleep:
+        card = replace(_asleep(table, scene), title=thread_title(table, text))
+        rows = ((_wake_button(table, scene), *_last_buttons(table, text)),)
+        return Screen(cards=(*_notices("", state), card), rows=rows)
 
     view = match.view(seat)
     own = presenter.panel(view, scene)
     is_mid_move = presenter.is_mid_move(view, scene)
     moves, own_news = ("", "") if is_mid_move else recap(presenter, match, seat, scene)
-    screen, notices = Screen(content=moves, cards=own.cards), _notices(own_news, state)
+    screen, notices = Screen(content=moves), _notices(own_news, state)
     if match.outcome is not None:
-        cards = (*own.cards, standings(presenter, table, match.outcome, scene), *notices)
+        final = standings(presenter, table, match.outcome, scene)
+        cards = (*_named(table, scene, (*own.cards, final)), *notices)
         return replace(screen, cards=cards, rows=(_ending_row(presenter, match, scene),))
-    if state.shown.step == LEAVING:
-        return _leaving(table, scene, screen)
     if table.guided and (guide := presenter.guide(view, scene)):
         notices = (Card(text=f"**{text('panel.guide')}**　{guide}", colour=GUIDANCE), *notices)
     shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
-    rows = tuple(filter(None, (*own.rows, shared)))
-    cards = (*own.cards[:-1], *notices, *own.cards[-1:])
-    return replace(screen, cards=cards, rows=rows[:_MOST_ROWS])
+    all_rows = tuple(filter(None, (*own.rows, shared)))
+    *above, last = _named(table, scene, own.cards)
+    return replace(screen, cards=(*above, *notices, last), rows=all_rows[:_MOST_ROWS])
 
 
 def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) -> Row:
@@ -188,19 +240,29 @@ def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) 
         label = text("button.hint" if table.hinted or table.guided else "button.hint_unrates")
         control = table_control(table.id, "hint", prompt_id=match.prompt_id(scene.seat))
         hint = (Button(label, control, emoji="💡"),)
+    rules, leave = _last_buttons(table, text)
+    if table.is_unhurried or table.tag:
+        return (*hint, rules, leave)
+    pause = Button(text("button.pause"), table_control(table.id, "pause"))
+    # Four buttons would wrap on a phone.
+    return (*(hint or (rules,)), pause, leave)
+
+
+def _last_buttons(table: Table, text: Text) -> tuple[Button, Button]:
     return (
-        *hint,
         Button(text("button.rules"), f"rules:{table.game}:1"),
         Button(text("button.leave"), table_control(table.id, "leaving"), "danger"),
     )
 
 
-def _leaving(table: Table, scene: Scene, screen: Screen) -> Screen:
-    text = scene.text
+def leaving_screen(table: Table, text: Text) -> Screen:
+    """Asks before a seat is given up. `text` is the game's."""
     is_last = sum(player.absence != "left" for player in table.people) == 1
-    question = Card(text=text("panel.leave_last" if is_last else "panel.leave"), colour=WARNING)
+    key = "leave_tagged" if table.tag else "leave_last" if is_last else "leave"
+    question = text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
     buttons = (
         Button(text("button.stay"), table_control(table.id, "hand"), "primary"),
         Button(text("button.leave"), table_control(table.id, "leave"), "danger"),
     )
-    return replace(screen, cards=(*screen.cards, question), rows=(buttons,))
+    card = Card(title=thread_title(table, text), text=question, colour=WARNING)
+    return Screen(cards=(card,), rows=(buttons,))

@@ -9,28 +9,30 @@ from bot.tables.model import Table, Timer
 from engine.game import Prompt
 
 _LEAST_SECONDS_ON_RESUMING = 3.0
-# A learner reads the explanation of each turn before taking it.
-_GUIDED_SLOWDOWN = 10
+
+
+def stopped_at(timer: Timer, moment: float) -> Timer:
+    """`retime` starts it again, with what was left, as soon as its prompt stands."""
+    if timer.left is not None:
+        return timer
+    left = timer.deadline - max(moment, timer.started)
+    return replace(timer, left=max(left, _LEAST_SECONDS_ON_RESUMING))
 
 
 def retime(table: Table, prompts: Sequence[Prompt[Any]], now: float) -> tuple[Timer, ...]:
     earlier = {(t.seat, t.prompt_id, t.kind, t.allowed): t for t in table.timers}
     running = []
     for prompt in prompts:
-        allowed = prompt.seconds * (_GUIDED_SLOWDOWN if table.guided and prompt.required else 1)
+        allowed, start = float(prompt.seconds), max(now, table.players[prompt.seat].called_until)
         timer = earlier.pop((prompt.seat, prompt.id, prompt.kind, allowed), None)
         if timer is None:
-            timer = Timer(
-                prompt.seat, prompt.id, prompt.kind, prompt.required, allowed, now, now + allowed
-            )
+            asked = prompt.seat, prompt.id, prompt.kind, prompt.required
+            timer = Timer(*asked, allowed, now, start + allowed, is_brief=prompt.is_brief)
         elif timer.left is not None:
-            timer = replace(timer, started=now, deadline=now + timer.left, left=None)
+            timer = replace(timer, started=now, deadline=start + timer.left, left=None)
         running.append(timer)
 
     # Only a seat's latest turn can come back, so one stopped clock a seat is enough.
-    stopped: dict[int, Timer] = {}
-    for timer in sorted(earlier.values(), key=lambda timer: timer.started):
-        if timer.required:
-            left = max(timer.deadline - now, _LEAST_SECONDS_ON_RESUMING)
-            stopped[timer.seat] = timer if timer.left is not None else replace(timer, left=left)
+    by_age = sorted(earlier.values(), key=lambda timer: timer.started)
+    stopped = {timer.seat: stopped_at(timer, now) for timer in by_age if timer.required}
     return (*running, *stopped.values())

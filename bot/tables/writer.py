@@ -17,6 +17,7 @@ from bot.refusals import RefusedError
 from bot.sharding import Sharding
 from bot.store.database import Database, StorageError, Transaction
 from bot.tables import queries
+from bot.tables.downtime import STORAGE, Downtime
 from bot.tables.match import RECENT_ENTRIES, Change, Match
 from bot.tables.model import Table
 from engine import saves
@@ -62,10 +63,18 @@ class TableWriter:
         """Each runs inside the transaction that changes a table of another process's server."""
         self.watchers: list[Watcher] = []
         self.paused: set[str] = set()
-        self.trouble_at = clock.now()
-        """When moves last could not be made. Clocks older than this start afresh."""
+        self.downtime = Downtime(clock)
         self._open: dict[str, Match] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    @property
+    def trouble_at(self) -> float:
+        """When moves last could not be made. Setting it starts every older clock afresh."""
+        return self.downtime.outages[-1][1] if self.downtime.outages else 0.0
+
+    @trouble_at.setter
+    def trouble_at(self, moment: float) -> None:
+        self.downtime.add(0.0, moment)
 
     def _lock(self, table_id: str) -> asyncio.Lock:
         return self._locks.setdefault(table_id, asyncio.Lock())
@@ -146,7 +155,7 @@ class TableWriter:
         try:
             saved = await self._write(match, old)
         except StorageError:
-            self.trouble_at = self.clock.now()
+            self.downtime.begin(STORAGE)
             # A lost connection can hide a commit that succeeded, so trust only the database.
             self._open.pop(table.id, None)
             for watcher in self.watchers:
@@ -157,6 +166,7 @@ class TableWriter:
             return False
         self._keep(match)
         self.publish(match)
+        self.downtime.end(STORAGE)
         return True
 
     def publish(self, match: Match) -> None:
@@ -164,6 +174,10 @@ class TableWriter:
         if self.sharding.owns(match.table.guild_id):
             for watcher in self.watchers:
                 watcher.changed(match)
+
+    def release(self, table_id: str) -> None:
+        """Stop holding a table in memory."""
+        self._open.pop(table_id, None)
 
     def _keep(self, match: Match) -> None:
         # Where another process can write the table too, a kept copy could be out of date.

@@ -27,6 +27,11 @@ def clip(text: str, limit: int) -> str:
     return units[: (limit - 1) * 2].decode("utf-16-le", "ignore") + "…"
 
 
+def day_and_time(moment: float) -> str:
+    """Discord shows it in each reader's zone and language."""
+    return f"<t:{int(moment)}:f>"
+
+
 def countdown(moment: float) -> str:
     """A relative timestamp, which each reader's client keeps current with no edit."""
     return f"<t:{math.floor(moment)}:R>"

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, Final
 
 import discord
 from discord import app_commands
@@ -21,6 +21,9 @@ _TOKEN_SECONDS = 14.5 * 60
 Answer = discord.InteractionResponseType
 LatestScreen = Screen | Callable[[], Awaitable[Screen]]
 """A function is called once the budget allows the request, so that the wait makes nothing stale."""
+
+_A_WEEK: Final = 10080
+"""In minutes: the longest that a quiet thread stays open, which outlasts any turn."""
 
 
 class EditToken(Struct, frozen=True):
@@ -121,7 +124,15 @@ class Api:
             channel = await self._client.fetch_channel(channel_id)
         await self._wait_for_budget()
         message = discord.PartialMessage(channel=channel, id=message_id)
-        await message.create_thread(name=clip(name, 100), auto_archive_duration=1440)
+        await message.create_thread(name=clip(name, 100), auto_archive_duration=_A_WEEK)
+
+    async def rename_thread(self, thread_id: int, name: str) -> None:
+        await self._wait_for_budget()
+        thread = await self._client.fetch_channel(thread_id)
+        if isinstance(thread, discord.Thread) and thread.name != name:
+            await self._wait_for_budget()
+            # An archived thread takes no change unless it is opened too.
+            await thread.edit(name=clip(name, 100), archived=False)
 
     async def find_own_message(self, channel_id: int, mark: str, after: int) -> int:
         """The newest recent message of ours whose controls mention `mark`, or 0."""

@@ -42,7 +42,7 @@ def _situation(view: View, scene: Scene, wording_for: str = "ask") -> str:
         f"{wording_for}.{key}",
         name=scene.name(view.turn),
         tile=view.hand.drawn or view.tile,
-        deadline=scene.deadline(view.seat),
+        deadline=scene.clock(view.seat),
     )
 
 
@@ -53,7 +53,7 @@ def _spelling_question(view: View, step: Spelling, scene: Scene) -> str:
     else:
         asked = text(f"spelling.{step.menu}")
     if step.draft:
-        return wording.lines(asked, text("meanwhile.declaring", deadline=scene.deadline(view.seat)))
+        return wording.lines(asked, text("meanwhile.declaring", deadline=scene.clock(view.seat)))
     return wording.lines(asked, _situation(view, scene, "meanwhile"))
 
 

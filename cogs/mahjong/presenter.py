@@ -10,10 +10,11 @@ from bot.ui.text import catalog_beside
 from cogs.mahjong import coaching, narration, panel, steps, table, wording
 from cogs.mahjong.controls import Controls
 from cogs.mahjong.replay import ReplayCards
-from cogs.mahjong.steps import open_tip
+from cogs.mahjong.steps import Draft, aims, open_tip, step_of
 from engine.game import Refusal
 from engine.mahjong import hints
 from engine.mahjong.actions import Action
+from engine.mahjong.checks import preview
 from engine.mahjong.facts import BackedOut, Called, ClaimLost, Fact, HandEnded, Outranked
 from engine.mahjong.game import GAME
 from engine.mahjong.replay import frames
@@ -42,6 +43,12 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
 
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
+
+    def unconfirmed_move(self, view: View, scene: Scene) -> Action | None:
+        draft = step_of(scene)
+        if not isinstance(draft, Draft) or draft.aim not in aims(view):
+            return None
+        return None if isinstance(preview(view, draft.action), Refusal) else draft.action
 
     def is_mid_move(self, view: View, scene: Scene) -> bool:
         return open_tip(view, scene) is not None

@@ -90,9 +90,7 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     )
     card = Card(
         title=text(f"sheet.{draft.aim}", tile=offered),
-        text=wording.lines(
-            "" if scene.pictures else spelt, verdict, f"⏳ {scene.deadline(view.seat)}"
-        ),
+        text=wording.lines("" if scene.pictures else spelt, verdict, scene.clock(view.seat)),
         picture=tiles_picture(groups, spelt) if scene.pictures else None,
         footer=text("sheet.private"),
         colour=wording.COLOUR if is_sound else WARNING,

@@ -113,7 +113,7 @@ def _waiting(view: View, scene: Scene) -> str:
     if not view.waiting_for:
         return ""
     names = scene.text("comma").join(map(scene.name, view.waiting_for))
-    return scene.text("now.waiting", names=names, deadline=scene.deadline(view.waiting_for[0]))
+    return scene.text("now.waiting", names=names, deadline=scene.clock(view.waiting_for[0]))
 
 
 def ballot_card(view: View, claim: Claim, scene: Scene) -> Card:

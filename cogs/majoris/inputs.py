@@ -52,6 +52,11 @@ def pressed(view: View, scene: Scene, press: Press) -> Intent:
     raise RefusedError("unknown_control")
 
 
+def typed_number(line: str) -> int | None:
+    found = _TYPED_NUMBER.fullmatch(unicodedata.normalize("NFKC", line).strip())
+    return int(found[1]) if found else None
+
+
 def typed(view: View, scene: Scene, line: str) -> Intent:
     """A number picks a cell. Typed after a cell has been picked, it picks another instead."""
     if not view.on_turn:
@@ -61,7 +66,7 @@ def typed(view: View, scene: Scene, line: str) -> Intent:
         raise RefusedError("choose_tile_first")
     pages = pages_of(view, last_cell_question(view, current[0]))
     choices = [choice.draft for page in pages for choice in page]
-    found = _TYPED_NUMBER.fullmatch(unicodedata.normalize("NFKC", line).strip())
-    if found is None or not 1 <= int(found[1]) <= len(choices):
+    number = typed_number(line)
+    if number is None or not 1 <= number <= len(choices):
         raise RefusedError("no_such_number", most=len(choices))
-    return _advance(view, scene, choices[int(found[1]) - 1])
+    return _advance(view, scene, choices[number - 1])

@@ -32,6 +32,7 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
         "relaxed": {"turn_seconds": 90},
         "normal": {"turn_seconds": 45},
         "brisk": {"turn_seconds": 20},
+        "slow": {"turn_seconds": 86400},
     }
 
     def table(self, view: View, scene: Scene) -> Screen:
@@ -42,6 +43,13 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
 
     def narrate(self, fact: Fact, scene: Scene) -> str | Card | None:
         return narration.narrate(fact, scene)
+
+    def unconfirmed_move(self, view: View, scene: Scene) -> Action | None:
+        current = current_draft(view, scene)
+        return current[0].move() if current and current[1] == "confirm" else None
+
+    def fits(self, view: View, line: str, words: Words) -> bool:
+        return inputs.typed_number(line) is not None
 
     def is_mid_move(self, view: View, scene: Scene) -> bool:
         is_hinting = isinstance(scene.step, Suggestions) and view.on_turn

@@ -90,8 +90,7 @@ def _board(view: View, sketch: Sketch, scene: Scene, closing: str = "") -> Card:
 
 
 def _with_deadline(line: str, seat: int, scene: Scene) -> str:
-    moment = scene.deadline(seat)
-    return f"{line}　⏳ {moment}" if moment else line
+    return f"{line}　{scene.clock(seat)}".rstrip()
 
 
 def _whose_turn(view: View, scene: Scene) -> str:

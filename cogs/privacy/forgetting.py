@@ -1,14 +1,21 @@
 """`/forget-me`, and the page that says what is kept."""
 
+from contextlib import suppress
+
 import discord
+import msgspec
 from discord import app_commands
 
 from bot.client import BotCog
 from bot.records.erasure import forget
 from bot.refusals import RefusedError
+from bot.store.database import StorageError
+from bot.tables import queries
+from bot.tables.names import thread_title
 from bot.ui.commands import both
 from bot.ui.screen import WARNING, Button, Card, Field, Screen
 from bot.ui.text import catalog_beside
+from bot.wire import errors
 from bot.wire.call import Call
 
 TEXT = catalog_beside(__file__)
@@ -40,10 +47,21 @@ class Forgetting(BotCog):
     async def _on_answer(self, call: Call, answer: str) -> None:
         if answer not in ("no", str(call.user_id)) or not call.on_private_message:
             raise RefusedError("unknown_control")
+        table_ids = [] if answer == "no" else await forget(self.services.writer, call.user_id)
         if answer != "no":
-            await self.bot.live.rewritten(await forget(self.services.writer, call.user_id))
+            await self.bot.live.rewritten(table_ids)
         outcome = "forget.cancelled" if answer == "no" else "forget.done"
         await call.update(Screen(content=TEXT[call.language](outcome)))
+        for table_id in table_ids:
+            await self._rename_thread(table_id)
+
+    async def _rename_thread(self, table_id: str) -> None:
+        """An older table's thread has its players' names in the title."""
+        with suppress(StorageError, msgspec.DecodeError, *errors.REQUEST_ERRORS):
+            table = await queries.load(self.services.database, table_id)
+            if table and table.thread_id:
+                text = self.services.presenters[table.game].catalog[table.language]
+                await self.services.api.rename_thread(table.thread_id, thread_title(table, text))
 
     async def _on_privacy(self, call: Call, rest: str) -> None:
         text, days = TEXT[call.language], self.services.config.storage.purge_after_days

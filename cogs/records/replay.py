@@ -141,6 +141,8 @@ class Replays(BotCog):
     async def _on_export(self, call: Call, table_id: str) -> None:
         async with _explaining(call):
             table = await self._finished(call, table_id)
+            if table.status != "finished":
+                raise _NoReplayError("unfinished")
             game = self.services.writer.games[table.game]
             replay = await load_replay(self.services.database, game, table)
             file = Download(f"{game.name}-{table_id}.json", export(replay, game))
@@ -199,8 +201,8 @@ class Replays(BotCog):
         table = await queries.load(self.services.database, table_id) if is_id else None
         if table is None or not _is_callers(table, call):
             raise _NoReplayError("unknown")
-        if table.status != "finished":
-            raise _NoReplayError("in_play" if table.is_open else "unfinished")
+        if table.is_open or not table.has_started:
+            raise _NoReplayError("in_play" if table.is_open else "unplayed")
         unlock = unlocks_at(table)
         if math.isinf(unlock) or table.game not in self.services.presenters:
             raise _NoReplayError("never")

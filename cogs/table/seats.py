@@ -1,15 +1,17 @@
 """`/hand` and `/leave`."""
 
+from collections.abc import Awaitable, Callable
+
 import discord
 from discord import app_commands
 
 from bot.client import BotCog
-from bot.inputs.typed import nearest, seated_matches, table_label
+from bot.inputs.choosing import ask_which, seated_matches
 from bot.refusals import RefusedError
+from bot.tables import queries
 from bot.tables.match import Match
 from bot.tables.scene import table_control
 from bot.ui.commands import both
-from bot.ui.screen import Button, Screen, Style, button_rows
 from bot.wire.call import Call
 
 
@@ -28,36 +30,40 @@ class Seats(BotCog):
     async def leave(self, interaction: discord.Interaction) -> None:
         await self.bot.handle(interaction, self._leave)
 
-    async def _tables(self, call: Call) -> list[Match]:
-        matches = await seated_matches(self.bot.actions, call.user_id, call.guild_id)
+    async def _tables(self, call: Call, *, also_left: bool) -> list[Match]:
+        actions = self.bot.actions
+        matches = await seated_matches(actions, call.user_id, call.guild_id, also_left=also_left)
         if not matches:
-            raise RefusedError("no_table")
+            is_elsewhere = await queries.seating(self.services.database, call.user_id)
+            raise RefusedError("no_table_here" if is_elsewhere else "no_table")
         return matches
 
     async def _hand(self, call: Call) -> None:
-        playing = [match for match in await self._tables(call) if match.table.has_started]
+        playing = [m for m in await self._tables(call, also_left=True) if m.table.has_started]
         if not playing:
             raise RefusedError("not_started")
-        matches = nearest(playing, call.channel_id if call.guild_id else 0)
-        if len(matches) == 1:
-            await self.bot.actions.answer_with_panel(call, matches[0])
-        else:
-            await self._ask_which(call, matches, "hand", "primary")
+        await self._for_one_of(playing, call, "hand", self.bot.actions.answer_with_panel)
 
     async def _leave(self, call: Call) -> None:
-        matches = nearest(await self._tables(call), call.channel_id if call.guild_id else 0)
-        if len(matches) == 1:
-            await self.bot.controls.leave(call, matches[0])
-        else:
-            await self._ask_which(call, matches, "leave", "danger")
+        matches = await self._tables(call, also_left=False)
+        await self._for_one_of(matches, call, "leaving", self.bot.controls.ask_before_leaving)
 
-    async def _ask_which(self, call: Call, matches: list[Match], verb: str, style: Style) -> None:
-        buttons = [
-            Button(
-                table_label(self.bot.actions, match, call.language, call.user_id),
-                table_control(match.table.id, verb),
-                style,
-            )
-            for match in matches[:25]
-        ]
-        await call.private(Screen(content=call.text("typed.which"), rows=button_rows(buttons)))
+    async def _for_one_of(
+        self,
+        matches: list[Match],
+        call: Call,
+        verb: str,
+        answer: Callable[[Call, Match], Awaitable[None]],
+    ) -> None:
+        """A table's own thread means that table. Anywhere else, the caller picks."""
+        matches = [m for m in matches if m.table.thread_id == call.channel_id] or matches
+        if len(matches) == 1:
+            await answer(call, matches[0])
+            return
+
+        def control(match: Match) -> str:
+            return table_control(match.table.id, verb)
+
+        await call.private(
+            ask_which(self.bot.actions, matches, call.language, call.user_id, control)
+        )

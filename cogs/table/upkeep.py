@@ -8,15 +8,21 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import BotCog
-from bot.inputs.typed import table_label
+from bot.inputs.choosing import MOST_CHOICES, table_label
+from bot.inputs.direct import tell_by_dm
 from bot.live.table import LiveTable
 from bot.refusals import RefusedError
 from bot.store.database import StorageError
 from bot.tables import play, queries
+from bot.tables.match import Match
 from bot.tables.model import CloseReason
+from bot.tables.names import table_name
 from bot.tables.queries import Listing
 from bot.ui.commands import both
+from bot.ui.markup import escape
 from bot.ui.screen import Button, Screen, button_rows
+from bot.ui.text import LANGUAGES, SHARED
+from bot.wire import errors
 from bot.wire.call import Call
 from cogs.table.rules import TEXT
 
@@ -34,45 +40,98 @@ class Upkeep(BotCog):
     async def end_table(self, interaction: discord.Interaction) -> None:
         await self.bot.handle(interaction, self._choose)
 
-    async def _choose(self, call: Call) -> None:
+    async def _choose(self, call: Call, *, everywhere: bool = False) -> None:
+        """Offers this channel's tables and its threads'. Private ones are shown only on request."""
         call.require_manager()
-        text, running = TEXT[call.language], self.bot.live.tables
+        text = TEXT[call.language]
         listings = await queries.open_in_server(self.services.database, call.guild_id)
-        here = [
-            listing
-            for listing in listings
-            if call.channel_id == (running.get(listing.id) or listing).channel_id
-        ]
         if not listings:
             await call.tell(text("end.none"))
-        elif len(here) == 1:
-            await self._on_end(call, here[0].id)
-        else:
-            buttons = [
-                Button(self._label(listing, call), f"end:{listing.id}", "danger")
-                for listing in (here or listings)[:25]
-            ]
-            await call.private(Screen(content=text("end.which"), rows=button_rows(buttons)))
+            return
+        here = [each for each in listings if everywhere or await self._is_in(each, call.channel_id)]
+        if len(here) == 1 and not everywhere:
+            await self._ask(call, here[0], offers_more=len(listings) > 1)
+            return
+        buttons = [
+            Button(await self._label(listing, call), f"end:{listing.id}:ask")
+            for listing in here[: MOST_CHOICES - 1]
+        ]
+        buttons += [Button(text("end.all"), "end::all")] * (len(listings) > len(here))
+        rows = button_rows(buttons, -(-len(buttons) // 5))
+        await call.update(Screen(content=text("end.which" if here else "end.none_here"), rows=rows))
 
-    def _label(self, listing: Listing, call: Call) -> str:
-        live = self.bot.live.tables.get(listing.id)
-        return table_label(self.bot.actions, live.match, call.language) if live else listing.id
+    async def _readable(self, listing: Listing) -> Match | None:
+        try:
+            return await self.services.writer.load(listing.id)
+        except RefusedError:
+            return None
 
-    async def _on_end(self, call: Call, table_id: str) -> None:
+    async def _is_in(self, listing: Listing, channel_id: int) -> bool:
+        if match := await self._readable(listing):
+            table = match.table
+            places = (table.channel_id, table.thread_id, table.parent_id)
+            return channel_id in places and not table.unlisted
+        return channel_id == listing.channel_id
+
+    async def _label(self, listing: Listing, call: Call) -> str:
+        text = TEXT[call.language]
+        if match := await self._readable(listing):
+            label = table_label(self.bot.actions, match, call.language)
+            return text("end.private", label=label) if match.table.unlisted else label
+        return text("end.damaged", name=table_name(listing.id, text), id=listing.id)
+
+    async def _ask(self, call: Call, listing: Listing, *, offers_more: bool = False) -> None:
+        text = TEXT[call.language]
+        question = text("end.confirm", label=escape(await self._label(listing, call)))
+        buttons = (
+            Button(text("end.no"), "end::no", "primary"),
+            Button(text("end.yes"), f"end:{listing.id}", "danger"),
+            *[Button(text("end.all"), "end::all")] * offers_more,
+        )
+        await call.update(Screen(content=question, rows=(buttons,)))
+
+    async def _on_end(self, call: Call, rest: str) -> None:
         call.require_manager()
+        table_id, _, step = rest.partition(":")
+        if step == "all":
+            await self._choose(call, everywhere=True)
+            return
+        if step == "no":
+            await call.update(Screen(content=TEXT[call.language]("end.kept")))
+            return
         listings = await queries.open_in_server(self.services.database, call.guild_id)
-        if all(listing.id != table_id for listing in listings):
+        listing = next((each for each in listings if each.id == table_id), None)
+        if listing is None:
             raise RefusedError("table_over")
-        await self._close(table_id, "ended")
+        if step:
+            await self._ask(call, listing)
+            return
+        seated = await queries.seated_users(self.services.database, table_id)
+        was_readable = await self._close(table_id, "ended")
         answer = call.update if call.on_private_message else call.private
         await answer(Screen(content=TEXT[call.language]("end.done")))
+        if not was_readable:
+            await self._tell_of_shelving(listing, seated)
 
-    async def _close(self, table_id: str, reason: CloseReason) -> None:
+    async def _tell_of_shelving(self, listing: Listing, user_ids: list[int]) -> None:
+        """A table that will not load has no screens, nor any language that can be read."""
+        texts = (SHARED[language] for language in LANGUAGES)
+        lines = (text("dm.ended", game=table_name(listing.id, text)) for text in texts)
+        screen, nonce = Screen(content="\n".join(lines)), f"{listing.id}-ended"
+        for user_id in user_ids:
+            await tell_by_dm(self.services, user_id, screen, nonce)
+        with suppress(*errors.REQUEST_ERRORS):
+            await self.services.api.send(listing.channel_id, screen, nonce)
+
+    async def _close(self, table_id: str, reason: CloseReason) -> bool:
+        """False for a table that would not load, and is shelved instead."""
         writer = self.services.writer
         try:
             await writer.change(table_id, partial(play.close, reason=reason))
         except RefusedError:
             await writer.shelve(table_id)
+            return False
+        return True
 
     async def _close_lost(self, table_ids: list[str]) -> None:
         # If this fails, the table's next post finds its channel gone and closes it then.

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from bot.refusals import RefusedError
-from bot.tables.presenter import Intent, Play, Presenter, Press, Show, Words
+from bot.tables.presenter import Intent, Overheard, Play, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
 from bot.ui.markup import escape
-from bot.ui.screen import Card, Field, Form, Screen, TextBox
+from bot.ui.screen import Button, Card, Field, Form, Screen, TextBox
 from bot.ui.text import catalog_beside
 from cogs.tanen import narration, screens
+from engine.kana import first_kana
 from engine.tanen import actions, hints
 from engine.tanen.actions import Action
 from engine.tanen.facts import Fact, VoteClosed
@@ -40,6 +41,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
         "relaxed": {"turn_seconds": 60},
         "normal": {"turn_seconds": 30},
         "brisk": {"turn_seconds": 10},
+        "slow": {"turn_seconds": 86400},
     }
 
     def table(self, view: View, scene: Scene) -> Screen:
@@ -78,6 +80,26 @@ class TanenPresenter(Presenter[View, Action, Fact]):
 
     def typed(self, view: View, scene: Scene, line: str, words: Words) -> Intent:
         return self._say(view, scene, line, words, None)
+
+    def awaited(self, view: View) -> str:
+        return view.kana if self.listens(view) else ""
+
+    def fits(self, view: View, line: str, words: Words) -> bool:
+        verdict = words.referee.judge(line, after=view.kana, server_words=words.rulings)
+        return bool(verdict.reading) and first_kana(verdict.reading) == view.kana
+
+    def overheard(self, view: View, line: str, words: Words) -> Overheard:
+        """A dictionary word is answered even where it breaks a rule. Other lines may be chat."""
+        verdict, fits = (
+            words.referee.judge(line, server_words=words.rulings),
+            self.fits(view, line, words),
+        )
+        if verdict.decision == "vote":
+            return "unsure" if fits else "chat"
+        return "move" if verdict.decision == "accept" or (fits and verdict.word_class) else "chat"
+
+    def open_question(self, view: View, scene: Scene) -> tuple[Button, ...]:
+        return screens.reading_buttons(scene)
 
     def _say(
         self, view: View, scene: Scene, line: str, words: Words, reading: str | None

@@ -41,8 +41,8 @@ def _card(view: View, scene: Scene, body: str) -> Card:
 
 def _deadline(view: View, scene: Scene) -> str:
     seats = [view.seat] if view.seat in view.waiting else view.waiting
-    moment = next(filter(None, map(scene.deadline, seats)), "")
-    return moment and f"　⏳\N{NO-BREAK SPACE}{moment}"
+    moment = next(filter(None, map(scene.clock, seats)), "")
+    return moment and f"　{moment}"
 
 
 def _situation(view: View, scene: Scene) -> str:
@@ -100,6 +100,15 @@ def _keep_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     return (menu, shortcuts)
 
 
+def reading_buttons(scene: Scene) -> tuple[Button, ...]:
+    if not isinstance(step := scene.step, WhichReading):
+        return ()
+    return tuple(
+        Button(reading, scene.control("word", f"{reading}:{step.spelling}"), "primary")
+        for reading in step.readings[:5]
+    )
+
+
 def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     if view.seat not in view.waiting:
         return ()
@@ -109,13 +118,7 @@ def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     if view.phase != "speak":
         return (buttons,)
     speaking = (*buttons, Button(scene.text("button.pass"), scene.control("pass")))
-    if not isinstance(step := scene.step, WhichReading):
-        return (speaking,)
-    choices = [
-        Button(reading, scene.control("word", f"{reading}:{step.spelling}"), "primary")
-        for reading in step.readings[:5]
-    ]
-    return (*button_rows(choices), speaking)
+    return (*button_rows(reading_buttons(scene)), speaking)
 
 
 def _words_so_far(view: View, scene: Scene) -> str:

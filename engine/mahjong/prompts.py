@@ -26,7 +26,15 @@ def _turn(state: State, seat: int, number: int) -> Prompt[Action]:
         kind, seconds = "declaring", max(TYPING_SECONDS, seconds)
     elif is_useless:
         kind, seconds = "useless_draw", USELESS_DRAW_SECONDS
-    return Prompt(seat, number, kind, seconds, _default_discard(state, seat), not is_useless)
+    return Prompt(
+        seat,
+        number,
+        kind,
+        seconds,
+        _default_discard(state, seat),
+        not is_useless,
+        kind == "useless_draw",
+    )
 
 
 def _prompt(state: State, seat: int) -> Prompt[Action] | None:
@@ -51,7 +59,8 @@ def _prompt(state: State, seat: int) -> Prompt[Action] | None:
             seconds, default = BALLOT_SECONDS, Vote()
         case "next":
             seconds, default = RESULT_SECONDS, Next()
-    return Prompt(seat, number, kind, seconds, default, required=False)
+    is_brief = kind == "claim" and hand.standing != "held"
+    return Prompt(seat, number, kind, seconds, default, required=False, is_brief=is_brief)
 
 
 def prompts_of(state: State) -> tuple[Prompt[Action], ...]:

@@ -12,7 +12,7 @@ from engine.majoris.legal import legal_moves
 from engine.majoris.model import Action, Ready, Rules, Scrap, State, View, view_of
 from engine.majoris.scoring import outcome_of
 from engine.majoris.timeout import default_move
-from engine.options import HouseRule, Options, switch
+from engine.options import SLOW_SECONDS, HouseRule, Options, switch
 from engine.rng import Rng, derive_seed
 
 FULL_GAMES = 3
@@ -28,7 +28,7 @@ class Majoris(Game[State, Action, View, Fact]):
         HouseRule("frame", (False, True), False, quick_default=True),
         HouseRule("modifiers", ("tile", "area"), "tile"),
         switch("small_deck"),
-        HouseRule("turn_seconds", (20, 45, 90, 180, 600, 3600, 28800, 86400), 45),
+        HouseRule("turn_seconds", (20, 45, 90, 180, 600, 3600, 28800, 86400, 259200), 45),
     )
     state_type = State
     action_type = Action
@@ -62,8 +62,10 @@ class Majoris(Game[State, Action, View, Fact]):
     def prompts(self, state: State) -> tuple[Prompt[Action], ...]:
         table = state.table
         if table.result is not None:
+            turn = table.rules.turn_seconds
+            seconds = turn if turn >= SLOW_SECONDS else READING_SECONDS
             return tuple(
-                Prompt(seat, state.prompt_id, "next", READING_SECONDS, Ready(), required=False)
+                Prompt(seat, state.prompt_id, "next", seconds, Ready(), required=False)
                 for seat in table.reading
             )
         default = default_move(table, state.hands[table.turn])

@@ -10,7 +10,7 @@ ONE_GAME = 0
 """The target score of a match that is a single game."""
 
 HOUSE_RULES = (
-    HouseRule("turn_seconds", (10, 30, 60), 30),
+    HouseRule("turn_seconds", (10, 30, 60, 10800, 86400, 259200), 30),
     HouseRule("target", (ONE_GAME, 50, 100, 150, 200), 100, quick_default=ONE_GAME),
     switch("skip_long"),
     switch("object_to_any"),

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from engine.game import Prompt, Refusal, Step, with_entry
 from engine.kana import sound_key
+from engine.options import SLOW_SECONDS
 from engine.tanen import cards, doubt, match, shiritori, turns
 from engine.tanen.actions import Action, Allow, Keep, Next, Object, Pass, Say, Vote
 from engine.tanen.facts import Fact
@@ -61,6 +62,8 @@ _OPTIONAL: dict[Phase, tuple[int, Action]] = {
     "vote": (VOTE_SECONDS, Vote(yes=True)),
     "next": (BREAK_SECONDS, Next()),
 }
+_SLOW_FRACTIONS: dict[Phase, int] = {"object": 3, "vote": 2, "next": 1}
+"""At a slow pace, each of those takes this part of a turn."""
 
 
 def keep_count(state: State, seat: int) -> int:
@@ -79,6 +82,8 @@ def prompts(state: State) -> tuple[Prompt[Action], ...]:
             asked.append(Prompt(seat, state.prompt_id, phase, seconds, Keep(kept)))
         else:
             seconds, default = _OPTIONAL[phase]
+            if state.rules.turn_seconds >= SLOW_SECONDS:
+                seconds = state.rules.turn_seconds // _SLOW_FRACTIONS[phase]
             asked.append(Prompt(seat, state.prompt_id, phase, seconds, default, required=False))
     return tuple(asked)
 

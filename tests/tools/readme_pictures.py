@@ -54,7 +54,9 @@ async def take(stage, language):
             await stage(club)
             await phone.page.set_viewport_size({"width": 390, "height": 660})
             await phone.photograph(path, club.panel(club.fox))
-    Image.open(path).convert("RGB").quantize(256, dither=Image.Dither.NONE).save(path, optimize=True)
+    Image.open(path).convert("RGB").quantize(256, dither=Image.Dither.NONE).save(
+        path, optimize=True
+    )
 
 
 if __name__ == "__main__":
