@@ -1,7 +1,6 @@
 """Stores when this process was last in play, so that the next one knows how long it was down."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import msgspec
 
@@ -75,8 +74,10 @@ class Heartbeat:
         now, outages = self._services.clock.now(), msgspec.json.encode(self._downtime.outages)
         query = """INSERT INTO uptime VALUES ($1, $2, $3)
             ON CONFLICT (shard_id) DO UPDATE SET seen_at = $2, outages = $3"""
-        with suppress(StorageError):
-            await self._services.database.commit(
-                [(query, (shard_id, now, outages.decode())) for shard_id in self._shard_ids]
-            )
+        statements = [(query, (shard_id, now, outages.decode())) for shard_id in self._shard_ids]
+        try:
+            await self._services.database.commit(statements)
+        except StorageError:
+            self._downtime.begin(STORAGE, now)
+        else:
             self._downtime.end(STORAGE)

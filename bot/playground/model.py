@@ -84,6 +84,7 @@ class Channel:
     recipient: User | None = field(default=None, repr=False)
     denied: int = 0
     archived: bool = False
+    archive_minutes: int = 1440
     locked: bool = False
     deleted: bool = False
     threads: list[Channel] = field(default_factory=list, repr=False)

@@ -82,7 +82,7 @@ def channel(place: Channel) -> Json:
         "thread_metadata": {
             "archived": place.archived,
             "locked": place.locked,
-            "auto_archive_duration": 1440,
+            "auto_archive_duration": place.archive_minutes,
             "archive_timestamp": _LONG_AGO,
         },
     }

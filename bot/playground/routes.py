@@ -135,7 +135,9 @@ class Routes:
         if starter and starter.id in self._world.channels:
             raise refusal(Code.THREAD_ALREADY_CREATED)
         limits.check_length("thread name", call.body.get("name"), 1, 100)
-        return payloads.channel(self._world.add_thread(channel, call.body["name"], starter))
+        thread = self._world.add_thread(channel, call.body["name"], starter)
+        thread.archive_minutes = call.body.get("auto_archive_duration", thread.archive_minutes)
+        return payloads.channel(thread)
 
     def _edit_thread(self, call: Call) -> Json:
         thread = self._channel(call)

@@ -25,7 +25,7 @@ def name_number(table_id: str) -> int:
 
 def table_name(table_id: str, text: Text) -> str:
     kana, romaji = _WORDS[2 * name_number(table_id) :][:2]
-    return text("table.name", kana=kana, romaji=romaji.capitalize())
+    return text("table.name", word=kana if text.language == "ja" else romaji.capitalize())
 
 
 def thread_title(table: Table, text: Text) -> str:

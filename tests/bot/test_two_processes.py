@@ -164,7 +164,8 @@ async def hand_and_leave(group):
     new = await (await person.slash(person.dm, "hand")).reply(WAIT)
     await group.discord.until(lambda: old.deleted, WAIT)
     assert group.panel(person) is new
-    await (await person.slash(person.dm, "leave")).reply(WAIT)
+    question = await (await person.slash(person.dm, "leave")).reply(WAIT)
+    await person.press(question, control(question, "leave"))
     await group.discord.until(lambda: other.find(group.channel, f"{person.name} left"), WAIT)
     await group.play(2)
 

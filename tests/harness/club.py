@@ -166,6 +166,12 @@ class Club:
         await self.press(people[0], lobby, start)
         return start.split(":")[1]
 
+    async def confirm(self, person, command, channel=None):
+        """Use `/leave` or `/end-table`, and tap the red button that it answers with."""
+        question = await (await self.slash(person, command, channel)).reply()
+        (red,) = (button for button in question.buttons if button["style"] == 4)
+        return await self.press(person, question, red)
+
     async def match(self, table_id):
         """The stored table and its whole state, for a test to look at."""
         return await self.bot.services.writer.load(table_id)

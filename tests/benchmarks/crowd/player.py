@@ -81,7 +81,7 @@ def _accepts(interaction, step):
         return interaction.seconds < _DELIBERATE_SECONDS
     answer = str(interaction.answer)
     is_asked_again = step.control.prompt and repr(step.control.id) in answer
-    is_panel = interaction.response is Response.UPDATE and "rules:" in answer
+    is_panel = interaction.response is Response.UPDATE and ":leaving:" in answer
     return is_panel and "⚠️" not in answer and not is_asked_again
 
 

@@ -108,7 +108,8 @@ async def test_a_move_just_after_the_deadline_is_refused_and_the_turn_moves_once
     await club.click(club.fox, panel, late)
     assert "That moment has passed" in panel.text
     assert "fox ran out of time" in panel.text
-    assert (await table.match()).table.seq == match.table.seq + 1
+    later = [entry for entry in await club.log(table.table_id) if entry.seq > match.table.seq]
+    assert [entry.cause for entry in later if entry.cause != "table"] == ["timeout"]
 
 
 async def test_a_form_from_an_earlier_turn_is_refused_even_on_a_later_turn(club):

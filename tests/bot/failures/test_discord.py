@@ -70,12 +70,15 @@ async def test_a_restart_at_any_prompt_costs_no_time_and_keeps_the_buttons(club,
             # A half-finished flow of taps is not stored, so each panel goes back to its start.
             await club.click(person, table.panel(person), f"t:{table.table_id}:0:hand:")
         before, buttons = await table.match(), [table.panel(p).controls for p in table.people]
+        left = {t.seat: t.deadline - club.clock.now() for t in before.table.timers if not t.left}
         await club.restart(downtime=7200)
         after = await table.match()
         assert after.state == before.state
         assert [table.panel(person).controls for person in table.people] == buttons
         for timer in after.table.timers:
-            assert timer.left or timer.deadline - club.clock.now() > timer.allowed - 1
+            assert timer.left or timer.deadline - club.clock.now() == pytest.approx(
+                max(left[timer.seat], 3), abs=0.1
+            )
     await table.assert_told_once_and_in_order()
 
 

@@ -50,7 +50,7 @@ async def test_a_player_who_blocks_the_bot_plays_on_and_can_join_again(club, sea
     await table.play(6)
     assert len(notices_to(club, club.cat)) == len(refused_dms(club)) == 1
 
-    await club.slash(club.fox, "end-table")
+    await club.confirm(club.fox, "end-table")
     club.cat.dms_closed = False
     again = await seat()
     assert again.table_id in str(again.panel(club.cat).components)
@@ -87,19 +87,19 @@ async def test_the_others_play_on_when_the_host_quits(club, seat):
     await club.press(club.fox, panel, control(panel, "leave"))
     assert not await queries.seating(club.database, club.fox.id)
     assert (await table.play()).table.status == "finished"
-    assert re.search(r"\n4th fox .*\(walked out\)$", club.public_text())
+    assert re.search(r"\n▫️ fox .*\(walked out\)$", club.public_text())
     await table.assert_told_once_and_in_order()
 
 
 @pytest.mark.every_game
 async def test_a_silent_table_waits_then_closes_and_a_new_one_can_start(club, seat):
     table = await seat(club.people[:2])
-    while not (match := await table.match()).table.is_deserted:
+    while not (match := await table.match()).table.is_asleep:
         await club.wait(20)
-    await club.wait(500)
+    await club.wait(6 * 86400)
     assert (await table.match()).table == match.table
-    await club.wait(101)
-    assert (await table.match()).table.close_reason == "abandoned"
+    await club.wait(86400 + 3600)
+    assert (await table.match()).table.close_reason == "expired"
     assert not await queries.live(club.database)
     assert (await (await seat()).match()).table.status == "playing"
 
@@ -123,7 +123,7 @@ async def test_only_a_manager_ends_a_table(club, seat):
         "Manage Server" in (await club.click(club.owl, post, f"end:{table.table_id}")).message.text
     )
     assert (await table.match()).table.is_open
-    await club.slash(club.fox, "end-table")
+    await club.confirm(club.fox, "end-table")
     assert "manager ended this table" in post.text
     assert "manager ended this table" in table.panel(club.owl).text
     assert not await queries.seating(club.database, club.owl.id)

@@ -123,7 +123,7 @@ async def test_a_table_that_will_not_load_is_kept_and_can_be_ended(club, seat, b
     await club.restart()
     await assert_paused_alone(club, table, bystander)
 
-    await club.slash(club.fox, "end-table")
+    await club.confirm(club.fox, "end-table")
     assert not await queries.seating(club.database, club.fox.id)
     query = "SELECT snapshot FROM tables WHERE id = $1"
     assert damage[1] in (await club.database.fetch(query, table.table_id))[0][0]
@@ -141,7 +141,7 @@ async def test_a_cpu_that_fails_plays_the_default(club, seat, monkeypatch):
 
 async def test_nothing_of_a_finished_table_stays_in_memory(club, seat):
     await (await seat([club.fox], preset="quick")).play(5)
-    await club.slash(club.fox, "leave")
+    await club.confirm(club.fox, "leave")
     writer, live = club.bot.services.writer, club.bot.live
     kept = (
         writer._open,

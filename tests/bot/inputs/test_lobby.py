@@ -93,7 +93,7 @@ async def test_a_lobby_costs_no_counted_request(club):
 
 async def test_the_last_person_to_leave_closes_the_lobby(club):
     lobby = await club.lobby("tanen", club.people[:2], cpus=1)
-    await club.slash(club.fox, "leave")
+    await club.confirm(club.fox, "leave")
     assert "fox" not in lobby.text
     await club.press(club.owl, lobby, control(lobby, "leave"))
     assert "closed" in lobby.text

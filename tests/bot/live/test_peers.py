@@ -104,6 +104,12 @@ async def test_a_typed_word_that_cannot_be_stored_is_refused_aloud(pair, table):
     assert "can't save" in pair.fox.sees(pair.fox.dm)[-1].text
 
 
+async def end_table(pair):
+    """Without waiting for the bot to come to rest."""
+    question = await (await pair.fox.slash(pair.channel, "end-table")).reply()
+    await pair.fox.press(question, "End it")
+
+
 async def test_an_answer_that_lands_after_a_newer_screen_is_drawn_over(pair, table):
     panel, before = pair.panel(pair.owl), pair.panel(pair.owl).text
     async with slow_answer(pair, pair.owl, panel, f"t:{table.table_id}:0:hand:"):
@@ -116,10 +122,10 @@ async def test_an_answer_that_lands_after_a_newer_screen_is_drawn_over(pair, tab
 async def test_an_answer_that_lands_after_the_last_screen_is_drawn_over(pair, table):
     panel = pair.panel(pair.owl)
     async with slow_answer(pair, pair.owl, panel, f"t:{table.table_id}:0:hand:"):
-        await pair.fox.slash(pair.channel, "end-table")
+        await end_table(pair)
         await eventually(lambda: not pair.bot.live.tables)
         last = panel.text
-    assert (panel.text, panel.controls) == (last, [])
+    assert (panel.text, [b["label"] for b in panel.buttons]) == (last, ["Replay"])
 
 
 async def test_news_that_arrives_in_a_heap_brings_back_no_older_screen(pair, table):
@@ -169,7 +175,7 @@ async def test_late_news_of_a_finished_table_draws_nothing(pair, table):
         await retire(table_id)
 
     with patch.object(live, "_retire", slow_retire):
-        await pair.fox.slash(pair.channel, "end-table")
+        await end_table(pair)
         await eventually(lambda: not live.tables)
         pair.discord.reset_traffic()
         await live.refresh(table.table_id)

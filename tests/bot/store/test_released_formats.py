@@ -40,7 +40,7 @@ async def test_every_stored_table_can_be_played_to_the_end_and_replayed(fixture,
             # CPUs finish for all but one, who plays through the buttons.
             for person in club.people[1:4]:
                 if (await club.match(listing.id)).table.seat_of(person.id) is not None:
-                    await club.slash(person, "leave", channel)
+                    await club.confirm(person, "leave", channel)
         monkeys = [Monkey(club, t.id, [club.fox]) for t in await queries.live(club.database)]
         while monkeys := [monkey for monkey in monkeys if (await monkey.match()).table.is_open]:
             for monkey in monkeys:

@@ -59,7 +59,7 @@ async def test_a_double_tap_or_a_second_server_opens_no_second_table(club):
 async def test_leaving_or_abandoning_uses_up_the_try(club):
     await dealt(club, club.owl)
     await dealt(club, club.cat)
-    await club.slash(club.owl, "leave")
+    await club.confirm(club.owl, "leave")
     await club.wait(4 * 3600)
     for person in (club.owl, club.cat):
         home = await answer(club, person, "daily")

@@ -131,8 +131,6 @@ async def test_a_restart_inside_a_window_leaves_the_old_buttons_working(club):
     declare = table.control(1, "declare")
     await club.restart(downtime=3600)
     await club.click(club.owl, panel, declare)
-    assert "declare again" in table.panel(1).text
-    await table.tap(1, "declare")
     await club.wait(1)
     await table.tap(0, "accept")
     assert (await table.state()).result.winner == 1

@@ -85,10 +85,10 @@ async def given(club, *results, names=None, guild_id=None):
 
 
 async def dump(database, *names):
-    """Every row of these tables, or of all."""
+    """Every row of these tables, or of all but the one that each heartbeat changes."""
     return {
         name: sorted(await database.fetch(f"SELECT * FROM {name}"), key=repr)
-        for name in names or await database.table_names()
+        for name in names or {*await database.table_names()} - {"uptime"}
     }
 
 

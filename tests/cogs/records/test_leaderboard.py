@@ -50,7 +50,7 @@ async def test_a_match_is_counted_once_over_a_restart(club):
 
 async def test_a_player_who_leaves_ranks_last(club):
     table_id = await club.table("tanen", [club.fox, club.owl], preset="quick")
-    await club.slash(club.fox, "leave")
+    await club.confirm(club.fox, "leave")
     await finish(club, table_id)
     assert names(await answer(club, club.fox, "leaderboard")) == ["owl", "fox"]
     assert (club.fox.id, 3) in await club.database.fetch("SELECT user_id, place FROM results")

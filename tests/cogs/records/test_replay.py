@@ -87,10 +87,12 @@ async def test_only_a_finished_match_of_ones_own_server_can_be_seen(club):
     assert "cannot be read" in (await clicked(club, club.fox, post, controls[1])).text
 
 
-async def test_an_abandoned_match_has_no_replay(club):
+async def test_an_abandoned_match_has_a_replay_but_no_export(club):
     table_id = await club.table("tanen", [club.fox])
-    await club.slash(club.fox, "leave")
-    assert "not played to its end" in (await answer(club, club.fox, "replay", match=table_id)).text
+    await club.confirm(club.fox, "leave")
+    replay = await answer(club, club.fox, "replay", match=table_id)
+    refused = await club.click(club.fox, replay, f"replay-file:{table_id}")
+    assert "not played to its end" in (await refused.reply()).text
 
 
 async def test_a_tagged_table_is_unranked_and_locked_until_its_day_is_over(club):

@@ -9,6 +9,7 @@ from engine.mahjong.cards import turn_up
 from engine.mahjong.themes import themes
 from engine.options import Options
 from tests.cogs.records.support import answer, clicked, dump, elsewhere, pick
+from tests.harness.club import control
 
 
 @pytest.fixture
@@ -67,14 +68,18 @@ async def test_language_and_default_rules_reach_this_server_s_lobbies_alone(club
     await pick(club, club.fox, page, "preset", "quick")
     await pick(club, club.fox, page, "rule", "turn_seconds=60")
 
+    friends = {club.guild.id: club.elk}
+
     async def lobby(person, channel=None):
         opened = await club.lobby("tanen", [person], preset=None, channel=channel)
+        await club.press(friends[opened.channel.guild.id], opened, control(opened, "join"))
         pace = next(c for c in opened.controls if ":pace:" in c["custom_id"])
         return opened.text + next(o["label"] for o in pace["options"] if o["default"])
 
     chosen = await lobby(club.owl)
     assert "1ゲーム" in chosen and "1手60秒" in chosen
     guild, stranger = elsewhere(club)
+    friends[guild.id] = club.discord.add_person("friend", guild)
     assert "30 s a turn" in await lobby(stranger, guild.channel)
     await club.press(club.fox, page, "Reset")
     assert "1手30秒" in await lobby(club.cat)
