@@ -28,8 +28,6 @@ from bot.ui.text import Language
 from bot.wire.call import Call
 from engine.options import Options
 
-_MOST_CHANNELS_NAMED = 5
-
 
 class Opener:
     def __init__(self, actions: PlayerActions) -> None:
@@ -67,8 +65,11 @@ class Opener:
         if settings.channels and not place.unlisted and not is_allowed:
             guild = call.interaction.client.get_guild(place.guild_id)
             left = [each for each in settings.channels if not guild or guild.get_channel(each)]
-            named = " ".join(f"<#{each}>" for each in left[:_MOST_CHANNELS_NAMED])
-            raise RefusedError("wrong_channel" if left else "no_channel", channels=named)
+            raise (
+                RefusedError("wrong_channel", channel=left[0])
+                if left
+                else RefusedError("no_channel")
+            )
         if place.guild_id and await queries.count_in_use(database, place.guild_id) >= most:
             raise RefusedError("too_many_tables", most=most)
         if not place.unlisted and not place.can_post:
