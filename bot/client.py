@@ -22,6 +22,7 @@ from bot.refusals import RefusedError, explain
 from bot.services import Services
 from bot.sharding import Sharding
 from bot.store.database import Database, StorageError
+from bot.tables.downtime import STORAGE
 from bot.tables.panel_state import PanelStates
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
@@ -33,6 +34,7 @@ from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Budget
 from bot.wire.call import Call
+from bot.wire.pacing import pacing
 from bot.workers.cpus import CpuPool
 from bot.workers.pictures import PictureRenderer
 from engine.words.referee import Referee
@@ -54,6 +56,7 @@ class Chabudai(commands.AutoShardedBot):
         self, config: Config, database: Database, referee: Referee, clock: Clock | None = None
     ) -> None:
         sharding = Sharding.of(config.discord)
+        per_second = sharding.share_of(config.discord.requests_per_second)
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -64,9 +67,10 @@ class Chabudai(commands.AutoShardedBot):
             max_messages=_CACHED_MESSAGES,
             shard_count=sharding.count,
             shard_ids=list(sharding.ids),
+            http_trace=pacing(per_second),
         )
         clock = clock or Clock()
-        budget = Budget(sharding.share_of(config.discord.requests_per_second), clock)
+        budget = Budget(per_second, clock)
         self.services = services = Services(
             config=config,
             clock=clock,
@@ -149,6 +153,7 @@ class Chabudai(commands.AutoShardedBot):
             await call.tell(f"⚠️ {explain(error.refusal, call.text)}")
         except StorageError as error:
             log.warning("A request was refused: %s", error)
+            self.services.writer.downtime.begin(STORAGE)
             await call.tell(f"⚠️ {call.text('refusal.storage')}")
         except Exception:
             log.exception("An interaction failed")

@@ -31,6 +31,8 @@ class Heartbeat:
         self._alarm: Alarm | None = None
         self._due = float("inf")
         self._is_stopped = False
+        self.seen_at = services.clock.now()
+        """When the database last took a beat."""
 
     async def recall(self) -> float:
         """Take up the stored outages, and say when the last process was last seen, or 0."""
@@ -80,4 +82,5 @@ class Heartbeat:
         except StorageError:
             self._downtime.begin(STORAGE, now)
         else:
+            self.seen_at = now
             self._downtime.end(STORAGE)

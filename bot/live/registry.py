@@ -172,6 +172,7 @@ class LiveTables:
             except StorageError:
                 self._later(catch_up)
 
+        self._downtime.begin(STORAGE, self._heartbeat.seen_at)
         self._downtime.end(STORAGE)
         self._services.tasks.spawn(catch_up())
 

@@ -10,7 +10,6 @@ from bot.refusals import RefusedError
 from bot.services import Services
 from bot.store.database import StorageError
 from bot.tables import play
-from bot.tables.downtime import STORAGE
 from bot.tables.match import Change, Match
 from bot.tables.model import CloseReason, Timer
 from bot.tables.waiting import Wait, wait_of
@@ -171,13 +170,14 @@ class Scheduler:
 
     async def _run(self, edit: Edit) -> None:
         writer, table_id = self._services.writer, self._match.table.id
+        if writer.failing_since is not None:
+            self._downtime.add(writer.failing_since, self._services.clock.now())
         try:
             match = await writer.change(table_id, edit)
             if match.table.seq > self._match.table.seq:
                 writer.publish(match)
         except StorageError as error:
             log.log(logging.DEBUG if self._not_before else logging.WARNING, "Waiting: %s", error)
-            self._downtime.begin(STORAGE)
             self._not_before = self._services.clock.now() + _RETRY_SECONDS
         except RefusedError:
             self._stopped = True

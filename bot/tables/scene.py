@@ -33,7 +33,7 @@ def table_control(table_id: str, verb: str, argument: object = "", prompt_id: in
 
 
 class PanelStep(Struct, frozen=True, tag=True):
-    """Where a player is in a flow of several taps. It is never stored, so a restart forgets it."""
+    """Where a player is in a flow of several taps. A restart forgets all but the last step."""
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ class TableWriter:
         self.watchers: list[Watcher] = []
         self.paused: set[str] = set()
         self.downtime = Downtime(clock)
+        self.failing_since: float | None = None
+        """Set while no move has been stored since one failed. A small write can work meanwhile."""
         self._open: dict[str, Match] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -155,6 +157,7 @@ class TableWriter:
         try:
             saved = await self._write(match, old)
         except StorageError:
+            self.failing_since = self.failing_since or self.clock.now()
             self.downtime.begin(STORAGE)
             # A lost connection can hide a commit that succeeded, so trust only the database.
             self._open.pop(table.id, None)
@@ -166,6 +169,7 @@ class TableWriter:
             return False
         self._keep(match)
         self.publish(match)
+        self.failing_since = None
         self.downtime.end(STORAGE)
         return True
 
@@ -191,7 +195,10 @@ class TableWriter:
         """Pause a table whose rules or data raise, and leave every other table playing."""
         try:
             yield
-        except (RefusedError, StorageError):
+        except RefusedError:
+            raise
+        except StorageError:
+            self.downtime.begin(STORAGE)
             raise
         except Exception as error:
             self.pause(table_id, error)

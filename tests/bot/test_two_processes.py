@@ -89,7 +89,7 @@ async def in_full_swing(groups):
     return playing
 
 
-async def assert_clocks_start_afresh(idle, since):
+async def assert_lost_time_is_given_back(idle, since):
     await idle.until(lambda match: all(timer.started > since for timer in match.table.timers))
 
 
@@ -112,7 +112,7 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
     since = time.time()
     await processes.start(1)
     await playing
-    await assert_clocks_start_afresh(idle, since)
+    await assert_lost_time_is_given_back(idle, since)
 
     playing = await in_full_swing(groups)
     await processes.kill(0)
@@ -121,7 +121,7 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
         await playing
     since = time.time()
     await processes.start(0)
-    await assert_clocks_start_afresh(idle, since)
+    await assert_lost_time_is_given_back(idle, since)
 
     playing = await in_full_swing(groups)
     await asyncio.to_thread(postgres.stop)
@@ -129,11 +129,13 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
         (loner,) = idle.people
         refused = await loner.slash(loner.dm, "hand")
         assert STORAGE_REFUSAL in (await refused.reply(WAIT)).text
+        # A shorter loss is given back without moving the deadline that is shown.
+        await asyncio.sleep(2)
     finally:
         since = time.time()
         await asyncio.to_thread(postgres.start)
     await playing
-    await assert_clocks_start_afresh(idle, since)
+    await assert_lost_time_is_given_back(idle, since)
 
     tanen, mahjong, majoris = groups[3:]
     tanen.is_hurried = True

@@ -72,6 +72,7 @@ async def test_games_in_progress_are_finished_on_postgres(
     report = await copy(target.url)
 
     assert await contents(target) == rows
+    assert report["tables"].pop("uptime") == 1
     assert report["tables"] == {n: len(found) for n, found in rows.items() if n != "schema_version"}
     club.config = replace(club.config, storage=target)
     await club.start()
