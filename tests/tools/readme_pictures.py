@@ -3,6 +3,7 @@
 python -m tests.tools.readme_pictures
 """
 
+from tests.cogs.tanen.support import keep_cards
 import asyncio
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,12 +21,22 @@ FOLDER = Path(__file__).parents[2] / "docs" / "images"
 
 
 async def until_offered(club, verb):
-    while not controls(club.panel(club.fox), verb):
+    """Declining whatever else is asked."""
+    for _ in range(200):
+        panel = club.panel(club.fox)
+        if controls(panel, verb):
+            return
+        for other in ("next_game", "pass"):
+            for control in controls(panel, other):
+                await club.press(club.fox, panel, control)
+        if controls(panel, "keep"):
+            await keep_cards(club, [club.fox])
         await club.wait(0.5)
+    raise AssertionError(f"no {verb} on {panel}")
 
 
 async def tanen(club):
-    table_id = await club.table("tanen", [club.fox], cpus=3)
+    table_id = await club.table("tanen", [club.fox], cpus=2)
     await until_a_person_speaks(club, table_id, [club.fox])
     await club.type(club.fox, a_word(await club.match(table_id), 0))
     await until_offered(club, "say")
