@@ -84,13 +84,13 @@ class Channel:
     recipient: User | None = field(default=None, repr=False)
     denied: int = 0
     archived: bool = False
-    archive_minutes: int = 1440
     locked: bool = False
     deleted: bool = False
     threads: list[Channel] = field(default_factory=list, repr=False)
     # Both are ordered by last change. They are apart so that replies never push posts out.
     posts: dict[int, Message] = field(default_factory=dict, repr=False)
     ephemerals: dict[int, Message] = field(default_factory=dict, repr=False)
+    archive_minutes: int = 1440
 
     @property
     def messages(self) -> list[Message]:

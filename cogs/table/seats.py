@@ -55,10 +55,11 @@ class Seats(BotCog):
         verb: str,
         answer: Callable[[Call, Match], Awaitable[None]],
     ) -> None:
-        """A table's own thread means that table. Anywhere else, the caller picks."""
-        matches = [m for m in matches if m.table.thread_id == call.channel_id] or matches
-        if len(matches) == 1:
-            await answer(call, matches[0])
+        """With one table in this channel or its threads, that one is meant."""
+        here = [m for m in matches if call.channel_id in (m.table.channel_id, m.table.thread_id)]
+        meant = (here if call.guild_id else []) or matches
+        if len(meant) == 1:
+            await answer(call, meant[0])
             return
 
         def control(match: Match) -> str:

@@ -3,7 +3,6 @@
 python -m tests.tools.readme_pictures
 """
 
-from tests.cogs.tanen.support import keep_cards
 import asyncio
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,7 @@ from PIL import Image
 from bot.ui.text import LANGUAGES
 from tests.cogs.mahjong.support import LACKING_E, Seated
 from tests.cogs.majoris.support import Seat
-from tests.cogs.tanen.support import a_word, until_a_person_speaks
+from tests.cogs.tanen.support import a_word, keep_cards, until_a_person_speaks
 from tests.harness.club import controls
 from tests.harness.phone import club_on_a_phone
 

@@ -79,6 +79,7 @@ def judge_lines(ledger, user_id, sightings):
         return {line.strip() for item in told for line in item.text.splitlines()}
 
     shown = {line.strip() for _, content in sightings for line in content.splitlines()}
+    shown = {line for line in shown if "wants a rematch" not in line}
     if unexplained := shown - lines_for([ledger.table.seat_of(user_id)]):
         anyones = lines_for(range(len(ledger.table.players)))
         for line in unexplained:

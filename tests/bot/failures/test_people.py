@@ -105,12 +105,12 @@ async def test_a_silent_table_waits_then_closes_and_a_new_one_can_start(club, se
 
 
 @pytest.mark.every_game
-async def test_coming_back_to_a_waiting_table_costs_no_turn(club, seat):
-    table = await seat([club.fox], cpus=1)
-    while not (await table.match()).table.is_deserted:
-        await club.wait(20)
-    await club.wait(500)
-    await club.press(club.fox, table.panel(club.fox), "Take my seat back")
+async def test_coming_back_to_a_waiting_table_costs_no_turn(club, seat, game):
+    shortest = club.bot.presenter_named(game).paces["brisk"]["turn_seconds"]
+    table = await seat([club.fox], cpus=1, rules=[f"turn_seconds={shortest}"])
+    await club.wait(900)
+    assert (await table.match()).table.is_asleep
+    await club.press(club.fox, table.panel(club.fox), "Resume")
     await club.wait(3)
     assert (await table.match()).table.players[0].misses == 0
     assert (await table.until_turn_of(club.fox)).table.players[0].is_present
