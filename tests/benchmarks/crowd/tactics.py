@@ -89,7 +89,7 @@ def mahjong(panel, rng, whim):
                 offered["arrange"][0], "Arrange", text=_in_two_words(panel, rng), is_repeatable=True
             )
         if rng.random() < whim and "tsumo" in offered:
-            return Step(offered["tsumo"][0], "Reserve", "tsumo", is_repeatable=True)
+            return Step(offered["tsumo"][0], "Reserve", "tsumo")
         control = rng.choice(offered["discard"])
         return Step(control, "Discard", control.argument, is_turn=True)
     if "call" in offered and "type_call" not in offered and rng.random() < whim / 3:

@@ -257,3 +257,11 @@ async def test_a_double_tap_on_a_discard_just_works(club):
     await club.click(club.fox, panel, discard)
     assert (await table.state()).seats[0].discards == "ぽ"
     assert "⚠️" not in table.dm_text(0)
+
+
+async def test_a_double_tap_on_tsumo_is_stored_once(club):
+    table = await Seated.at(club, {0: THEMED})
+    panel, tsumo, seq = table.panel(0), table.control(0, "tsumo"), (await table.match()).table.seq
+    await asyncio.gather(*(club.fox.click(panel, tsumo) for _ in range(2)))
+    await club.settle()
+    assert (await table.match()).table.seq == seq + 1
