@@ -216,7 +216,11 @@ class DmPanel(Panel):
         """Send or take back whatever reminders the table now calls for."""
         self.inbox = await self._reminders.tell_of_closed_dms(self.inbox)
         self.inbox = await self._reminders.take_back(self.inbox)
+        standing = self.inbox.reminder
         self.inbox = await self._reminders.call_back(self.inbox, self.state)
+        if self.inbox.reminder != standing and not self.inbox.closed:
+            # After days, the panel may be far above.
+            self.repost()
         self.inbox = await self._reminders.remind(self.inbox, self.state)
         self.inbox = await self._reminders.warn(self.inbox, self.state)
         self.inbox = await self._reminders.tell_of_ending(self.inbox, self.state)

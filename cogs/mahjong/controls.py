@@ -176,8 +176,9 @@ class Controls:
         earlier = draft_of(self.view, self.scene)
         draft = drafts.first_draft(self._word_list, aim, given or self._typed(), earlier)
         then = show(draft if draft.typed else Spelling(self.view.deal.number, draft=draft))
-        has_its_time = aim == "tenpai" or (aim != "ron" and self.view.hand.is_declaring)
-        return then if has_its_time else Play(actions.Reserve(aim), then)
+        if aim == "tenpai" or (aim != "ron" and self.view.hand.is_declaring):
+            return then
+        return Play(actions.Reserve(aim), then)
 
     def _draft(self, aim: Aim, typed: str) -> Draft:
         return drafts.draft(self._word_list, aim, typed, draft_of(self.view, self.scene))

@@ -93,6 +93,7 @@ async def test_a_break_stops_everything_until_anyone_seated_resumes(club, game):
     assert (await table.match()).state == before.state
     assert table.panel(club.fox).controls == old_panel
     assert [len(bells(person, "has resumed")) for person in table.people] == [1, 0]
+    assert club.fox.dm.messages[-1] is table.panel(club.fox)
     assert await time_left(table, 0) == pytest.approx(left + CALL_BACK_SECONDS, abs=0.1)
     await table.play(3)
     await table.assert_told_once_and_in_order()
