@@ -6,6 +6,7 @@ import re
 import time
 from collections import defaultdict
 
+from bot.ui.screen import WARNING
 from tests.benchmarks.crowd.player import Bell, Player, tried
 from tests.benchmarks.crowd.reading import controls_in, table_of, viewer_of
 
@@ -113,6 +114,8 @@ class Crowd:
     def __init__(self, discord, seed=0):
         self.parties = []
         self.sightings = defaultdict(list)
+        self.notices = defaultdict(list)
+        """A move that concerns a player is told in a card of their panel, not above it."""
         """When each table's lines of moves were shown to a user, or with 0 in the channel."""
         self.posts = defaultdict(dict)
         """Each table's public messages, by id."""
@@ -167,6 +170,9 @@ class Crowd:
             self.posts[table].pop(message.id, None)
         elif table and message.content:
             self.sightings[table, viewer.id if viewer else 0].append((time.time(), message.content))
+        if viewer and table and change.kind != "delete":
+            cards = (card for card in message.embeds if card.get("color") == WARNING)
+            self.notices[table, viewer.id] += ((time.time(), c["description"]) for c in cards)
         if viewer in self._players:
             self._players[viewer].bell.ring()
         elif viewer is None and table and change.kind != "delete":

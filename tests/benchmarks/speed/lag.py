@@ -35,9 +35,8 @@ def screen_lags(stored, crowd, window, now):
         for user_id in (0, *(player.user_id for player in ledger.table.people)):
             seat = ledger.table.seat_of(user_id)
             told = [item for item in ledger.told(seat) if not item.is_card]
-            by_entry = {
-                e.seq: lag for e, lag in _lags(told, crowd.sightings[table_id, user_id], now)
-            }
+            seen = sorted(crowd.sightings[table_id, user_id] + crowd.notices[table_id, user_id])
+            by_entry = {entry.seq: lag for entry, lag in _lags(told, seen, now)}
             for seq in moves & by_entry.keys():
                 kind = "prompt" if seat in on_turn[seq] else "panel" if user_id else "channel"
                 lags[kind].append(by_entry[seq])
