@@ -141,7 +141,9 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
     tanen.is_hurried = True
     await asyncio.gather(tanen.play(1000), *(g.play(1) for g in groups if g is not tanen))
     await asyncio.gather(*(group.assert_nothing_is_lost() for group in (*groups, idle)))
-    assert all(len(group.confirmed) >= 5 for group in groups)
+    for group in groups:
+        # Deals are random, and a CPU can win a one-hand match before that many moves.
+        assert len(group.confirmed) >= 5 or (await group.match()).outcome, group.game
     assert tanen.said and (await tanen.match()).table.status == "finished"
 
     await asyncio.gather(rematch(tanen), hand_and_leave(majoris), forget(mahjong))

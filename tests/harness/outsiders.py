@@ -142,7 +142,7 @@ class Outsiders:
         assert len(made) == 1 or not (made or prompt.required), (made, shown.text)
         self.confirmed += made
         self.in_doubt -= len(made)
-        return True
+        return bool(made)
 
     async def play(self, moves):
         """Make this many moves, or fewer if the match ends."""
