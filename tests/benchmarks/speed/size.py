@@ -17,7 +17,6 @@ from tests.benchmarks.speed.venue import (
 )
 
 _BRISK = Habits(seconds_a_move=1.2, between_taps=(0.1, 0.3))
-_SUM_OF_SEQ = "SELECT SUM(seq) FROM tables"
 _OPEN_TABLES = "SELECT COUNT(*) FROM tables WHERE status = 'playing'"
 
 
@@ -54,13 +53,12 @@ async def measure_memory(tables=1000):
 
 
 async def _among(tables, seconds):
-    """Twelve tables play briskly among idle ones. Only Majoris has clocks long enough to idle."""
+    """Twelve tables play briskly among idle ones."""
     async with venue(discord=UNLIMITED) as place:
         await seed_tables(place, tables, ["majoris"], humans=2, deals=20, on_screen=False)
-        (seeded,), started = query(place.bot.database, _SUM_OF_SEQ)[0], time.monotonic()
+        started = time.monotonic()
         await place.bot.start()
-        # Each table's clock is started afresh, by a change of its own.
-        await wait_for(lambda: query(place.bot.database, _SUM_OF_SEQ)[0][0] >= seeded + tables)
+        await place.discord.wait_for_bot(300)
         start_up = time.monotonic() - started
         parties = [place.crowd.add(game, _BRISK) for game in GAMES * 4]
         await place.crowd.start()
