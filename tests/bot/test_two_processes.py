@@ -20,6 +20,8 @@ from tests.harness.postgres import PASSWORD, eventually
 from tests.harness.setup import config_for_tests
 
 PEOPLE = {"tanen": 3, "mahjong": 3, "majoris": 2}
+NOTICED_SECONDS = 3
+"""A shorter loss is given back without moving the deadline that is shown."""
 CONFIG = """
 [discord]
 api_url = "{discord.api_url}"
@@ -110,6 +112,7 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
     playing = await in_full_swing(groups)
     await processes.kill(1)
     since = time.time()
+    await asyncio.sleep(NOTICED_SECONDS)
     await processes.start(1)
     await playing
     await assert_lost_time_is_given_back(idle, since)
@@ -120,6 +123,7 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
     with suppress(asyncio.CancelledError):
         await playing
     since = time.time()
+    await asyncio.sleep(NOTICED_SECONDS)
     await processes.start(0)
     await assert_lost_time_is_given_back(idle, since)
 
@@ -129,8 +133,7 @@ async def test_nothing_is_lost_when_each_process_and_the_database_is_killed(worl
         (loner,) = idle.people
         refused = await loner.slash(loner.dm, "hand")
         assert STORAGE_REFUSAL in (await refused.reply(WAIT)).text
-        # A shorter loss is given back without moving the deadline that is shown.
-        await asyncio.sleep(2)
+        await asyncio.sleep(NOTICED_SECONDS)
     finally:
         since = time.time()
         await asyncio.to_thread(postgres.start)
