@@ -38,3 +38,10 @@ def is_listed(reading: str, cards: Sequence[Card]) -> bool:
 
 def is_on_any_list(reading: str) -> bool:
     return is_listed(reading, tuple(_deck().values()))
+
+
+def examples(theme: Card, seed: int, count: int = 3) -> tuple[str, ...]:
+    """Familiar words that fit a card, spelled for display. A server's own card has none."""
+    words = next((known.words for known in themes() if known.name == theme.name), ())
+    rng = Rng(derive_seed(str(seed).encode(), "examples", theme.name))
+    return tuple(word.spelling for word in rng.sample(words, min(count, len(words))))

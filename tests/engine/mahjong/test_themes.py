@@ -1,5 +1,7 @@
 from collections import Counter
 
+from engine.mahjong.cards import examples
+from engine.mahjong.model import Card
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import COPIES, tiles_of, word_key
 from engine.words.referee import open_referee
@@ -51,3 +53,16 @@ def test_no_word_has_a_blocked_reading():
 def test_the_referee_accepts_every_word():
     judge = open_referee().judge
     assert [w for w in WORDS if judge(w.reading, game="mahjong").decision != "accept"] == []
+
+
+def test_examples_are_different_words_of_the_card_and_follow_the_seed():
+    for theme in themes():
+        card = Card(theme.name, theme.english)
+        shown = examples(card, 1)
+        assert len(set(shown)) == 3
+        assert set(shown) <= {word.spelling for word in theme.words}
+        assert shown == examples(card, 1) != examples(card, 2)
+
+
+def test_a_servers_own_card_has_no_examples():
+    assert examples(Card("部室にあるもの"), 1) == ()
