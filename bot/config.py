@@ -20,6 +20,8 @@ class DiscordConfig(Section, frozen=True):
     shard_ids: tuple[Natural, ...] | None = None
     message_content: bool = False
     requests_per_second: Positive = 50
+    reuse_pictures: bool = True
+    """Whether an edit keeps an unchanged picture by its attachment id."""
 
     def __repr__(self) -> str:
         return "DiscordConfig(<hidden>)"
