@@ -21,3 +21,5 @@ class Verdict(Record, frozen=True):
     """Common enough to pass with no pause for objections."""
     other_readings: tuple[str, ...] = ()
     """Further usual readings that fit too, so that the player should be asked."""
+    written: str = ""
+    """The usual spelling of the dictionary word that was matched, as 林檎 for りんご, if any."""
