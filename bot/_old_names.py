@@ -91,6 +91,8 @@ RENAMED: dict[str, dict[str, str]] = {
         "Services.turnstile": "redraws",
     },
     "bot.store.people": {"save_preferences": RETIRED},
+    "bot.tables.lobby": {"set_preset": RETIRED},
+    "bot.tables.play": {"restart_clocks": RETIRED},
     "bot.tables.panel_state": {
         "Focus": RETIRED,
         "Focuses": "PanelStates",

@@ -6,20 +6,24 @@ from contextlib import contextmanager
 from typing import Any, cast
 
 import discord
+from msgspec.structs import replace
 
 from bot.live.message import LiveMessage, Write
 from bot.live.news import TableNews
 from bot.live.panels import DmPanel, Panel
 from bot.live.registry import LiveTables
 from bot.store.database import Database
-from bot.tables.match import Match
+from bot.tables import lobby
+from bot.tables.match import Change, Match
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import Show
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Card, Form, Menu, Option, Row, Screen, Select, TextBox
 from bot.ui.text import Language
 from bot.wire.api import Answer, Api, EditToken
+from bot.wire.parts import to_edit
 from bot.wire.views import picture_name
+from engine.options import Preset
 
 log = logging.getLogger("bot.wire.easel")
 
@@ -109,6 +113,19 @@ async def save_preferences(database: Database, user_id: int, flags: Iterable[str
     )
 
 
+# Tables
+
+
+def restart_clocks(match: Match) -> Change | None:
+    table = match.table
+    stopped = tuple(timer for timer in table.timers if timer.left is not None)
+    return Change(replace(table, timers=stopped)) if table.is_open else None
+
+
+def set_preset(match: Match, user_id: int, preset: Preset) -> Change:
+    return lobby.set_options(match, user_id, lambda options: replace(options, preset=preset))
+
+
 # Requests
 
 
@@ -118,7 +135,8 @@ def skip_unread_events(client: discord.Client) -> None:
 
 async def edit_original(self: Api, token: str, screen: Screen) -> int:
     original = cast(int, "@original")
-    return (await self._webhook(token).edit_message(original, **await self._to_edit(screen))).id
+    parts = await to_edit(screen, self.pictures)
+    return (await self._webhook(token).edit_message(original, **parts)).id
 
 
 def answer_kind(kind: int, arguments: dict[str, Any]) -> Answer:

@@ -5,6 +5,7 @@ import logging
 import pkgutil
 import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -22,7 +23,7 @@ from bot.refusals import RefusedError, explain
 from bot.services import Services
 from bot.sharding import Sharding
 from bot.store.database import Database, StorageError
-from bot.tables.downtime import STORAGE
+from bot.tables.downtime import REQUESTS, STORAGE
 from bot.tables.panel_state import PanelStates
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
@@ -34,7 +35,9 @@ from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Budget
 from bot.wire.call import Call
+from bot.wire.gateway import GatewayWatch
 from bot.wire.pacing import pacing
+from bot.wire.watch import LONGEST_SLEEP_SECONDS, RequestWatch
 from bot.workers.cpus import CpuPool
 from bot.workers.pictures import PictureRenderer
 from engine.words.referee import Referee
@@ -57,6 +60,14 @@ class Chabudai(commands.AutoShardedBot):
     ) -> None:
         sharding = Sharding.of(config.discord)
         per_second = sharding.share_of(config.discord.requests_per_second)
+        clock, tasks = clock or Clock(), Tasks()
+        writer = TableWriter(database, clock, sharding)
+        watch = RequestWatch(
+            clock,
+            on_outage=partial(writer.downtime.begin, REQUESTS),
+            on_recovery=lambda: self.live.requests_work(),
+            probe=lambda: tasks.spawn(self.services.api.probe()),
+        )
         super().__init__(
             command_prefix=(),
             help_command=None,
@@ -67,23 +78,28 @@ class Chabudai(commands.AutoShardedBot):
             max_messages=_CACHED_MESSAGES,
             shard_count=sharding.count,
             shard_ids=list(sharding.ids),
-            http_trace=pacing(per_second),
+            http_trace=watch.add_to(pacing(per_second)),
+            max_ratelimit_timeout=LONGEST_SLEEP_SECONDS,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            allowed_contexts=app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=False
+            ),
         )
-        clock = clock or Clock()
         budget = Budget(per_second, clock)
         self.services = services = Services(
             config=config,
             clock=clock,
-            tasks=Tasks(),
+            tasks=tasks,
             database=database,
             referee=referee,
-            api=Api(self, PictureRenderer(), budget),
+            api=Api(self, PictureRenderer(), budget, clock),
             budget=budget,
-            writer=TableWriter(database, clock, sharding),
+            writer=writer,
             cpus=CpuPool(config.play.cpu_workers),
             panel_states=PanelStates(clock),
         )
         self.live = LiveTables(services)
+        self._gateway_watch = GatewayWatch(self, self.live.shard_quiet, self.live.shard_heard)
         self.actions = PlayerActions(services, self.live)
         self.opener = Opener(self.actions)
         self.controls = Controls(self.actions, self.opener)
@@ -138,6 +154,10 @@ class Chabudai(commands.AutoShardedBot):
             except errors.REQUEST_ERRORS as error:
                 log.warning("Could not sync the slash commands: %s", errors.describe(error))
 
+    async def connect(self, *, reconnect: bool = True) -> None:
+        self._gateway_watch.start()
+        await super().connect(reconnect=reconnect)
+
     async def handle(
         self, interaction: discord.Interaction, handler: Callable[[Call], Awaitable[object]]
     ) -> None:
@@ -148,17 +168,23 @@ class Chabudai(commands.AutoShardedBot):
         try:
             if not self.throttle.admits(call.user_id):
                 raise RefusedError("too_fast")
+            if call.is_among_strangers:
+                raise RefusedError("elsewhere")
             await handler(call)
         except RefusedError as error:
-            await call.tell(f"⚠️ {explain(error.refusal, call.text)}")
+            await self._refuse(call, explain(error.refusal, call.text))
         except StorageError as error:
             log.warning("A request was refused: %s", error)
             self.services.writer.downtime.begin(STORAGE)
-            await call.tell(f"⚠️ {call.text('refusal.storage')}")
+            await self._refuse(call, call.text("refusal.storage"))
         except Exception:
             log.exception("An interaction failed")
-            await call.tell(f"⚠️ {call.text('refusal.failed')}")
+            await self._refuse(call, call.text("refusal.failed"))
         await call.acknowledge()
+
+    async def _refuse(self, call: Call, why: str) -> None:
+        if await call.refuse(f"⚠️ {why}") and (message := call.interaction.message):
+            self.live.redraw(call.control, message.id)
 
     async def _route(self, call: Call) -> None:
         name, _, rest = call.control.partition(":")
@@ -203,6 +229,7 @@ class Chabudai(commands.AutoShardedBot):
 
     async def stop_tables(self) -> None:
         """Stop all background work. Whatever is left undone is stored, and resumes next time."""
+        self._gateway_watch.stop()
         self.live.close()
         await self.services.tasks.stop(_PATIENCE_AT_SHUTDOWN_SECONDS)
         self.services.cpus.close()

@@ -125,8 +125,8 @@ async def test_an_answer_can_be_given_as_a_payload_and_edited_by_its_token(club)
 
     club.bot.routes["old"] = old_route
     lobby = await club.lobby("tanen", [club.fox])
-    assert (await club.click(club.fox, lobby, "old:form")).modal["title"] == "F"
-    answer = (await club.click(club.fox, lobby, "old:message")).message
+    assert (await club.force(club.fox, lobby, "old:form")).modal["title"] == "F"
+    answer = (await club.force(club.fox, lobby, "old:message")).message
     assert edited.is_set() and answer.ephemeral and answer.text == "second"
 
 

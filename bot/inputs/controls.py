@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.opening import Opener
+from bot.inputs.place import check_permissions
 from bot.refusals import RefusedError
 from bot.tables import choices, lobby, play
 from bot.tables.lobby_screen import REMOVE_CPU, house_rules_screen
@@ -128,6 +129,7 @@ class Controls:
             case "language":
                 return partial(lobby.set_language, user_id=user_id, language=language_of(choice))
             case "start":
+                check_permissions(call)
                 return partial(lobby.start, user_id=user_id)
             case "preset":
                 length = partial(choices.with_length, presenter, name=choice)

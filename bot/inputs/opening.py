@@ -11,8 +11,8 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
-from bot.inputs.direct import tell_by_dm
-from bot.inputs.place import Place, place_of, place_of_rematch
+from bot.inputs.place import Place, place_of, place_of_rematch, prove_access
+from bot.live.notices import tell_by_dm
 from bot.refusals import RefusedError
 from bot.store import people, servers, words
 from bot.store.servers import ServerSettings
@@ -72,8 +72,8 @@ class Opener:
             )
         if place.guild_id and await queries.count_in_use(database, place.guild_id) >= most:
             raise RefusedError("too_many_tables", most=most)
-        if not place.unlisted and not place.can_post:
-            raise RefusedError("cannot_post")
+        if not place.unlisted:
+            await prove_access(self._services.api, call, place)
         return settings
 
     async def _with_bans(self, options: Options, guild_id: int) -> Options:

@@ -19,7 +19,7 @@ from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Button, Screen, button_rows
 from bot.ui.text import LANGUAGES, SHARED, Language
 from bot.wire import errors
-from bot.wire.api import controls_of
+from bot.wire.api import SILENT, controls_of
 from bot.wire.call import Call
 
 _CUSTOM_ID_LENGTH = 100
@@ -80,7 +80,7 @@ class Typed:
             found = found or await self._candidates(matches, user_id, message.content)
             if len(found) == 1:
                 match = await self._play(found[0], user_id, message.content)
-                # A fresh panel notifies, and stands below the typed line.
+                # A fresh panel stands below the typed line.
                 await self._actions.live.update_panels(match, user_id, repost=True)
                 return
             if not found:
@@ -97,7 +97,9 @@ class Typed:
     async def _reply(self, message: discord.Message, screen: Screen) -> None:
         if self._replies.admits(message.author.id):
             with suppress(*errors.REQUEST_ERRORS):
-                await self._services.api.send(message.channel.id, screen, str(message.id))
+                await self._services.api.send(
+                    message.channel.id, screen, str(message.id), flags=SILENT
+                )
 
     async def in_channel(self, message: discord.Message) -> None:
         """Only a line from a player whose turn it is can be a move. The rest is chat."""

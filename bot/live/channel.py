@@ -5,12 +5,13 @@ and a new message takes over. Edits can be repeated freely, and each new message
 nonce, so every move ends up in the channel once and in order, whenever the bot is killed.
 """
 
+from contextlib import suppress
 from functools import partial
 
 import discord
 from msgspec.structs import replace
 
-from bot.live.message import LiveMessage, MessageOwner
+from bot.live.message import OLD_MESSAGE_SECONDS, LiveMessage, MessageOwner
 from bot.live.pages import MovePages, Page, Position
 from bot.tables import play, queries
 from bot.tables.match import Change, Match
@@ -19,7 +20,7 @@ from bot.tables.names import thread_title
 from bot.tables.screens import channel_screen, public_scene
 from bot.ui.screen import Card, Screen
 from bot.wire import errors
-from bot.wire.api import EditToken
+from bot.wire.api import SILENT, EditToken
 from bot.wire.call import Call
 from engine.game import Record
 
@@ -43,6 +44,7 @@ class Post(Record, frozen=True):
     shown_to: Position = (0, 0)
     previous_id: int = 0
     thread_tried: bool = False
+    sent_at: float | None = None
 
 
 class ChannelMessage(LiveMessage):
@@ -60,6 +62,15 @@ class ChannelMessage(LiveMessage):
         self._is_blocked = False
         self._is_lost = False
         self._wants_thread: bool | None = None
+
+    @property
+    def message_id(self) -> int:
+        return self.post.message_id
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        table = self.owner.match.table
+        return (table.unlisted and table.has_started) or super().is_out_of_reach
 
     @property
     def is_undecided(self) -> bool:
@@ -97,9 +108,10 @@ class ChannelMessage(LiveMessage):
     def take_token(self, token: EditToken | None) -> None:
         """Take an interaction's token, if it is for the table's message or made the first."""
         if token and not self.post.message_id and not self.post.number:
-            self.post = replace(self.post, message_id=token.message_id)
+            self.post = replace(self.post, message_id=token.message_id, sent_at=token.at)
         if token and token.message_id == self.post.message_id:
             self._token = token
+            self.retry_now()
         self.mark_stale()
 
     def doubt_first_post(self) -> None:
@@ -140,7 +152,9 @@ class ChannelMessage(LiveMessage):
             self._stored = post
 
     async def _compose(self) -> tuple[Match, Page, Screen]:
-        owner, match = self.owner, self.owner.match
+        owner, match, pictures = self.owner, self.owner.match, self.shows_pictures
+        if pictures != self._pages.pictures:
+            self._pages = MovePages(self.post.start, pictures=pictures)
         await self._pages.catch_up(self.services.database, owner.presenter, match)
         page = self._pages.page()
         if self._is_blocked:
@@ -151,18 +165,31 @@ class ChannelMessage(LiveMessage):
         if self.post.message_id and page.is_full:
             cards = (page.card,) if page.card else ()
             return match, page, Screen(content=page.content, cards=cards)
-        return match, page, replace(channel_screen(owner.presenter, match), content=page.content)
+        table = channel_screen(owner.presenter, match, pictures=pictures)
+        return match, page, replace(table, content=page.content)
 
     async def _draw(self) -> None:
         match, page, screen = await self._compose()
         if not self.post.message_id:
             await self._send(screen)
-        elif self.shows(screen) or (_has_body(screen) and await self._edit_freely(screen)):
+        elif self.shows(screen):
+            await self._drawn(match, page)
+        elif self._is_old and page.end != self.post.shown_to and not page.is_full:
+            self._must_move = True
+            self.mark_stale()
+        elif self.waits_for_spacing():
+            return
+        elif _has_body(screen) and await self._edit_freely(screen):
             await self._drawn(match, page)
         elif (free_at := self._counted_at + self._gap(match, page)) > self.services.clock.now():
             self.mark_stale_at(free_at)
         else:
             await self._edit(match, page, screen)
+
+    @property
+    def _is_old(self) -> bool:
+        sent_at = self.post.sent_at
+        return sent_at is not None and self.services.clock.now() - sent_at > OLD_MESSAGE_SECONDS
 
     def _gap(self, match: Match, page: Page) -> float:
         timers = [timer for timer in match.table.timers if timer.left is None]
@@ -171,9 +198,10 @@ class ChannelMessage(LiveMessage):
         return GAP_SECONDS * (_GAPS_FOR_A_MINOR_CHANGE if is_minor else 1)
 
     async def _edit_freely(self, screen: Screen) -> bool:
-        if await self.edit_through(self._token, screen):
-            return True
-        self._token = None
+        with suppress(errors.ThrottledError):
+            if await self.edit_through(self._token, screen):
+                return True
+            self._token = None
         return False
 
     async def _edit(self, match: Match, page: Page, screen: Screen) -> None:
@@ -237,10 +265,11 @@ class ChannelMessage(LiveMessage):
         if not message_id:
             with self.writing() as write:
                 nonce = f"{self.table_id}-{post.number}"
-                message_id = await services.api.send(post.channel_id, latest, nonce)
+                flags = SILENT if post.number else 0
+                message_id = await services.api.send(post.channel_id, latest, nonce, flags=flags)
                 # A repeated nonce returns the earlier message, as it was then.
                 write.screen = None if in_doubt else screen
-        self.post = replace(post, message_id=message_id)
+        self.post = replace(post, message_id=message_id, sent_at=services.clock.now())
         self.mark_stale()
 
     async def _set_thread(self, thread_id: int) -> None:
@@ -284,9 +313,6 @@ class ChannelMessage(LiveMessage):
         await self._store()
 
     async def _recover(self, error: discord.HTTPException) -> None:
-        table = self.owner.match.table
-        _, _, screen = await self._compose()
-        has_picture = any(card.picture for card in screen.cards)
         if error.code == errors.UNKNOWN_MESSAGE:
             self._turn_page(self.post.start)
         elif error.code in errors.CANNOT_EDIT and self.post.message_id:
@@ -296,10 +322,7 @@ class ChannelMessage(LiveMessage):
             if not self._is_blocked:
                 self._is_blocked = True
                 self.mark_stale()
-        elif error.code == errors.MISSING_PERMISSIONS and has_picture and table.can_attach:
-            await self.services.writer.change(self.table_id, _without_pictures)
-            self._pages = MovePages(self.post.start)
-        elif error.code in errors.PLACE_LOST or error.status == 403:
+        elif error.code in errors.PLACE_LOST or self.owner.match.table.close_reason == "lost":
             await self.services.writer.change(self.table_id, partial(play.close, reason="lost"))
             self._is_lost = True
         else:
@@ -308,7 +331,3 @@ class ChannelMessage(LiveMessage):
 
 def _has_body(screen: Screen) -> bool:
     return bool(screen.content or screen.cards)
-
-
-def _without_pictures(match: Match) -> Change:
-    return Change(replace(match.table, can_attach=False))

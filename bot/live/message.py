@@ -23,7 +23,16 @@ from bot.wire.api import EditToken
 
 log = logging.getLogger(__name__)
 
+SPACING_SECONDS = 1.0
+"""Between one edit of a message and the next that the bot starts: quicker ones can revert."""
+OLD_MESSAGE_SECONDS = 50 * 60.0
+"""Discord limits the edits of messages over an hour old, so one this old is replaced instead."""
+
 _LONGEST_RETRY_SECONDS = 30.0
+# A 403 counts toward a ban of the address.
+_LONGEST_RETRY_IF_FORBIDDEN_SECONDS = 300.0
+_REFUSALS_BEFORE_OUT_OF_REACH = 4
+_REFUSALS_BEFORE_WAITING_FOR_A_CHANGE = 20
 
 
 class MessageOwner(Protocol):
@@ -37,6 +46,10 @@ class MessageOwner(Protocol):
     def channel_id(self) -> int: ...
 
     def delivered(self, match: Match, seat: int | None) -> None: ...
+
+    def warning_time(self, seat: int) -> float | None: ...
+
+    def message_tried(self) -> None: ...
 
     def message_rested(self) -> None: ...
 
@@ -59,11 +72,13 @@ class LiveMessage(ABC):
         self.is_stale = False
         """Whether `sync` is due to run, or to run again."""
         self.written_at = float("-inf")
+        self._changed_at = float("-inf")
         self._shown: Screen | None = None
         self._writes: list[Write] = []
         self._running = False
-        self._failures = 0
+        self._failures = self._refusals = 0
         self._alarm: Alarm | None = None
+        self._alarm_at = 0.0
 
     @abstractmethod
     async def sync(self) -> None:
@@ -72,6 +87,23 @@ class LiveMessage(ABC):
     @property
     def is_resting(self) -> bool:
         return not (self._running or self._writes or self._alarm)
+
+    @property
+    def channel_id(self) -> int:
+        return self.owner.channel_id
+
+    @property
+    def message_id(self) -> int:
+        return 0
+
+    @property
+    def shows_pictures(self) -> bool:
+        return self.services.api.takes_pictures(self.channel_id)
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        """Whether Discord keeps refusing the message, so that it is no use to wait for it."""
+        return self._refusals >= _REFUSALS_BEFORE_OUT_OF_REACH
 
     def shows(self, screen: Screen) -> bool:
         return not self._writes and (self._shown is screen or self._shown == screen)
@@ -95,12 +127,24 @@ class LiveMessage(ABC):
         finally:
             self._writes.remove(write)
             self.written_at = self.services.clock.now()
+            if write.screen is not self._shown:
+                self._changed_at = self.written_at
             self._shown = None if write.overlapped else write.screen
             if write.overlapped or self.is_stale:
                 self.mark_stale()
 
+    def waits_for_spacing(self) -> bool:
+        """True if an edit would come too soon after the last. `sync` then runs when it may."""
+        free_at = self._changed_at + SPACING_SECONDS
+        if is_too_soon := self.services.clock.now() < free_at:
+            self.mark_stale_at(free_at)
+        return is_too_soon
+
     async def edit_through(self, token: EditToken | None, screen: Screen) -> bool:
-        """Edit without spending the budget. False if the token is no good, or no longer."""
+        """Edit without spending the budget. False if the token is no good, or no longer.
+
+        Raises ThrottledError where it will be good again.
+        """
         if token is None or not token.is_valid(self.services.clock.now()):
             return False
         with errors.unless_refused(), self.writing() as write:
@@ -116,17 +160,23 @@ class LiveMessage(ABC):
             self._running = True
             self.services.tasks.spawn(self._run())
 
+    def retry_now(self) -> None:
+        """Cut short the wait after a failure, as its cause may have gone."""
+        if self._failures:
+            self._cancel_alarm()
+            self.mark_stale()
+
     def mark_stale_at(self, moment: float) -> None:
         def ring() -> None:
             self._alarm = None
             self.mark_stale()
 
         self._cancel_alarm()
-        self._alarm = self.services.clock.call_at(moment, ring)
+        self._alarm, self._alarm_at = self.services.clock.call_at(moment, ring), moment
 
     def mark_stale_by(self, moment: float) -> None:
         """Unless `sync` is to run sooner, and so can ask again."""
-        if self._alarm is None and not self.is_stale:
+        if (self._alarm is None or moment < self._alarm_at) and not self.is_stale:
             self.mark_stale_at(moment)
 
     def retire(self) -> None:
@@ -148,21 +198,34 @@ class LiveMessage(ABC):
                     await self._sync_or_retry()
         finally:
             self._running = False
+        self.owner.message_tried()
         if self.is_stale and not self.is_retired:
             self.mark_stale()
         elif self.is_resting:
             self.owner.message_rested()
 
     async def _sync_or_retry(self) -> None:
+        had_pictures = self.shows_pictures
         try:
             await self.sync()
-            self._failures = 0
         except (StorageError, *errors.REQUEST_ERRORS) as error:
-            if not isinstance(error, StorageError) and not errors.is_passing(error):
-                raise
-            if not self._failures:
-                why = error if isinstance(error, StorageError) else errors.describe(error)
-                log.warning("A message of table %s is delayed: %s", self.table_id, why)
-            delay = min(0.5 * 2 ** min(self._failures, 10), _LONGEST_RETRY_SECONDS)
-            self._failures += 1
-            self.mark_stale_at(self.services.clock.now() + delay)
+            self._retry_later(error)
+        else:
+            self._failures = self._refusals = 0
+            if had_pictures and not self.shows_pictures:
+                self.mark_stale()
+
+    def _retry_later(self, error: Exception) -> None:
+        is_stored = not isinstance(error, StorageError)
+        is_refused = is_stored and not errors.is_passing(error)
+        is_news = not self._refusals if is_refused else not self._failures
+        if is_news and not isinstance(error, errors.NotNowError):
+            why = errors.describe(error) if is_stored else error
+            log.warning("A message of table %s is delayed: %s", self.table_id, why)
+        is_forbidden = getattr(error, "status", 0) == 403
+        longest = _LONGEST_RETRY_IF_FORBIDDEN_SECONDS if is_forbidden else _LONGEST_RETRY_SECONDS
+        delay = min(0.5 * 2 ** min(self._failures, 10), longest)
+        self._failures += 1
+        self._refusals += is_refused
+        if self._refusals < _REFUSALS_BEFORE_WAITING_FOR_A_CHANGE or not is_refused:
+            self.mark_stale_at(max(self.services.clock.now() + delay, getattr(error, "until", 0)))

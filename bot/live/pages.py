@@ -33,7 +33,8 @@ class MovePages:
     Pages are cut by a fixed rule, so a restart cuts them in the same places.
     """
 
-    def __init__(self, start: Position) -> None:
+    def __init__(self, start: Position, *, pictures: bool = True) -> None:
+        self.pictures = pictures
         self._start = start
         self._read_to = start[0] - 1
         self._items: list[tuple[Position, str | Card]] = []
@@ -43,7 +44,7 @@ class MovePages:
         entries = [entry for entry in match.recent if entry.seq > self._read_to]
         if len(entries) < table.seq - self._read_to:
             entries = await queries.entries(reader, table.id, self._read_to + 1, table.seq)
-        scene = public_scene(presenter, table)
+        scene = public_scene(presenter, table, pictures=self.pictures)
         for entry in entries:
             for index, heard in enumerate(match.heard(entry, None)):
                 if (entry.seq, index) >= self._start and (told := tell(presenter, heard, scene)):

@@ -1,33 +1,33 @@
 """A player's panel: in their DM, and privately in the channel for as long as a token lives."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 import discord
 import msgspec
 from msgspec.structs import replace
 
 from bot.live.inbox import Inbox
-from bot.live.message import LiveMessage, MessageOwner
-from bot.live.reminders import Reminders
+from bot.live.message import OLD_MESSAGE_SECONDS, LiveMessage, MessageOwner
+from bot.live.reminders import LOOKING_SECONDS, Reminders
 from bot.store import people
 from bot.tables import queries
 from bot.tables.match import Match
-from bot.tables.model import Timer
+from bot.tables.model import Entry, Timer
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import Show
 from bot.tables.screens import panel_screen, private_scene, result_screen
 from bot.ui.screen import Screen
 from bot.ui.text import SHARED
 from bot.wire import errors
-from bot.wire.api import EditToken
+from bot.wire.api import SILENT, EditToken
 from bot.wire.budget import Ticket, Urgency, WithdrawnError
 from bot.wire.call import Call
 
 # With no token an edit is counted, so moves that do not ask the player anything are bunched.
 BUNCH_SECONDS = 1.5
 BUNCH_SECONDS_WHILE_IN_CHANNEL = 5.0
-_DM_REFUSALS = frozenset({50007, 50278, 10013})
+REDRAW_SECONDS = 10.0
+"""A turn that stands this long is drawn once more, in case the screen has reverted."""
 
 
 async def answer_with(call: Call, screen: Screen, state: PanelState) -> bool:
@@ -52,6 +52,7 @@ class Panel(LiveMessage):
         self.seat = seat
         self._rendered: tuple[object, Screen] | None = None
         """The latest screen, and what it was made from."""
+        self._redrawn_for = 0
 
     @property
     def state(self) -> PanelState:
@@ -60,15 +61,40 @@ class Panel(LiveMessage):
     def render(self, match: Match | None = None) -> tuple[Match, Screen]:
         match, state = match or self.owner.match, self.state
         shown = state.under(match.prompt_id(self.seat))
-        source = match, state.language, shown, state.refusal
+        warning = self.owner.warning_time(self.seat)
+        is_late = warning is not None and warning <= self.services.clock.now()
+        looks = {"in_dm": self.in_dm, "pictures": self.shows_pictures, "is_late": is_late}
+        source = match, state.language, shown, state.refusal, looks
         if self._rendered is None or self._rendered[0] != source:
-            screen = panel_screen(self.owner.presenter, match, self.seat, state, in_dm=self.in_dm)
+            screen = panel_screen(self.owner.presenter, match, self.seat, state, **looks)
             self._rendered = source, screen
         return match, self._rendered[1]
 
     def next_screen(self, match: Match) -> Screen:
         """What the message should show now."""
         return self.render(match)[1]
+
+    def _redraw_time(self) -> float | None:
+        table = self.owner.match.table
+        timer = table.timer_of(self.seat)
+        if timer is None or not timer.required or timer.prompt_id == self._redrawn_for:
+            return None
+        is_waited_for = table.players[self.seat].is_present and not table.is_asleep
+        is_drawn = self._shown is not None and self.shows(self.render()[1])
+        return self._changed_at + REDRAW_SECONDS if is_waited_for and is_drawn else None
+
+    def _doubt_a_standing_turn(self) -> None:
+        if (moment := self._redraw_time()) is not None and moment <= self.services.clock.now():
+            self._redrawn_for = self.owner.match.prompt_id(self.seat)
+            self.forget()
+
+    def plan_ahead(self) -> None:
+        """Run `sync` again when time alone changes what the player should get."""
+        now = self.services.clock.now()
+        warning = self.owner.warning_time(self.seat)
+        moments = (self._redraw_time(), warning if warning and warning > now else None)
+        if soonest := min(filter(None, moments), default=None):
+            self.mark_stale_by(soonest)
 
     async def answer(self, call: Call, match: Match) -> None:
         """Draw the panel as the answer to its player's press or command."""
@@ -95,20 +121,32 @@ class Panel(LiveMessage):
 class ChannelPanel(Panel):
     in_dm = False
 
+    @property
+    def channel_id(self) -> int:
+        token = self.state.in_channel
+        return token.channel_id if token else self.owner.channel_id
+
+    @property
+    def message_id(self) -> int:
+        return token.message_id if (token := self.state.in_channel) else 0
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        return self.state.in_channel is None
+
     async def sync(self) -> None:
         state = self.state
         if (token := state.in_channel) is None:
             return
+        self._doubt_a_standing_turn()
         match, screen = self.render()
+        if not self.shows(screen) and self.waits_for_spacing():
+            return
         if self.shows(screen) or await self.edit_through(token, screen):
             self.owner.delivered(match, self.seat)
+            self.plan_ahead()
         elif state.in_channel is token:
             state.in_channel = None
-
-
-class _Result(NamedTuple):
-    seq: int
-    screen: Screen
 
 
 class DmPanel(Panel):
@@ -124,13 +162,35 @@ class DmPanel(Panel):
         self._maybe_sent = resumed
         self._edited_at = float("-inf")
         self._shown_timer: Timer | None = None
+        self._drawn_state = owner.match.table.state
         self._reminders = Reminders(owner, user_id, seat)
+        self._reminders.buzzed_at = self.inbox.sent_at
         self._repost_asked_at = float("-inf")
         self._drawing, self._deleting = Ticket(), Ticket()
         self._read_to = self.inbox.results_to
-        self._results: list[_Result] = []
-        """Those that are still to be left standing."""
+        self._results: list[Entry] = []
+        """Those with a result that is still to be left standing."""
         self._result_id = 0
+        self._barred_until = float("-inf")
+        self._redrawn_for = owner.match.prompt_id(seat) if resumed else 0
+
+    @property
+    def channel_id(self) -> int:
+        return self.inbox.channel_id
+
+    @property
+    def message_id(self) -> int:
+        return self.inbox.message_id
+
+    @property
+    def _is_barred(self) -> bool:
+        """Whether Discord lets the bot send no new message to a DM now."""
+        return self.services.clock.now() < self._barred_until
+
+    @property
+    def is_out_of_reach(self) -> bool:
+        has_none = self._is_barred and not self.inbox.message_id
+        return self.inbox.closed or has_none or super().is_out_of_reach
 
     def _restore_step(self) -> None:
         """Bring back a move that was waiting at Confirm when its state was last in memory."""
@@ -164,13 +224,18 @@ class DmPanel(Panel):
 
     def next_screen(self, match: Match) -> Screen:
         presenter, is_present = self.owner.presenter, match.table.players[self.seat].is_present
-        for entry in match.recent:
-            if entry.seq > self._read_to and is_present and not self.inbox.closed:
-                scene = private_scene(presenter, match, self.seat, self.state)
-                if screen := result_screen(presenter, match, entry, scene):
-                    self._results.append(_Result(entry.seq, screen))
+        unread = [entry for entry in match.recent if entry.seq > self._read_to]
         self._read_to = max(self._read_to, match.table.seq)
-        return self._results[0].screen if self._results else super().next_screen(match)
+        if self._results or (unread and is_present and not self.inbox.closed):
+            scene = private_scene(
+                presenter, match, self.seat, self.state, pictures=self.shows_pictures
+            )
+            self._results += (e for e in unread if result_screen(presenter, match, e, scene))
+            if self._results and (
+                screen := result_screen(presenter, match, self._results[0], scene)
+            ):
+                return screen
+        return super().next_screen(match)
 
     def _latest(self) -> tuple[Match, Screen]:
         return self.owner.match, self.next_screen(self.owner.match)
@@ -184,7 +249,7 @@ class DmPanel(Panel):
             await super().answer(call, match)
 
     def repost(self) -> None:
-        """Replace the panel by a new message, which notifies and stands below all else."""
+        """Replace the panel by a new message, which stands below all else."""
         self._repost_asked_at = self.services.clock.now()
         self.mark_stale()
 
@@ -200,32 +265,41 @@ class DmPanel(Panel):
     async def sync(self) -> None:
         self._note_unconfirmed()
         self._follow_the_player()
+        self._doubt_a_standing_turn()
         try:
             if not self.inbox.closed:
                 with suppress(WithdrawnError):
                     await self._draw()
-            await self._store()
+        except discord.HTTPException as error:
+            if self.is_out_of_reach:
+                await self.notify()
+            await self.recover(error)
+        await self._store()
+        try:
             await self.notify()
         except discord.HTTPException as error:
             await self.recover(error)
         await self._store()
+        self.plan_ahead()
+        if self._is_barred and self._needs_sending and self.owner.match.table.is_open:
+            self.mark_stale_by(self._barred_until)
         with suppress(WithdrawnError):
             await self._delete_old_messages()
 
     async def notify(self) -> None:
         """Send or take back whatever reminders the table now calls for."""
-        self.inbox = await self._reminders.tell_of_closed_dms(self.inbox)
-        self.inbox = await self._reminders.take_back(self.inbox)
+        reminders = self._reminders
+        reminders.goes_by_dm = not self.is_out_of_reach
+        self.inbox = await reminders.point_to_channel(self.inbox)
+        self.inbox = await reminders.take_back(self.inbox)
         standing = self.inbox.reminder
-        self.inbox = await self._reminders.call_back(self.inbox, self.state)
+        self.inbox = await reminders.call_back(self.inbox, self.state)
         if self.inbox.reminder != standing and not self.inbox.closed:
             # After days, the panel may be far above.
             self.repost()
-        self.inbox = await self._reminders.remind(self.inbox, self.state)
-        self.inbox = await self._reminders.warn(self.inbox, self.state)
-        self.inbox = await self._reminders.tell_of_ending(self.inbox, self.state)
-        if (moment := self._reminders.warning_time(self.inbox)) is not None:
-            self.mark_stale_by(moment)
+        self.inbox = await reminders.remind(self.inbox, self.state)
+        self.inbox = await reminders.warn(self.inbox, self.state)
+        self.inbox = await reminders.tell_of_ending(self.inbox, self.state)
 
     async def _store(self) -> None:
         inbox = self.inbox
@@ -252,6 +326,8 @@ class DmPanel(Panel):
 
     def _replace_message(self, channel_id: int, message_id: int, at: float) -> None:
         old = self.inbox
+        if not old.message_id:
+            self._reminders.buzzed_at = at
         to_delete = (*old.litter, (old.channel_id, old.message_id))
         self.inbox = replace(
             old,
@@ -274,12 +350,27 @@ class DmPanel(Panel):
         inbox = self.inbox
         return not inbox.message_id or inbox.is_sending or self._repost_asked_at > inbox.sent_at
 
+    @property
+    def _is_old(self) -> bool:
+        """Whether to replace the panel. That takes a move: a mere restart leaves it be."""
+        table = self.owner.match.table
+        has_moved = table.is_open and table.state != self._drawn_state and not self._results
+        return has_moved and self.services.clock.now() - self.inbox.sent_at > OLD_MESSAGE_SECONDS
+
     async def _draw(self) -> None:
-        if self._needs_sending:
-            await self._send()
-            return
         match, screen = self._latest()
-        if self.shows(screen) or await self._edit_freely(screen):
+        if (
+            self._needs_sending or (self._is_old and not self.shows(screen))
+        ) and not self._is_barred:
+            try:
+                await self._send()
+            except errors.NewDmsBarredError as error:
+                self._barred_until = error.until
+                self.inbox = replace(self.inbox, is_sending=False)
+                self.mark_stale()
+        elif not self.inbox.message_id or (not self.shows(screen) and self.waits_for_spacing()):
+            return
+        elif self.shows(screen) or await self._edit_freely(screen):
             await self._drawn(match)
         else:
             bunch = BUNCH_SECONDS_WHILE_IN_CHANNEL if self.state.in_channel else BUNCH_SECONDS
@@ -292,9 +383,10 @@ class DmPanel(Panel):
     async def _drawn(self, match: Match) -> None:
         if not self._results:
             self._shown_timer = match.table.timer_of(self.seat)
+            self._drawn_state = match.table.state
             self.owner.delivered(match, self.seat)
             return
-        if self.shows(self._results[0].screen):
+        if self.shows(self.next_screen(match)):
             await self._leave_result_standing()
         self.mark_stale()
 
@@ -312,8 +404,9 @@ class DmPanel(Panel):
     async def _send_by_token(self, token: EditToken) -> None:
         """A follow-up is not counted, and its token can go on editing it."""
         _, screen = self._latest()
-        with errors.unless_refused(), self.writing() as write:
-            message_id = await self.services.api.follow_up(token.token, screen)
+        api, flags = self.services.api, self._flags()
+        with suppress(errors.ThrottledError), errors.unless_refused(), self.writing() as write:
+            message_id = await api.follow_up(token.token, screen, flags, token.channel_id)
             write.screen = screen
             self._replace_message(token.channel_id, message_id, self.services.clock.now())
             self.state.in_dm = self.state.in_dm or replace(token, message_id=message_id)
@@ -321,10 +414,17 @@ class DmPanel(Panel):
     async def _edit_freely(self, screen: Screen) -> bool:
         state = self.state
         token = state.in_dm
-        edited = await self.edit_through(token, screen)
-        if not edited and state.in_dm is token:
-            state.in_dm = None
-        return edited
+        with suppress(errors.ThrottledError):
+            if await self.edit_through(token, screen):
+                return True
+            if state.in_dm is token:
+                state.in_dm = None
+        return False
+
+    def _flags(self) -> int:
+        """A new panel buzzes only after a deal or a result, and for someone who is not looking."""
+        is_looking = self.services.clock.now() - self.state.at <= LOOKING_SECONDS
+        return SILENT if is_looking or self.inbox.message_id else 0
 
     def _new_ticket(self) -> Ticket:
         self._drawing = Ticket(self._urgency())
@@ -348,7 +448,7 @@ class DmPanel(Panel):
     async def _send(self) -> None:
         services = self.services
         channel_id = self.inbox.channel_id or await self._open_dm()
-        self.inbox = replace(self.inbox, is_sending=True)
+        self.inbox = replace(self.inbox, channel_id=channel_id, is_sending=True)
         await self._store()
         (match, screen), at = self._latest(), 0.0
 
@@ -361,7 +461,8 @@ class DmPanel(Panel):
         in_doubt, self._maybe_sent = self._maybe_sent, True
         with self.writing() as write:
             nonce = f"{self.table_id}-{self.seat}d{self.inbox.sends}"
-            message_id = await services.api.send(channel_id, latest, nonce, self._new_ticket())
+            ticket, flags = self._new_ticket(), self._flags()
+            message_id = await services.api.send_dm(channel_id, latest, nonce, ticket, flags)
             # A repeated nonce returns the earlier message, as it was then.
             write.screen = None if in_doubt else screen
         self._maybe_sent = False
@@ -381,14 +482,18 @@ class DmPanel(Panel):
         return channel_id
 
     async def recover(self, error: discord.HTTPException) -> None:
-        if error.code == errors.UNKNOWN_MESSAGE or error.code in errors.CANNOT_EDIT:
+        if error.code == errors.UNKNOWN_MESSAGE:
             self.inbox = replace(self.inbox, message_id=0)
-        elif error.status in (403, 404) or error.code in _DM_REFUSALS:
+        elif error.code in errors.CANNOT_EDIT and not self._needs_sending:
+            self.repost()
+        elif error.code in errors.DMS_CLOSED:
             # Refused DMs count towards a ban, so none is tried again until the player writes.
             now = self.services.clock.now()
             self.inbox = replace(self.inbox, closed=True, sent_at=now, is_sending=False)
-            if error.code == errors.UNKNOWN_CHANNEL:
-                await people.save_dm_channel(self.services.database, self.user_id, 0)
+        elif error.code == errors.UNKNOWN_CHANNEL:
+            await people.save_dm_channel(self.services.database, self.user_id, 0)
+            self.inbox = replace(self.inbox, channel_id=0, message_id=0)
+            raise error
         else:
             raise error
         self.mark_stale()

@@ -178,7 +178,7 @@ class Peers:
         self._their_trouble_at = news.trouble_at
         if had_trouble:
             self._services.writer.downtime.add(clock.now() - _SILENCE_SECONDS, clock.now())
-        if not self._live.is_up(DM_SHARD):
+        if self._services.writer.downtime.has(DM_SHARD):
             self._live.shard_up(DM_SHARD)
 
     def _dms_silent(self) -> None:

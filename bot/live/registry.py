@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot.clock import Alarm
 from bot.live.heartbeat import Heartbeat, beat_seconds
+from bot.live.notices import public_channel, tell_by_dm, tell_channel
 from bot.live.panels import answer_with
 from bot.live.peers import Peers
 from bot.live.table import LiveTable
@@ -17,18 +18,18 @@ from bot.services import Services
 from bot.sharding import DM_SHARD
 from bot.store.database import StorageError
 from bot.tables import play, queries
-from bot.tables.downtime import STORAGE
+from bot.tables.downtime import REQUESTS, STORAGE
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.screens import panel_screen
 from bot.tables.waiting import Wait, wait_of
 from bot.ui.screen import Screen
 from bot.ui.text import LANGUAGES, SHARED
-from bot.wire import errors
 from bot.wire.call import Call
 
 _RETRY_SECONDS = 2.0
 _SWEEP_SECONDS = 3600.0
+_QUIET = "quiet"
 
 
 class LiveTables:
@@ -221,22 +222,43 @@ class LiveTables:
         await self._peers.tell_rewritten(table_ids)
 
     def paused(self, table_id: str) -> None:
-        live = self.tables.get(table_id)
         self._remove(table_id)
-        self._services.tasks.spawn(self._report(table_id, live.channel_id if live else 0))
+        self._services.tasks.spawn(self._report(table_id))
 
-    async def _report(self, table_id: str, channel_id: int) -> None:
-        services = self._services
+    async def _report(self, table_id: str) -> None:
+        services, nonce = self._services, f"{table_id}-p"
         # The table's own language may be part of what cannot be read.
         lines = [SHARED[language]("table.paused", table=table_id) for language in LANGUAGES]
-        with suppress(StorageError, *errors.REQUEST_ERRORS):
+        screen = Screen(content="\n".join(lines))
+        with suppress(StorageError):
             listing = await queries.find(services.database, table_id)
-            if listing is not None and not await self._peers.pass_on_pause(listing):
-                screen = Screen(content="\n".join(lines))
-                await services.api.send(channel_id or listing.channel_id, screen, f"{table_id}-p")
+            if listing is None or await self._peers.pass_on_pause(listing):
+                return
+            if channel_id := await public_channel(services, table_id):
+                await tell_channel(services, channel_id, screen, nonce)
+            else:
+                for user_id in await queries.seated_users(services.database, table_id):
+                    await tell_by_dm(services, user_id, screen, nonce)
 
     def is_up(self, shard_id: int) -> bool:
-        return not self._downtime.has(shard_id)
+        """Whether what is sent to this shard gets an answer."""
+        return not any(map(self._downtime.has, (shard_id, (_QUIET, shard_id), REQUESTS)))
+
+    def shard_quiet(self, shard_id: int, seconds: float) -> None:
+        self._downtime.begin((_QUIET, shard_id), self._services.clock.now() - seconds)
+
+    def shard_heard(self, shard_id: int) -> None:
+        self._downtime.end((_QUIET, shard_id))
+
+    def requests_work(self) -> None:
+        self._downtime.end(REQUESTS)
+        for live in list(self.tables.values()):
+            live.retry_now()
+
+    def redraw(self, control: str, message_id: int) -> None:
+        """Something else has written to the message that has this control."""
+        if live := self.tables.get("".join(control.split(":")[1:2])):
+            live.redraw(message_id)
 
     def shard_down(self, shard_id: int) -> None:
         self._downtime.begin(shard_id)
@@ -265,7 +287,8 @@ class LiveTables:
         services, seat = self._services, play.seat_of(match, user_id)
         state = services.panel_states.get(table.id, user_id)
         with services.writer.guard(table.id):
-            screen = panel_screen(services.presenters[table.game], match, seat, state, in_dm=in_dm)
+            presenter, pictures = services.presenters[table.game], call.bot_may("attach_files")
+            screen = panel_screen(presenter, match, seat, state, in_dm=in_dm, pictures=pictures)
         drawn_at = state.at
         is_drawn = await answer_with(call, screen, state) and state.at == drawn_at
         await self.update_panels(match, user_id, is_drawn=is_drawn)

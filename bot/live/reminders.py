@@ -1,5 +1,9 @@
 """Messages that notify one player, which an edit of their panel cannot do."""
 
+import logging
+from contextlib import suppress
+
+import discord
 from msgspec.structs import replace
 
 from bot.live.inbox import Inbox
@@ -9,14 +13,21 @@ from bot.tables.names import thread_title
 from bot.tables.panel_state import PanelState
 from bot.tables.scene import Scene
 from bot.tables.screens import private_scene, public_scene
+from bot.tables.timers import warning_seconds
+from bot.ui.markup import day_and_time
 from bot.ui.screen import Screen
+from bot.ui.text import duration
+from bot.wire import errors
 from bot.wire.budget import Ticket, Urgency
 from bot.wire.errors import unless_refused
 from engine.options import SLOW_SECONDS
 
+log = logging.getLogger(__name__)
+
 # Someone who acted this recently is still looking, and needs no notification.
-_LOOKING_SECONDS = 25.0
-_SHARE_LEFT_AT_A_WARNING = 1 / 6
+LOOKING_SECONDS = 25.0
+# A message would move the buttons under the finger of someone who is tapping.
+_TAPPING_SECONDS = 10.0
 
 
 class Reminders:
@@ -29,12 +40,19 @@ class Reminders:
         self._seat = seat
         self._token = ""
         """The one that sent the standing reminder, and so can delete it."""
+        self.buzzed_at = 0.0
+        """When a new panel, or the pointer to one, last notified the player."""
+        self.goes_by_dm = True
+        """Otherwise each is a mention in the channel."""
 
-    async def tell_of_closed_dms(self, inbox: Inbox) -> Inbox:
+    async def point_to_channel(self, inbox: Inbox) -> Inbox:
+        """Say once where to find the panel, if it cannot be in the DM."""
         table = self._owner.match.table
-        if not inbox.closed or inbox.told_closed or not table.is_open:
+        if self.goes_by_dm or inbox.told_closed or not table.is_open:
             return inbox
-        await self._ping_in_channel("dm.closed", f"{table.id}-{self._seat}c")
+        key = "dm.closed" if inbox.closed else "dm.barred"
+        await self._ping_in_channel(key, f"{table.id}-{self._seat}c")
+        self.buzzed_at = self._owner.services.clock.now()
         return replace(inbox, told_closed=True)
 
     def _timer(self) -> Timer | None:
@@ -53,8 +71,9 @@ class Reminders:
         if inbox.reminder is None or inbox.reminded_of == self._prompt_id():
             return inbox
         if self._token:
-            with unless_refused():
-                await self._api.delete_follow_up(self._token, inbox.reminder[1])
+            channel_id, message_id = inbox.reminder
+            with suppress(errors.ThrottledError), unless_refused():
+                await self._api.delete_follow_up(self._token, message_id, channel_id)
                 return replace(inbox, reminder=None)
         return replace(inbox, reminder=None, litter=(*inbox.litter, inbox.reminder))
 
@@ -63,26 +82,20 @@ class Reminders:
         timer = self._timer()
         if timer is None or timer.prompt_id == inbox.reminded_of:
             return inbox
-        if timer.started - max(state.at, inbox.sent_at) <= _LOOKING_SECONDS:
+        if timer.started - max(state.at, self.buzzed_at) <= LOOKING_SECONDS:
             return inbox
         key = "your_turn" if timer.required else "your_answer"
         return await self._notify(inbox, state, key, f"r{timer.prompt_id}")
 
-    def warning_time(self, inbox: Inbox) -> float | None:
-        """When to announce the deadline of a slow turn, if that is still to do."""
-        timer = self._timer()
-        if timer is None or timer.allowed < SLOW_SECONDS or timer.prompt_id == inbox.warned_of:
-            return None
-        if not timer.required or self._owner.match.table.waits_on(timer):
-            return None
-        return timer.deadline - timer.allowed * _SHARE_LEFT_AT_A_WARNING
-
     async def warn(self, inbox: Inbox, state: PanelState) -> Inbox:
-        moment = self.warning_time(inbox)
-        if moment is None or moment > self._owner.services.clock.now():
+        """Announce once that a turn is near its end."""
+        moment, now = self._owner.warning_time(self._seat), self._owner.services.clock.now()
+        if moment is None or moment > now or self._prompt_id() in (0, inbox.warned_of):
             return inbox
-        inbox = await self._notify(inbox, state, "deadline", f"l{self._prompt_id()}")
-        return replace(inbox, warned_of=self._prompt_id())
+        inbox = replace(inbox, warned_of=self._prompt_id())
+        if now - state.at <= _TAPPING_SECONDS:
+            return inbox
+        return await self._notify(inbox, state, "deadline", f"l{self._prompt_id()}")
 
     async def call_back(self, inbox: Inbox, state: PanelState) -> Inbox:
         """Say that the table has been woken, to all but whoever woke it."""
@@ -110,19 +123,21 @@ class Reminders:
         """One reminder stands at a time."""
         nonce = f"{self._owner.match.table.id}-{self._seat}{mark}"
         self._token = ""
-        if inbox.closed:
-            reminder = await self._ping_in_channel(f"dm.{key}", nonce)
-        else:
-            reminder = inbox.channel_id, await self._send_dm(inbox.channel_id, state, key, nonce)
+        reminder = None
+        if self.goes_by_dm and inbox.channel_id:
+            reminder = await self._send_dm(inbox.channel_id, state, key, nonce)
+        reminder = reminder or await self._ping_in_channel(f"dm.{key}", nonce)
         litter = (*inbox.litter, inbox.reminder) if inbox.reminder else inbox.litter
         return replace(inbox, reminded_of=self._prompt_id(), reminder=reminder, litter=litter)
 
     def _line(self, key: str, scene: Scene) -> str:
-        text = scene.text
+        text, table = scene.text, self._owner.match.table
+        timer = table.timer_of(self._seat)
         return text(
             key,
-            game=thread_title(self._owner.match.table, text),
-            deadline=scene.deadline(self._seat),
+            game=thread_title(table, text),
+            date=timer and day_and_time(timer.deadline),
+            time=timer and duration(warning_seconds(timer), text),
         )
 
     async def _ping_in_channel(self, key: str, nonce: str) -> tuple[int, int] | None:
@@ -130,7 +145,7 @@ class Reminders:
         if table.unlisted:
             return None
         scene = public_scene(self._owner.presenter, table)
-        is_playable = table.is_open and key != "dm.closed"
+        is_playable = table.is_open and key not in ("dm.closed", "dm.barred")
         line = self._line(key, scene) + scene.text("dm.tap_hand") * is_playable
         screen = Screen(content=f"<@{self._user_id}> {line}", pings=(self._user_id,))
         with unless_refused():
@@ -138,13 +153,25 @@ class Reminders:
             return channel_id, await self._api.send(channel_id, screen, nonce, ticket)
         return None
 
-    async def _send_dm(self, channel_id: int, state: PanelState, key: str, nonce: str) -> int:
+    async def _send_dm(
+        self, channel_id: int, state: PanelState, key: str, nonce: str
+    ) -> tuple[int, int] | None:
+        """None if Discord refuses it, unless that is because the player's DMs are closed."""
         owner = self._owner
         scene = private_scene(owner.presenter, owner.match, self._seat, state)
         screen = Screen(content=self._line(f"dm.{key}", scene))
         if (token := state.in_dm) and token.is_valid(owner.services.clock.now()):
-            with unless_refused():
-                message_id = await self._api.follow_up(token.token, screen)
+            with suppress(errors.ThrottledError), unless_refused():
+                message_id = await self._api.follow_up(token.token, screen, 0, channel_id)
                 self._token = token.token
-                return message_id
-        return await self._api.send(channel_id, screen, nonce, Ticket(Urgency.PROMPT))
+                return channel_id, message_id
+        try:
+            ticket = Ticket(Urgency.PROMPT)
+            return channel_id, await self._api.send_dm(channel_id, screen, nonce, ticket)
+        except errors.NewDmsBarredError:
+            return None
+        except discord.HTTPException as error:
+            if errors.is_passing(error) or error.code in errors.DMS_CLOSED:
+                raise
+            log.warning("A reminder of table %s was refused: %s", owner.match.table.id, error)
+            return None

@@ -6,12 +6,14 @@ from contextlib import suppress
 from functools import partial
 
 from bot.clock import Alarm
+from bot.live.clocks import SeatClocks
 from bot.refusals import RefusedError
 from bot.services import Services
 from bot.store.database import StorageError
 from bot.tables import play
 from bot.tables.match import Change, Match
 from bot.tables.model import CloseReason, Timer
+from bot.tables.timers import warning_seconds
 from bot.tables.waiting import Wait, wait_of
 from bot.tables.writer import Edit
 from bot.workers.cpus import CpuError
@@ -19,14 +21,14 @@ from engine.rng import Rng, derive_seed
 
 log = logging.getLogger(__name__)
 
-DELIVERY_GRACE_SECONDS = 10.0
+DELIVERY_GRACE_SECONDS = 1.5
+"""Never shown. It covers the way from Discord to a phone, and back."""
 DESERTED_SECONDS = 600.0
 """For a tagged table, which never sleeps."""
 _RETRY_SECONDS = 2.0
 
-
 # Less lost time than this is given back without a new deadline being shown.
-_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN = 2.0, 0.01
+_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN = 3.0, 0.01
 
 
 class Scheduler:
@@ -43,8 +45,7 @@ class Scheduler:
         self._services = services
         self._match = match
         self._is_online = is_online
-        self._delays: dict[Timer, float] = {}
-        """How long each running clock's prompt took to reach its player."""
+        self._clocks = SeatClocks(services.clock, self._downtime)
         self._answers: dict[Timer, object | None] = {}
         self._thinking: set[Timer] = set()
         self._alarm: Alarm | None = None
@@ -55,22 +56,26 @@ class Scheduler:
     def update(self, match: Match) -> None:
         self._match = match
         timers = match.table.timers
-        self._delays = {timer: self._delays[timer] for timer in timers if timer in self._delays}
+        self._clocks.follow(match.table)
         self._answers = {timer: self._answers[timer] for timer in timers if timer in self._answers}
         self._plan()
 
-    def delivered(self, match: Match, seat: int | None) -> None:
-        """Start the clocks whose prompts a screen of this match has shown."""
-        now = self._services.clock.now()
-        shown = [
-            timer
-            for timer in match.table.timers
-            if seat in (None, timer.seat) and timer not in self._delays
-        ]
-        for timer in shown:
-            self._delays[timer] = min(now - timer.started, DELIVERY_GRACE_SECONDS)
-        if shown:
+    def delivered(self, match: Match, seat: int | None) -> bool:
+        """Start a seat's clock, as a screen of this match has reached it. False if none started."""
+        has_started = seat is not None and self._clocks.start(match.table, seat)
+        if has_started:
             self._plan()
+        return has_started
+
+    def warning_time(self, seat: int) -> float | None:
+        """When a seat's turn nears its end, if its clock is running."""
+        table = self._match.table
+        timer = table.timer_of(seat)
+        if timer is None or not timer.required or table.is_asleep or table.waits_on(timer):
+            return None
+        if not (self._is_online() and self._clocks.is_running(timer)):
+            return None
+        return self._clocks.ends_at(timer) - warning_seconds(timer)
 
     def stop(self) -> None:
         self._stopped = True
@@ -105,7 +110,7 @@ class Scheduler:
                 if not table.players[timer.seat].is_present:
                     yield from self._cpu_job(timer)
                 elif self._is_online() and not table.waits_on(timer):
-                    yield self._clock_job(timer)
+                    yield from self._clock_job(timer)
 
     def _closing(self, wait: Wait, reason: CloseReason = "expired") -> Iterator[tuple[float, Edit]]:
         seq, lost = self._match.table.seq, self._downtime.lost_since(wait.since)
@@ -117,17 +122,18 @@ class Scheduler:
         if self._is_online():
             yield wait.due + lost, close
 
-    def _clock_job(self, timer: Timer) -> tuple[float, Edit]:
-        services, lost_since = self._services, self._downtime.lost_since
-        lost = lost_since(timer.started)
+    def _clock_job(self, timer: Timer) -> Iterator[tuple[float, Edit]]:
+        services, clocks, lost_since = self._services, self._clocks, self._downtime.lost_since
+        downtime, is_running = lost_since(timer.started), clocks.is_running(timer)
+        lost = clocks.lost(timer) if is_running else downtime
         is_shown_wrong = lost > max(_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN * timer.allowed)
 
         def ring(match: Match) -> Change | None:
             table = match.table
             if timer not in table.timers or not self._is_online():
                 return None
-            if is_shown_wrong or lost_since(timer.started) != lost:
-                return play.give_back(match, services.clock.now(), lost_since)
+            if is_shown_wrong or lost_since(timer.started) != downtime:
+                return play.give_back(match, services.clock.now(), clocks.lost)
             acted_at = services.panel_states.get(table.id, table.players[timer.seat].user_id).at
             return play.time_out(
                 match,
@@ -136,8 +142,10 @@ class Scheduler:
                 unconfirmed=self._unconfirmed(timer.seat),
             )
 
-        delay = self._delays.get(timer, DELIVERY_GRACE_SECONDS)
-        return 0.0 if is_shown_wrong else timer.deadline + lost + delay, ring
+        if is_shown_wrong:
+            yield 0.0, ring
+        elif is_running:
+            yield timer.deadline + lost + DELIVERY_GRACE_SECONDS, ring
 
     def _cpu_job(self, timer: Timer) -> Iterator[tuple[float, Edit]]:
         services, table = self._services, self._match.table

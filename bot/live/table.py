@@ -43,6 +43,8 @@ class LiveTable:
         self._on_done = on_done
         self._scheduler = Scheduler(services, match, is_online, self._unconfirmed)
         self._idle_alarm: Alarm | None = None
+        self._in_channel: Match | None = None
+        """As the channel last showed it."""
         self._panels: dict[int, tuple[DmPanel, ChannelPanel]] = {}
         self.channel = ChannelMessage(self, self._place(CHANNEL, Post), resumed=self._resumed)
         self._seat_panels()
@@ -89,7 +91,34 @@ class LiveTable:
             in_channel.mark_stale()
 
     def delivered(self, match: Match, seat: int | None) -> None:
-        self._scheduler.delivered(match, seat)
+        """A screen of this match has reached a seat's panel or, with None, the channel."""
+        if seat is None:
+            self._in_channel = match
+        elif self._scheduler.delivered(match, seat):
+            # Both of the player's panels now have a warning to plan.
+            for panel in self._panels.get(match.table.players[seat].user_id, ()):
+                panel.plan_ahead()
+
+    def warning_time(self, seat: int) -> float | None:
+        return self._scheduler.warning_time(seat)
+
+    def message_tried(self) -> None:
+        """A player whom no panel can reach has the channel's My hand button, or else /hand."""
+        shown = self.match if self.channel.is_out_of_reach else self._in_channel
+        for in_dm, in_channel in self._panels.values():
+            if shown and in_dm.is_out_of_reach and in_channel.is_out_of_reach:
+                self.delivered(shown, in_dm.seat)
+
+    def retry_now(self) -> None:
+        for message in self._messages():
+            message.retry_now()
+
+    def redraw(self, message_id: int) -> None:
+        """Something else has written to a message, which may be one of this table's."""
+        for message in self._messages():
+            if message.message_id == message_id:
+                message.forget()
+                message.mark_stale()
 
     def message_rested(self) -> None:
         is_over = not self.match.table.is_open and not self._is_shut

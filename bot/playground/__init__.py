@@ -2,7 +2,7 @@
 
 from bot.playground.faults import Faults
 from bot.playground.interactions import Interaction, NoAnswerError
-from bot.playground.model import Channel, Guild, Message
+from bot.playground.model import Channel, ChannelKind, Guild, Message
 from bot.playground.person import NotPossibleError, Person, Upload
 from bot.playground.server import StandIn
 from bot.playground.world import Change
@@ -10,6 +10,7 @@ from bot.playground.world import Change
 __all__ = [
     "Change",
     "Channel",
+    "ChannelKind",
     "Faults",
     "Guild",
     "Interaction",

@@ -29,6 +29,7 @@ class Code(Enum):
     NO_MUTUAL_GUILDS = 403, 50278
     THREAD_ALREADY_CREATED = 400, 160004
     THREAD_LOCKED = 403, 160005
+    UPLOADS_LIMITED = 403, 400001
 
 
 class ApiError(Exception):
@@ -42,3 +43,11 @@ def refusal(code: Code, detail: str = "") -> ApiError:
     title = code.name.replace("_", " ").title()
     status, number = code.value
     return ApiError(status, number, f"{title}: {detail}" if detail else title)
+
+
+class RateLimitError(ApiError):
+    """A 429 that tells when to try again."""
+
+    def __init__(self, seconds: float, code: int = 0) -> None:
+        super().__init__(429, code, "You are being rate limited.")
+        self.seconds = seconds

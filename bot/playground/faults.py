@@ -1,14 +1,16 @@
 """What can go wrong between a bot and Discord, and a count of what the bot asked."""
 
+import asyncio
 import random
 import re
 import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from bot.playground.errors import ApiError
+from bot.playground.errors import ApiError, RateLimitError
 
 _SERVER_ERRORS = (500, 502, 503, 504)
+_BRIEF_WAIT = 0.2
 
 
 @dataclass
@@ -35,18 +37,45 @@ class Faults:
     gateway_drop: float = 0
     """The chance, for each event, that the connection breaks before it is sent."""
     enforce_limits: bool = False
-    """50 requests a second in all, and 5 writes in 5 seconds for each channel."""
+    """The rate limits on counted requests and on tokens, and the ban for too many refusals."""
+    token_edits_count: bool = False
+    """Whether edits count toward the 30 messages a minute that tokens may send to a channel."""
+    is_down: bool = False
+    """Every request gets a 503, while the gateway stays up."""
+    is_banned: bool = False
+    """Every request gets a 429 with no retry time."""
+    new_dms_refused: int = 0
+    """The code with which opening a DM, and a first message there, are refused."""
 
     def __post_init__(self) -> None:
         self._random = random.Random(self.seed)
         self._planned: list[Planned] = []
+        self._stalls: list[tuple[re.Pattern[str], asyncio.Event]] = []
 
     def fail_next(
-        self, request: str, status: int, code: int = 0, *, after: bool = False, times: int = 1
+        self,
+        request: str,
+        status: int,
+        code: int = 0,
+        *,
+        after: bool = False,
+        times: int = 1,
+        retry_after: float = _BRIEF_WAIT,
     ) -> None:
         """Fail the next requests whose "METHOD /path" holds the regular expression `request`."""
-        error = ApiError(status, code, "Planned fault")
-        self._planned.append(Planned(re.compile(request), error, after, times))
+        self._planned.append(
+            Planned(re.compile(request), _error(status, code, retry_after), after, times)
+        )
+
+    def stall_next(self, request: str) -> asyncio.Event:
+        """Hold the next such request, before it takes effect, until the event is set."""
+        self._stalls.append((re.compile(request), release := asyncio.Event()))
+        return release
+
+    async def wait_if_stalled(self, request: str) -> None:
+        if stall := next((each for each in self._stalls if each[0].search(request)), None):
+            self._stalls.remove(stall)
+            await stall[1].wait()
 
     def happens(self, chance: float) -> bool:
         return chance > 0 and self._random.random() < chance
@@ -69,9 +98,14 @@ class Faults:
             (self.error_after, _SERVER_ERRORS, True),
         ):
             if self.happens(chance):
-                error = ApiError(self._random.choice(statuses), 0, "Random fault")
-                return Planned(re.compile(""), error, after)
+                return Planned(re.compile(""), _error(self._random.choice(statuses)), after)
         return None
+
+
+def _error(status: int, code: int = 0, retry_after: float = _BRIEF_WAIT) -> ApiError:
+    if status == 429:
+        return RateLimitError(retry_after, code)
+    return ApiError(status, code, "Injected fault")
 
 
 class Bucket:
@@ -86,6 +120,10 @@ class Bucket:
     @property
     def reset_after(self) -> float:
         return max(self._closes - time.monotonic(), 0)
+
+    @property
+    def left(self) -> int:
+        return self._left if self.reset_after else self._limit
 
     def take(self) -> bool:
         if not self.reset_after:
@@ -120,3 +158,6 @@ class Traffic:
     unanswered: int = 0
     identifies: int = 0
     resumes: int = 0
+    over_limit: int = 0
+    """429s that the bot brought on itself."""
+    edits_of_old_messages: int = 0

@@ -75,6 +75,10 @@ class Gateway:
         self._world = world
         self._sessions: dict[str, Session] = {}
         self._outboxes: set[Outbox] = set()
+        self.heartbeat_seconds = 41.25
+        self.is_flowing = asyncio.Event()
+        """While this is cleared, connections stay open and nothing arrives on them."""
+        self.is_flowing.set()
 
     @property
     def connected_shards(self) -> set[int]:
@@ -107,6 +111,7 @@ class Gateway:
             self._sessions.clear()
 
     def close(self) -> None:
+        self.is_flowing.set()
         for outbox in self._outboxes:
             outbox.put_nowait(_UNKNOWN_ERROR)
 
@@ -114,9 +119,9 @@ class Gateway:
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
         outbox = Outbox()
-        outbox.put_nowait(_frame(_HELLO, {"heartbeat_interval": 41250}))
+        outbox.put_nowait(_frame(_HELLO, {"heartbeat_interval": self.heartbeat_seconds * 1000}))
         self._outboxes.add(outbox)
-        writer = asyncio.create_task(_write(socket, outbox))
+        writer = asyncio.create_task(_write(socket, outbox, self.is_flowing))
         try:
             async for frame in socket:
                 if frame.type is WSMsgType.TEXT:
@@ -188,8 +193,9 @@ class Gateway:
         self._world.announce("bot")
 
 
-async def _write(socket: web.WebSocketResponse, outbox: Outbox) -> None:
+async def _write(socket: web.WebSocketResponse, outbox: Outbox, is_flowing: asyncio.Event) -> None:
     with contextlib.suppress(ConnectionError):
         while isinstance(frame := await outbox.get(), bytes):
+            await is_flowing.wait()
             await socket.send_frame(frame, WSMsgType.TEXT)
         await socket.close(code=frame)

@@ -84,7 +84,7 @@ class Interaction:
             "data": self.data,
             "channel_id": str(channel.id),
             "channel": payloads.channel(channel),
-            "context": 0 if guild else 1,
+            "context": channel.context,
             "locale": self.user.locale,
             "app_permissions": str(channel.bot_permissions.value),
             "attachment_size_limit": limits.FILE_BYTES,
@@ -118,7 +118,8 @@ class Interaction:
                 messages.edit(self.world, self._existing(self.source), draft)
             self.message = self.source
         elif kind == Response.THINKING:
-            flags = draft.body.get("flags", 0) & EPHEMERAL | LOADING
+            flags = draft.body.get("flags", 0) | LOADING
+            limits.require(flags | EPHEMERAL == LOADING | EPHEMERAL, "a defer takes one flag only")
             waiting = Message(self.world.new_id(), self.channel, self.world.bot, flags=flags)
             self.message = self._publish(waiting)
         else:
@@ -200,6 +201,10 @@ class Interactions:
         ):
             raise refusal(Code.UNKNOWN_INTERACTION)
         return interaction
+
+    def channel_of(self, token: str) -> Channel | None:
+        interaction = self._by_token.get(token)
+        return interaction.channel if interaction else None
 
     def webhook(self, token: str) -> Interaction:
         self._forget_expired()

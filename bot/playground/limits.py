@@ -63,8 +63,8 @@ def _check_embeds(embeds: list[Json]) -> None:
         check_length("embed author", embed.get("author", {}).get("name"), 0, 256)
         check_length("embed fields", embed.get("fields"), 0, 25)
         for entry in embed.get("fields", ()):
-            check_length("field name", entry["name"], 0, 256)
-            check_length("field value", entry["value"], 0, 1024)
+            check_length("field name", entry["name"], 1, 256)
+            check_length("field value", entry["value"], 1, 1024)
         size = sum(map(len, embed_texts(embed)))
         require(size or "image" in embed or "thumbnail" in embed, "an embed cannot be empty")
         total += size
@@ -165,6 +165,19 @@ def _translations(entry: Json, key: str) -> list[str]:
     return [entry[key], *(entry.get(f"{key}_localizations") or {}).values()]
 
 
+def _command_size(entry: Json) -> int:
+    """The longest translation of each name and description counts."""
+    own = (max(map(len, _translations(entry, k))) for k in ("name", "description") if k in entry)
+    parts = (*entry.get("options", ()), *entry.get("choices", ()))
+    return sum(own) + len(str(entry.get("value", ""))) + sum(map(_command_size, parts))
+
+
+def check_thread(body: Json) -> None:
+    check_length("thread name", body.get("name"), 1, 100)
+    minutes = body.get("auto_archive_duration", 60)
+    require(minutes in (60, 1440, 4320, 10080), f"a thread cannot stay open for {minutes} minutes")
+
+
 def check_commands(entries: list[Json], most: int = 100) -> None:
     """Commands, or the options of one: both are named and described alike."""
     check_length("commands or options", entries, 0, most)
@@ -173,6 +186,7 @@ def check_commands(entries: list[Json], most: int = 100) -> None:
     required = [bool(entry.get("required")) for entry in entries]
     require(required == sorted(required, reverse=True), "required options must come first")
     for entry in entries:
+        require(_command_size(entry) <= 8000, f"{entry['name']} holds over 8000 characters")
         for name in _translations(entry, "name"):
             require(re.fullmatch(r"[-\w']{1,32}", name) and name == name.lower(), f"name {name!r}")
         for description in _translations(entry, "description"):

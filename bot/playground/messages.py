@@ -10,7 +10,6 @@ from bot.playground.model import LOADING, Attachment, Channel, Json, Message
 from bot.playground.world import World
 
 _MENTION = re.compile(r"<@!?(?P<users>\d+)>|<@(?P<roles>&\d+)>|@(?P<everyone>everyone|here)")
-_SILENT = 1 << 12
 PING_ALL: Json = {"parse": ["users", "roles", "everyone"]}
 PING_USERS: Json = {"parse": ["users"]}
 
@@ -37,7 +36,7 @@ def compose(world: World, channel: Channel, draft: Draft, default_pings: Json) -
     body = draft.body
     message = Message(world.new_id(), channel, world.bot, flags=body.get("flags") or 0)
     _fill(message, draft)
-    if not message.flags & _SILENT:
+    if not message.is_silent:
         message.pinged = pinged_by(message.content, body.get("allowed_mentions") or default_pings)
     return message
 
@@ -48,6 +47,8 @@ def edit(world: World, message: Message, draft: Draft) -> Message:
     _fill(message, draft)
     message.flags &= ~LOADING
     message.edited = time.time()
+    ids = {control.get("custom_id") for control in message.controls}
+    message.picked = {key: picks for key, picks in message.picked.items() if key[1] in ids}
     world.publish(message)
     return message
 
@@ -61,6 +62,11 @@ def _fill(message: Message, draft: Draft) -> None:
     components = body.get("components", message.components) or []
     files = _attachments(message, draft)
     limits.check_files(files)
+    channel = message.channel
+    if draft.uploads and channel.refuses_uploads:
+        raise refusal(Code.UPLOADS_LIMITED)
+    if draft.uploads and not channel.bot_permissions.attach_files:
+        raise refusal(Code.MISSING_PERMISSIONS)
     if not (content or embeds or components or files):
         raise refusal(Code.EMPTY_MESSAGE)
     message.content, message.embeds = content, embeds

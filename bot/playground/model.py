@@ -14,6 +14,7 @@ Json = dict[str, Any]
 
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
+SILENT = 1 << 12
 
 EVERYONE_MAY = Permissions(
     view_channel=True,
@@ -43,6 +44,16 @@ class Kind(IntEnum):
     RADIO_GROUP = 21
     CHECKBOX_GROUP = 22
     CHECKBOX = 23
+
+
+class ChannelKind(IntEnum):
+    TEXT = 0
+    DM = 1
+    VOICE = 2
+    GROUP_DM = 3
+    THREAD = 11
+    PRIVATE_THREAD = 12
+    FORUM = 15
 
 
 SELECTS = (Kind.STRING_SELECT, Kind.USER_SELECT, Kind.CHANNEL_SELECT)
@@ -91,6 +102,10 @@ class Channel:
     posts: dict[int, Message] = field(default_factory=dict, repr=False)
     ephemerals: dict[int, Message] = field(default_factory=dict, repr=False)
     archive_minutes: int = 1440
+    kind: ChannelKind = ChannelKind.TEXT
+    members: set[User] = field(default_factory=set, repr=False)
+    """Of a group DM or a private thread. The bot is in neither until it is added here."""
+    refuses_uploads: bool = False
 
     @property
     def messages(self) -> list[Message]:
@@ -98,14 +113,28 @@ class Channel:
         return sorted(self.posts.values(), key=lambda message: message.id)
 
     @property
+    def context(self) -> int:
+        """Of an interaction: a server, the bot's DM, or any other DM."""
+        return 0 if self.guild else 1 if self.recipient else 2
+
+    @property
     def bot_permissions(self) -> Permissions:
+        """As an interaction states them, which does not say that they are void."""
         return Permissions(EVERYONE_MAY & ~(self.parent or self).denied)
+
+    @property
+    def is_open_to_bot(self) -> bool:
+        if self.guild is None:
+            return self.recipient is not None
+        is_in = self.kind != ChannelKind.PRIVATE_THREAD or any(user.bot for user in self.members)
+        return is_in and self.guild.has_bot and self.bot_permissions.view_channel
 
     def permissions_of(self, user: User) -> int:
         return MANAGERS_MAY if self.guild and user in self.guild.managers else EVERYONE_MAY
 
     def is_open_to(self, user: User) -> bool:
-        return not self.deleted and (self.recipient is user or self.guild in user.guilds)
+        is_in = self.recipient is user or user in self.members or self.guild in user.guilds
+        return is_in and not self.deleted
 
     def shelf_for(self, message: Message) -> dict[int, Message]:
         return self.ephemerals if message.only_for else self.posts
@@ -140,6 +169,8 @@ class Message:
     created: float = field(default_factory=time.time)
     edited: float | None = None
     deleted: bool = False
+    picked: dict[tuple[User, str], list[object]] = field(default_factory=dict)
+    """What each person's client holds as their last choice in a menu, by its custom id."""
 
     def __repr__(self) -> str:
         labels = [control.get("label") or control.get("custom_id") for control in self.controls]
@@ -148,6 +179,10 @@ class Message:
     @property
     def ephemeral(self) -> bool:
         return self.only_for is not None
+
+    @property
+    def is_silent(self) -> bool:
+        return bool(self.flags & SILENT)
 
     @property
     def controls(self) -> list[Json]:

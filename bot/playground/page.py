@@ -209,7 +209,7 @@ class Page:
         if message is None:
             raise NotPossibleError("that message is gone")
         values = None if action.values is None else [self._resolve(v) for v in action.values]
-        return await player.click(message, action.text, values, action.kind)
+        return await player.use(message, action.text, values, action.kind)
 
     def _channel(self, channel_id: int) -> Channel:
         if channel_id not in self._standin.channels:

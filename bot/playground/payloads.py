@@ -9,6 +9,7 @@ from bot.playground.model import (
     MANAGERS_MAY,
     Attachment,
     Channel,
+    ChannelKind,
     Guild,
     Json,
     Message,
@@ -18,7 +19,6 @@ from bot.playground.model import (
 BOT_ID = 900_000_000_000_000_001
 OWNER_ID = BOT_ID + 1
 _LONG_AGO = "2024-01-01T00:00:00+00:00"
-_TEXT, _DM, _PUBLIC_THREAD = 0, 1, 11
 
 
 def _timestamp(seconds: float) -> str:
@@ -66,15 +66,18 @@ def application(bot: User) -> Json:
 
 
 def channel(place: Channel) -> Json:
-    if place.recipient:
-        return {"id": str(place.id), "type": _DM, "recipients": [user(place.recipient)]}
-    assert place.guild
+    if place.guild is None:
+        people = [place.recipient] if place.recipient else place.members
+        kind = ChannelKind.DM if place.recipient else ChannelKind.GROUP_DM
+        return {"id": str(place.id), "type": kind, "recipients": [*map(user, people)]}
     common = {"id": str(place.id), "guild_id": str(place.guild.id), "name": place.name}
     if place.parent is None:
         overwrite = {"id": str(BOT_ID), "type": 1, "allow": "0", "deny": str(place.denied)}
-        return common | {"type": _TEXT, "position": 0, "permission_overwrites": [overwrite]}
+        voice = {"bitrate": 64000, "user_limit": 0} if place.kind == ChannelKind.VOICE else {}
+        listed = {"type": place.kind, "position": 0, "permission_overwrites": [overwrite]}
+        return common | listed | voice
     return common | {
-        "type": _PUBLIC_THREAD,
+        "type": max(place.kind, ChannelKind.THREAD),
         "parent_id": str(place.parent.id),
         "owner_id": str(BOT_ID),
         "message_count": len(place.posts),

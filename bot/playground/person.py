@@ -5,8 +5,22 @@ from typing import NamedTuple
 
 from bot.playground import limits, messages, payloads
 from bot.playground.interactions import Interaction, Interactions, Trigger
-from bot.playground.model import Attachment, Channel, Guild, Json, Kind, Message, User, modal_inputs
+from bot.playground.model import (
+    Attachment,
+    Channel,
+    ChannelKind,
+    Guild,
+    Json,
+    Kind,
+    Message,
+    User,
+    modal_inputs,
+)
 from bot.playground.world import World
+from bot.wire.fresh_ids import unmarked
+
+_KEPT_FORMS = 20
+_USER_INSTALL = 1
 
 
 class Upload(NamedTuple):
@@ -59,6 +73,7 @@ class Person(User):
         super().__init__(user_id, name)
         self._world = world
         self._interactions = interactions
+        self._forms: dict[str, Json] = {}
 
     @property
     def dm(self) -> Channel:
@@ -99,7 +114,8 @@ class Person(User):
         """Give a Person, Channel or Upload for an option of that type."""
         _insist(name in self._world.commands, f"the bot has not synced /{name}")
         command = self._world.commands[name]
-        _insist(works_in(command, channel), f"/{name} is not offered here")
+        is_offered = works_in(command, channel, user_install=self._world.allows_user_install)
+        _insist(is_offered, f"/{name} is not offered here")
         declared = {option["name"]: option for option in command.get("options", ())}
         _insist(options.keys() <= declared.keys(), f"/{name} takes only {[*declared]}")
         resolve = _Resolver(self._world, channel.guild)
@@ -115,7 +131,7 @@ class Person(User):
 
     async def press(self, message: Message, button: str | Json) -> Interaction:
         """Name the button by its custom id, label, emoji or part of its label."""
-        return await self.click(message, _control(message, message.buttons, button)["custom_id"])
+        return await self.use(message, _control(message, message.buttons, button)["custom_id"])
 
     async def select(
         self, message: Message, *values: object, menu: str | Json | None = None
@@ -127,7 +143,23 @@ class Person(User):
             _insist(menu, f"no select offers {values} on {message}")
         control = _control(message, message.selects, menu or "")
         picks = _picks(control, values, required=True)
-        return await self.click(message, control["custom_id"], picks, Kind(control["type"]))
+        return await self.use(message, control["custom_id"], picks, Kind(control["type"]))
+
+    async def use(
+        self,
+        message: Message,
+        custom_id: str,
+        values: Sequence[object] | None = None,
+        kind: Kind = Kind.STRING_SELECT,
+    ) -> Interaction:
+        """Press or pick by custom id, unless Discord or its client would send nothing."""
+        is_there = any(control.get("custom_id") == custom_id for control in message.controls)
+        _insist(is_there and not message.deleted, f"{custom_id} is no longer on {message}")
+        if values is not None:
+            is_new = message.picked.get((self, custom_id)) != list(values)
+            _insist(is_new, f"{values} is already the choice in {custom_id}")
+            message.picked[self, custom_id] = list(values)
+        return await self.click(message, custom_id, values, kind)
 
     async def click(
         self,
@@ -192,14 +224,22 @@ class Person(User):
         self._enter(channel)
         if resolver.resolved:
             data["resolved"] = resolver.resolved
-        return await self._interactions.run(
-            Interaction(self._world, trigger, self, channel, data, source, resolver.uploads)
-        )
+        sent = Interaction(self._world, trigger, self, channel, data, source, resolver.uploads)
+        await self._interactions.run(sent)
+        if sent.modal:
+            # A phone shows a form as it was when it first had that id.
+            sent.modal = self._forms.setdefault(sent.modal["custom_id"], sent.modal)
+            if len(self._forms) > _KEPT_FORMS:
+                del self._forms[next(iter(self._forms))]
+        return sent
 
 
-def works_in(command: Json, channel: Channel) -> bool:
+def works_in(command: Json, channel: Channel, *, user_install: bool = False) -> bool:
+    installs = command.get("integration_types") or [0, *[_USER_INSTALL] * user_install]
+    if channel.kind == ChannelKind.GROUP_DM and _USER_INSTALL not in installs:
+        return False
     if contexts := command.get("contexts"):
-        return (0 if channel.guild else 1) in contexts
+        return channel.context in contexts
     return bool(channel.guild) or command.get("dm_permission") is not False
 
 
@@ -209,7 +249,7 @@ def _match(controls: list[Json], name: str) -> Json | None:
         return [control.get("label") or "", control.get("placeholder") or "", emoji]
 
     enabled = [c for c in controls if "custom_id" in c and not c.get("disabled")]
-    exact = (c for c in enabled if name == c["custom_id"] or name in names(c))
+    exact = (c for c in enabled if unmarked(name) == unmarked(c["custom_id"]) or name in names(c))
     partial = (c for c in enabled if any(name in text for text in names(c)))
     return next(exact, None) or next(partial, None)
 
@@ -232,6 +272,8 @@ def _option_value(control: Json, wanted: object) -> object:
 def _offers(control: Json, value: object) -> bool:
     if "options" in control:
         return _option_value(control, value) is not None
+    if isinstance(value, Channel) and value.kind not in control.get("channel_types", [value.kind]):
+        return False
     kinds = {Kind.USER_SELECT: User, Kind.CHANNEL_SELECT: Channel, Kind.FILE_UPLOAD: Upload}
     return isinstance(value, kinds[control["type"]])
 

@@ -2,24 +2,23 @@
 
 import asyncio
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
 import msgspec
 from aiohttp import web
 
-from bot.playground.errors import ApiError, Code, refusal
+from bot.playground.errors import ApiError, Code, RateLimitError, refusal
 from bot.playground.faults import Bucket
 from bot.playground.model import Attachment
+from bot.playground.rates import RateLimits
 from bot.playground.routes import Call, Handler, Routes
 from bot.playground.world import World
 
 _BASE = "/api/v10"
 _EXEMPT = re.compile(r"\w+ /(interactions|webhooks)/")
 _IN_PLAY = re.compile(r"\w+ /(interactions|webhooks|channels|users/@me/channels)")
-_CHANNEL_WRITE = re.compile(r"(POST|PATCH|DELETE) /channels/\{channel\}/messages(/\{message\})?$")
-_BRIEF_WAIT = 0.2
+_INVALID = (401, 403, 429)
 # Without such headers, discord.py sends one request at a time on each route.
 _NO_LIMIT = {
     "X-RateLimit-Limit": "1000",
@@ -35,14 +34,15 @@ def json_response(data: object, status: int = 200) -> web.Response:
 
 
 def _error_response(error: ApiError) -> web.Response:
-    if error.status == 429:
-        return _too_many(_BRIEF_WAIT, "shared")
+    if isinstance(error, RateLimitError):
+        return _too_many(error.seconds, "shared", error.code)
     return json_response({"code": error.code, "message": str(error)}, error.status)
 
 
-def _too_many(wait: float, scope: str) -> web.Response:
+def _too_many(wait: float, scope: str, code: int = 0) -> web.Response:
     everywhere = scope == "global"
     body = {"message": "You are being rate limited.", "retry_after": wait, "global": everywhere}
+    body |= {"code": code} if code else {}
     response = json_response(body, 429)
     # Without Via, discord.py takes a 429 for a ban.
     response.headers.update(
@@ -69,8 +69,7 @@ class Rest:
     def __init__(self, world: World, routes: Routes) -> None:
         self._world = world
         self._routes = routes
-        self._everywhere = Bucket(50, 1)
-        self._channels: defaultdict[str, Bucket] = defaultdict(lambda: Bucket(5, 5))
+        self._limits = RateLimits()
 
     def add_to(self, app: web.Application) -> None:
         for route, handler in self._routes.table().items():
@@ -86,14 +85,18 @@ class Rest:
             return _error_response(refusal(Code.INVALID_FORM_BODY, "unreadable body"))
         if delay := world.faults.one_way_delay():
             await asyncio.sleep(delay)
+        await world.faults.wait_if_stalled(_line(request))
         if _EXEMPT.match(route):
             world.traffic.exempt += 1
-            response = self._attempt(route, handler, request, call)
         else:
             world.traffic.counted += 1
             if (channel_id := call.path.get("channel", "")).isdecimal():
                 world.traffic.counted_in[int(channel_id)] += 1
+        response = self._turn_away(route, request)
+        if response is None:
             response = self._within_limits(route, handler, request, call)
+        if response.status in _INVALID and response.headers.get("X-RateLimit-Scope") != "shared":
+            self._limits.refusals.take()
         world.traffic.routes[route] += 1
         world.traffic.statuses[response.status] += 1
         if delay:
@@ -113,28 +116,45 @@ class Rest:
                     raw = data
         return Call(request.match_info, request.query, msgspec.json.decode(raw or b"{}"), uploads)
 
+    def _turn_away(self, route: str, request: web.Request) -> web.Response | None:
+        faults, is_counted = self._world.faults, not _EXEMPT.match(route)
+        if faults.is_banned or (faults.enforce_limits and self._limits.refusals.left < 0):
+            return web.Response(status=429, text="error code: 1015")
+        if faults.is_down:
+            return web.Response(status=503, text="upstream connect error")
+        if is_counted and request.headers.get("Authorization") != f"Bot {self._world.token}":
+            return _error_response(refusal(Code.UNAUTHORIZED))
+        if is_counted and faults.enforce_limits and not self._limits.everywhere.take():
+            self._world.traffic.over_limit += 1
+            return _too_many(self._limits.everywhere.reset_after, "global")
+        return None
+
+    def _buckets(self, route: str, call: Call) -> list[Bucket]:
+        faults, (method, path) = self._world.faults, route.split()
+        if not faults.enforce_limits:
+            return []
+        token = call.path.get("token", "")
+        if path.startswith("/webhooks/") and (channel := self._routes.channel_of_token(token)):
+            return self._limits.of_token(method, token, channel, faults)
+        return self._limits.of_counted(route, call.path.get("channel", ""))
+
     def _within_limits(
         self, route: str, handler: Handler, request: web.Request, call: Call
     ) -> web.Response:
-        if request.headers.get("Authorization") != f"Bot {self._world.token}":
-            return _error_response(refusal(Code.UNAUTHORIZED))
-        enforced = self._world.faults.enforce_limits
-        if enforced and not self._everywhere.take():
-            return _too_many(self._everywhere.reset_after, "global")
-        bucket = None
-        if enforced and _CHANNEL_WRITE.match(route):
-            bucket = self._channels[call.path["channel"]]
-        if bucket and not bucket.take():
-            response = _too_many(bucket.reset_after, "user")
+        buckets = self._buckets(route, call)
+        if full := next((bucket for bucket in buckets if not bucket.take()), None):
+            self._world.traffic.over_limit += 1
+            response = _too_many(full.reset_after, "user")
         else:
             response = self._attempt(route, handler, request, call)
-        response.headers.update(bucket.headers("channel-writes") if bucket else _NO_LIMIT)
+        tightest = min(buckets, key=lambda bucket: bucket.left, default=None)
+        response.headers.update(tightest.headers("writes") if tightest else _NO_LIMIT)
         return response
 
     def _attempt(
         self, route: str, handler: Handler, request: web.Request, call: Call
     ) -> web.Response:
-        line = f"{request.method} {request.path.removeprefix(_BASE)}"
+        line = _line(request)
         fault = self._world.faults.draw(line, at_random=bool(_IN_PLAY.match(route)))
         if fault and not fault.after:
             return _error_response(fault.error)
@@ -146,6 +166,10 @@ class Rest:
             self._world.traffic.refusals.append((name, error.code, str(error)))
             response = _error_response(error)
         return _error_response(fault.error) if fault else response
+
+
+def _line(request: web.Request) -> str:
+    return f"{request.method} {request.path.removeprefix(_BASE)}"
 
 
 def _call(handler: Handler, call: Call) -> object:

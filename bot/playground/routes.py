@@ -1,17 +1,30 @@
 """What each REST route does. Transport, faults and rate limits are in `rest.py`."""
 
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from bot.playground import limits, messages, payloads
-from bot.playground.errors import Code, refusal
+from bot.playground.errors import ApiError, Code, RateLimitError, refusal
+from bot.playground.faults import Bucket
 from bot.playground.interactions import Interactions
 from bot.playground.messages import Draft
-from bot.playground.model import EPHEMERAL, LOADING, Attachment, Channel, Json, Message, User
+from bot.playground.model import (
+    EPHEMERAL,
+    LOADING,
+    Attachment,
+    Channel,
+    ChannelKind,
+    Json,
+    Message,
+    User,
+)
 from bot.playground.world import World
 
 _NONCE_SECONDS = 180  # "the past few minutes"
+_OLD_MESSAGE_SECONDS = 3600
+_TOO_MANY_OLD_EDITS = 30046
 
 
 class Call(NamedTuple):
@@ -32,6 +45,10 @@ class Routes:
     def __init__(self, world: World, interactions: Interactions) -> None:
         self._world = world
         self._interactions = interactions
+        self._old_edits: defaultdict[Channel, Bucket] = defaultdict(lambda: Bucket(3, 6))
+
+    def channel_of_token(self, token: str) -> Channel | None:
+        return self._interactions.channel_of(token)
 
     def table(self) -> dict[str, Handler]:
         world = self._world
@@ -96,7 +113,12 @@ class Routes:
         raise refusal(Code.UNKNOWN_USER)
 
     def _open_dm(self, call: Call) -> Json:
+        self._check_new_dms()
         return payloads.channel(self._world.dms[self._user(call.body["recipient_id"])])
+
+    def _check_new_dms(self) -> None:
+        if code := self._world.faults.new_dms_refused:
+            raise ApiError(403, code, "This application may not start DMs now")
 
     def _get_member(self, call: Call) -> Json:
         guild = self._world.guilds.get(int(call.path["guild"]))
@@ -113,7 +135,7 @@ class Routes:
         channel = self._world.channels.get(int(call.path["channel"]))
         if channel is None:
             raise refusal(Code.UNKNOWN_CHANNEL)
-        if channel.guild and not (channel.guild.has_bot and channel.bot_permissions.view_channel):
+        if not channel.is_open_to_bot:
             raise refusal(Code.MISSING_ACCESS)
         return channel
 
@@ -127,14 +149,14 @@ class Routes:
     def _start_thread(self, call: Call) -> Json:
         channel = self._channel(call)
         starter = self._message(call) if "message" in call.path else None
-        if channel.parent or channel.recipient:
+        if channel.kind != ChannelKind.TEXT or channel.guild is None:
             raise refusal(Code.WRONG_CHANNEL_TYPE)
         private = starter is None and call.body.get("type") != 11
         if private or not channel.bot_permissions.create_public_threads:
             raise refusal(Code.MISSING_PERMISSIONS)
         if starter and starter.id in self._world.channels:
             raise refusal(Code.THREAD_ALREADY_CREATED)
-        limits.check_length("thread name", call.body.get("name"), 1, 100)
+        limits.check_thread(call.body)
         thread = self._world.add_thread(channel, call.body["name"], starter)
         thread.archive_minutes = call.body.get("auto_archive_duration", thread.archive_minutes)
         return payloads.channel(thread)
@@ -179,6 +201,8 @@ class Routes:
 
     def _send(self, call: Call) -> Json:
         channel = self._channel(call)
+        if channel.recipient and not channel.posts:
+            self._check_new_dms()
         _check_may_send(channel)
         _check_may_include(channel, call)
         nonce = None if call.body.get("nonce") is None else str(call.body["nonce"])
@@ -195,6 +219,14 @@ class Routes:
         if not message.author.bot:
             raise refusal(Code.NOT_YOUR_MESSAGE)
         _check_may_include(message.channel, call)
+        return self._edited(message, call)
+
+    def _edited(self, message: Message, call: Call) -> Json:
+        now = time.time()
+        if now - message.created > _OLD_MESSAGE_SECONDS:
+            self._world.traffic.edits_of_old_messages += 1
+            if not (bucket := self._old_edits[message.channel]).take():
+                raise RateLimitError(bucket.reset_after, _TOO_MANY_OLD_EDITS)
         return self._show(messages.edit(self._world, message, call.draft))
 
     def _delete(self, call: Call) -> None:
@@ -227,7 +259,7 @@ class Routes:
         return self._interactions.webhook(call.path["token"]).find(call.path["message"])
 
     def _edit_by_token(self, call: Call) -> Json:
-        return self._show(messages.edit(self._world, self._token_message(call), call.draft))
+        return self._edited(self._token_message(call), call)
 
 
 def _check_may_send(channel: Channel) -> None:
@@ -244,8 +276,7 @@ def _check_may_send(channel: Channel) -> None:
 
 
 def _check_may_include(channel: Channel, call: Call) -> None:
-    may = channel.bot_permissions
-    if (call.uploads and not may.attach_files) or (call.body.get("embeds") and not may.embed_links):
+    if call.body.get("embeds") and not channel.bot_permissions.embed_links:
         raise refusal(Code.MISSING_PERMISSIONS)
 
 

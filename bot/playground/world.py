@@ -14,7 +14,7 @@ from discord.utils import DISCORD_EPOCH
 from bot.playground import payloads
 from bot.playground.faults import Faults, Traffic
 from bot.playground.gateway import Gateway
-from bot.playground.model import Attachment, Channel, Guild, Json, Message, User
+from bot.playground.model import Attachment, Channel, ChannelKind, Guild, Json, Message, User
 
 T = TypeVar("T")
 ChangeKind = Literal["create", "edit", "delete", "channels", "bot"]
@@ -39,6 +39,8 @@ class World:
         self.traffic = Traffic()
         self.recommended_shards = 1
         self.allows_message_content = True
+        self.allows_user_install = True
+        """As for a new application. It decides where commands that declare nothing work."""
         self.bot = User(payloads.BOT_ID, "Chabudai", bot=True)
         self.commands: dict[str, Json] = {}
         self.users: dict[int, User] = {}
@@ -120,15 +122,24 @@ class World:
         guild.locale = locale
         self.gateway.dispatch(guild, "GUILD_UPDATE", payloads.guild(guild, self.bot))
 
-    def add_channel(self, guild: Guild, name: str) -> Channel:
-        channel = Channel(next(self._fixed_ids), name, guild)
+    def add_channel(self, guild: Guild, name: str, kind: ChannelKind = ChannelKind.TEXT) -> Channel:
+        channel = Channel(next(self._fixed_ids), name, guild, kind=kind)
         guild.channels.append(channel)
         self.channels[channel.id] = channel
         self._tell_of_channel(channel, "CREATE")
         return channel
 
-    def add_thread(self, parent: Channel, name: str, starter: Message | None = None) -> Channel:
+    def add_group_dm(self, *members: User) -> Channel:
+        group = Channel(next(self._fixed_ids), "group", kind=ChannelKind.GROUP_DM)
+        group.members.update(members)
+        self.channels[group.id] = group
+        return group
+
+    def add_thread(
+        self, parent: Channel, name: str, starter: Message | None = None, *, private: bool = False
+    ) -> Channel:
         thread = Channel(starter.id if starter else self.new_id(), name, parent.guild, parent)
+        thread.kind = ChannelKind.PRIVATE_THREAD if private else ChannelKind.THREAD
         parent.threads.append(thread)
         self.channels[thread.id] = thread
         self._tell_of_channel(thread, "CREATE")
@@ -180,6 +191,12 @@ class World:
         self._tell_of_message(message, "UPDATE" if message.edited else "CREATE")
         self.announce("edit" if message.edited else "create", message)
 
+    def age_messages(self, seconds: float) -> None:
+        """Make every message so far that much older."""
+        for channel in self.channels.values():
+            for message in channel.posts.values():
+                message.created -= seconds
+
     def delete_message(self, message: Message) -> None:
         message.channel.shelf_for(message).pop(message.id, None)
         message.deleted = True
@@ -187,7 +204,7 @@ class World:
         self.announce("delete", message)
 
     def _tell_of_message(self, message: Message, verb: str) -> None:
-        if message.ephemeral:
+        if message.ephemeral or not message.channel.is_open_to_bot:
             return
         guild = message.channel.guild
         for session in self.gateway.sessions_for(guild):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from bot.clock import Clock
 
 STORAGE = "storage"
+REQUESTS = "requests"
 
 Outage = tuple[float, float]
 """When it began, and when it ended."""

@@ -9,7 +9,7 @@ from bot.tables.match import Change, Match
 from bot.tables.model import Note, Player, Table
 from bot.ui.text import Language
 from engine.game import AnyGame, Level
-from engine.options import Options, Preset
+from engine.options import Options
 
 CPU_LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
 HINTS_RULE = "hints"
@@ -68,10 +68,6 @@ def set_cpu(match: Match, user_id: int, index: int, level: Level | None) -> Chan
         raise RefusedError("stale")
     cpus[index : index + 1] = [Player(level=level)] if level else []
     return Change(replace(table, players=(*table.people, *cpus)))
-
-
-def set_preset(match: Match, user_id: int, preset: Preset) -> Change:
-    return set_options(match, user_id, lambda options: replace(options, preset=preset))
 
 
 def set_options(match: Match, user_id: int, choose: Callable[[Options], Options]) -> Change:

@@ -215,18 +215,11 @@ def prefer(match: Match, user_id: int, flag: str, *, on: bool) -> Change:
     )
 
 
-def give_back(match: Match, now: float, lost_since: Callable[[float], float]) -> Change | None:
-    """Move each deadline on by the time in which nobody could play."""
+def give_back(match: Match, now: float, lost: Callable[[Timer], float]) -> Change | None:
+    """Move each deadline on by the time in which its player could not play."""
     table = match.table
-    timers = tuple(stopped_at(timer, now - lost_since(timer.started)) for timer in table.timers)
+    timers = tuple(stopped_at(timer, now - lost(timer)) for timer in table.timers)
     return Change(replace(table, timers=timers)) if table.is_open and not table.is_asleep else None
-
-
-def restart_clocks(match: Match) -> Change | None:
-    """Start every running clock afresh."""
-    table = match.table
-    stopped = tuple(timer for timer in table.timers if timer.left is not None)
-    return Change(replace(table, timers=stopped)) if table.is_open else None
 
 
 def close(match: Match, reason: CloseReason) -> Change | None:

@@ -7,9 +7,11 @@ from functools import lru_cache
 from msgspec import Struct
 
 from bot.tables.model import Player, Table
-from bot.ui.markup import clip, countdown, escape
+from bot.tables.timers import warning_seconds
+from bot.ui.markup import clip, countdown, day_and_time, escape
 from bot.ui.pictures import drawable
-from bot.ui.text import Text
+from bot.ui.text import Text, duration
+from engine.options import SLOW_SECONDS
 
 GAME_CONTROL = "g"
 TABLE_CONTROL = "t"
@@ -48,6 +50,8 @@ class Scene:
     """As `Show` left it. Empty at the start of a flow."""
     result_is_posted: bool = False
     """Whether each narrated result stands above as a message, so that a panel leaves it out."""
+    is_late: bool = False
+    """Whether this seat's turn is near its end."""
 
     @property
     def seats(self) -> range:
@@ -94,9 +98,20 @@ class Scene:
         return countdown(timer.deadline) if is_running else ""
 
     def clock(self, seat: int | None) -> str:
-        """`deadline` with its sign, to end a line with."""
-        moment = self.deadline(seat)
-        return moment and f"⏳\N{NO-BREAK SPACE}{moment}"
+        """The time allowed, to end a line with. It is in words, as phones freeze a countdown."""
+        timer, text = self._table.timer_of(seat), self.text
+        if timer is None or not (moment := self.deadline(seat)):
+            return ""
+        if seat == self.seat and self.is_late:
+            line = text("clock.late", time=duration(warning_seconds(timer), text))
+        elif timer.allowed >= SLOW_SECONDS:
+            line = text("clock.until", date=day_and_time(timer.deadline))
+        elif seat == self.seat:
+            seconds = timer.deadline - timer.started
+            line = text("clock.own", time=duration(seconds, text), countdown=moment)
+        else:
+            line = text("clock.allowed", time=duration(timer.allowed, text))
+        return line
 
     def control(self, verb: str, argument: object = "", *, prompt_id: int | None = None) -> str:
         """A custom id that goes stale with a prompt: by default this seat's, with 0 none."""

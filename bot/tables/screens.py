@@ -30,18 +30,28 @@ class Leaving(PanelStep, frozen=True):
 LEAVING = Leaving()
 
 
-def public_scene(presenter: AnyPresenter, table: Table) -> Scene:
-    return Scene(table, presenter.catalog[table.language], pictures=table.can_attach)
+def public_scene(presenter: AnyPresenter, table: Table, *, pictures: bool | None = None) -> Scene:
+    """Unless told about `pictures`, it goes by what the bot might do when the table opened."""
+    pictures = table.can_attach if pictures is None else pictures
+    return Scene(table, presenter.catalog[table.language], pictures=pictures)
 
 
 def private_scene(
-    presenter: AnyPresenter, match: Match, seat: int, state: PanelState, *, in_dm: bool = True
+    presenter: AnyPresenter,
+    match: Match,
+    seat: int,
+    state: PanelState,
+    *,
+    in_dm: bool = True,
+    pictures: bool | None = None,
+    is_late: bool = False,
 ) -> Scene:
     table = match.table
     text = presenter.catalog[state.language or table.players[seat].language]
     step = state.under(match.prompt_id(seat)).step
     step = "" if step == LEAVING else step
-    return Scene(table, text, seat, in_dm or table.can_attach, step, result_is_posted=in_dm)
+    pictures = in_dm or table.can_attach if pictures is None else pictures
+    return Scene(table, text, seat, pictures, step, result_is_posted=in_dm, is_late=is_late)
 
 
 def is_rated(table: Table, outcome: Outcome) -> bool:
@@ -149,12 +159,14 @@ def _ending_row(presenter: AnyPresenter, match: Match, scene: Scene) -> Row:
     )
 
 
-def channel_screen(presenter: AnyPresenter, match: Match) -> Screen:
+def channel_screen(
+    presenter: AnyPresenter, match: Match, *, pictures: bool | None = None
+) -> Screen:
     """The table as anyone may see it. The latest moves go above, as its content."""
     table = match.table
     if table.status == "lobby":
         return lobby_screen(presenter, table)
-    scene = public_scene(presenter, table)
+    scene = public_scene(presenter, table, pictures=pictures)
     text = scene.text
     if table.status == "closed":
         return _closed(table, scene)
@@ -194,11 +206,20 @@ def _notices(own_news: str, state: PanelState) -> tuple[Card, ...]:
 
 
 def panel_screen(
-    presenter: AnyPresenter, match: Match, seat: int, state: PanelState, *, in_dm: bool
+    presenter: AnyPresenter,
+    match: Match,
+    seat: int,
+    state: PanelState,
+    *,
+    in_dm: bool,
+    pictures: bool | None = None,
+    is_late: bool = False,
 ) -> Screen:
     """Everything that one player needs, for their DM or a private message in the channel."""
     table = match.table
-    scene = private_scene(presenter, match, seat, state, in_dm=in_dm)
+    scene = private_scene(
+        presenter, match, seat, state, in_dm=in_dm, pictures=pictures, is_late=is_late
+    )
     text = scene.text
     if table.status == "closed":
         return _closed(table, scene)

@@ -11,6 +11,12 @@ from engine.game import Prompt
 _LEAST_SECONDS_ON_RESUMING = 3.0
 
 
+def warning_seconds(timer: Timer) -> float:
+    """How long before the end of a turn its player is warned."""
+    usual = max(timer.allowed / 6, min(10.0, timer.allowed * 0.4))
+    return min(usual, timer.deadline - timer.started)
+
+
 def stopped_at(timer: Timer, moment: float) -> Timer:
     """`retime` starts it again, with what was left, as soon as its prompt stands."""
     if timer.left is not None:

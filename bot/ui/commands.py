@@ -3,6 +3,9 @@
 import discord
 from discord import app_commands
 
+in_servers_only = app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
+"""discord.py's `guild_only` would leave a command the DMs that the bot allows by default."""
+
 
 def both(english: str, japanese: str) -> app_commands.locale_str:
     """A command's, option's or choice's name or description in both languages."""

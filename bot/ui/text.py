@@ -40,6 +40,15 @@ class Text:
         return key in self.templates
 
 
+def duration(seconds: float, text: Text) -> str:
+    """In the largest unit of which there are at least two, rounded down."""
+    whole = round(seconds)
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if whole >= 2 * size:
+            return text(f"value.{unit}", count=whole // size)
+    return text("value.seconds", count=whole)
+
+
 def _pairs(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[str]]]:
     for key, value in section.items():
         if isinstance(value, dict):

@@ -1,22 +1,37 @@
 """Every request that the bot makes. Those that Discord counts wait for the budget here."""
 
-import io
-from collections.abc import Awaitable, Callable
-from typing import Any, Final
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, Final, TypeVar
 
 import discord
 from discord import app_commands
 from msgspec import Struct
+from msgspec.structs import replace
 
+from bot.clock import Clock
 from bot.ui.markup import clip
 from bot.ui.screen import Form, Screen
+from bot.wire import errors
 from bot.wire.budget import Budget, Ticket
-from bot.wire.views import embed_of, modal_of, picture_name, view_of
+from bot.wire.fresh_ids import MenuIds
+from bot.wire.parts import Parts, has_pictures, to_edit, to_send, without_pictures
+from bot.wire.views import modal_of, view_with_new_id
+from bot.wire.waits import Backoff, ChannelWaits
+from bot.wire.watch import TokenLimitError
 from bot.workers.pictures import PictureRenderer
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
 EPHEMERAL = discord.MessageFlags(ephemeral=True).value
+SILENT = discord.MessageFlags(suppress_notifications=True).value
 # Discord allows 15 minutes.
 _TOKEN_SECONDS = 14.5 * 60
+_WITHOUT_PICTURES_SECONDS = 60.0
+_FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS = 30.0, 3600.0
 
 Answer = discord.InteractionResponseType
 LatestScreen = Screen | Callable[[], Awaitable[Screen]]
@@ -40,48 +55,51 @@ class EditToken(Struct, frozen=True):
 
 class Api:
     def __init__(
-        self, client: discord.Client, pictures: PictureRenderer, budget: Budget | None = None
+        self,
+        client: discord.Client,
+        pictures: PictureRenderer,
+        budget: Budget | None = None,
+        clock: Clock | None = None,
     ) -> None:
+        clock = clock or Clock()
         self._client = client
         self.pictures = pictures
+        self.menu_ids = MenuIds()
         self._budget = budget
+        self._without_pictures = ChannelWaits(clock)
+        self._throttled = ChannelWaits(clock)
+        self._opening_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
+        self._sending_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
 
-    async def _parts(self, latest: LatestScreen, files_as: str) -> dict[str, Any]:
-        """Every part is stated, so that an edit clears whatever the screen no longer has."""
+    def takes_pictures(self, channel_id: int) -> bool:
+        return channel_id not in self._without_pictures
+
+    def stop_pictures(self, channel_id: int) -> None:
+        """For a minute, after which they are tried again."""
+        self._without_pictures.start(channel_id, _WITHOUT_PICTURES_SECONDS)
+
+    def try_pictures(self, channel_id: int) -> None:
+        self._without_pictures.end(channel_id)
+
+    async def _write(
+        self,
+        channel_id: int,
+        message_id: int,
+        latest: LatestScreen,
+        request: Callable[[Parts], Awaitable[T]],
+    ) -> T:
+        """Make a request that shows a screen: in text, where its pictures are refused."""
         screen = latest if isinstance(latest, Screen) else await latest()
-        files = [
-            discord.File(
-                io.BytesIO(await self.pictures.png(card.picture)),
-                picture_name(index),
-                description=clip(card.picture.alt, 1024),
-            )
-            for index, card in enumerate(screen.cards)
-            if card.picture
-        ]
-        files += [discord.File(io.BytesIO(file.data), file.name) for file in screen.downloads]
-        pinged = [discord.Object(user_id) for user_id in screen.pings]
-        return {
-            "content": clip(screen.content, 2000),
-            "embeds": [embed_of(card, index) for index, card in enumerate(screen.cards)],
-            "view": view_of(screen.rows),
-            "allowed_mentions": discord.AllowedMentions(
-                everyone=False, roles=False, replied_user=False, users=pinged or False
-            ),
-            files_as: files,
-        }
-
-    async def _to_send(self, screen: LatestScreen, flags: int = 0) -> dict[str, Any]:
-        asked = discord.MessageFlags()
-        asked.value = flags
-        options = {
-            "ephemeral": asked.ephemeral,
-            "silent": asked.silent,
-            "suppress_embeds": asked.suppress_embeds,
-        }
-        return await self._parts(screen, "files") | {name: on for name, on in options.items() if on}
-
-    async def _to_edit(self, screen: LatestScreen) -> dict[str, Any]:
-        return await self._parts(screen, "attachments")
+        screen = replace(screen, rows=self.menu_ids.applied(message_id, screen.rows))
+        if has_pictures(screen) and self.takes_pictures(channel_id):
+            try:
+                return await request(await to_edit(screen, self.pictures))
+            except discord.HTTPException as error:
+                if error.code not in errors.FILES_REFUSED:
+                    raise
+                log.warning("Channel %d refused a picture, and gets text: %s", channel_id, error)
+                self.stop_pictures(channel_id)
+        return await request(await to_edit(without_pictures(screen), self.pictures))
 
     # Counted against Discord's global limit. Each raises WithdrawnError if its ticket is withdrawn.
 
@@ -93,19 +111,43 @@ class Api:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
 
     async def send(
-        self, channel_id: int, screen: LatestScreen, nonce: str, ticket: Ticket | None = None
+        self,
+        channel_id: int,
+        screen: LatestScreen,
+        nonce: str,
+        ticket: Ticket | None = None,
+        flags: int = 0,
     ) -> int:
         """Post a message. Sending one nonce again within minutes returns the first message."""
         await self._wait_for_budget(ticket)
+        return await self._post(channel_id, screen, nonce, flags)
+
+    async def _post(self, channel_id: int, screen: LatestScreen, nonce: str, flags: int) -> int:
         channel = self._client.get_partial_messageable(channel_id)
-        sent: discord.Message = await channel.send(nonce=nonce, **await self._to_send(screen))
+        sent: discord.Message = await self._write(
+            channel_id, 0, screen, lambda parts: channel.send(nonce=nonce, **to_send(parts, flags))
+        )
         return sent.id
+
+    async def send_dm(
+        self,
+        channel_id: int,
+        screen: LatestScreen,
+        nonce: str,
+        ticket: Ticket | None = None,
+        flags: int = 0,
+    ) -> int:
+        """Like `send`, and raises NewDmsBarredError while the whole bot backs off."""
+        await self._wait_for_budget(ticket)
+        with _backing_off(self._sending_dms):
+            return await self._post(channel_id, screen, nonce, flags)
 
     async def edit(
         self, channel_id: int, message_id: int, screen: LatestScreen, ticket: Ticket | None = None
     ) -> None:
         await self._wait_for_budget(ticket)
-        await self._message(channel_id, message_id).edit(**await self._to_edit(screen))
+        message = self._message(channel_id, message_id)
+        await self._write(channel_id, message_id, screen, lambda parts: message.edit(**parts))
 
     async def delete(self, channel_id: int, message_id: int, ticket: Ticket | None = None) -> None:
         await self._wait_for_budget(ticket)
@@ -113,7 +155,18 @@ class Api:
 
     async def open_dm(self, user_id: int, ticket: Ticket | None = None) -> int:
         await self._wait_for_budget(ticket)
-        return (await self._client.create_dm(discord.Object(user_id))).id
+        with _backing_off(self._opening_dms):
+            return (await self._client.create_dm(discord.Object(user_id))).id
+
+    async def look_at(self, channel_id: int, ticket: Ticket | None = None) -> None:
+        """Raises unless the bot can see the channel, which no permission bit proves."""
+        await self._wait_for_budget(ticket)
+        await self._client.fetch_channel(channel_id)
+
+    async def probe(self) -> None:
+        """A request that is made only to see whether requests work."""
+        with suppress(*errors.REQUEST_ERRORS):
+            await self._client.application_info()
 
     async def open_thread(self, channel_id: int, message_id: int, name: str) -> None:
         """Start a thread on a message. The thread takes the message's id."""
@@ -155,23 +208,69 @@ class Api:
         self, interaction: discord.Interaction, kind: Answer, data: Screen | Form | None, flags: int
     ) -> int:
         """Give an interaction its first answer. Returns the message's id, if it has one."""
-        response = interaction.response
-        answered: discord.InteractionCallbackResponse[Any] | None
+        response, answered = interaction.response, None
+        channel_id, pressed = interaction.channel_id or 0, _pressed_id(interaction)
         if data is None:
             is_thinking = kind is Answer.deferred_channel_message
             answered = await response.defer(thinking=is_thinking, ephemeral=bool(flags & EPHEMERAL))
         elif isinstance(data, Form):
             answered = await response.send_modal(modal_of(data))
         elif kind is Answer.message_update:
-            answered = await response.edit_message(**await self._to_edit(data))
+            answered = await self._write(
+                channel_id, pressed, data, lambda parts: response.edit_message(**parts)
+            )
         else:
-            answered = await response.send_message(**await self._to_send(data, flags))
+            answered = await self._write(
+                channel_id, 0, data, lambda parts: response.send_message(**to_send(parts, flags))
+            )
         if answered and isinstance(answered.resource, discord.Message):
             return answered.resource.id
         return (answered and answered.message_id) or 0
 
+    async def _write_by_token(
+        self,
+        channel_id: int,
+        message_id: int,
+        screen: Screen,
+        request: Callable[[Parts], Awaitable[discord.Message]],
+    ) -> int:
+        async def write() -> int:
+            return (await self._write(channel_id, message_id, screen, request)).id
+
+        return await self._within_token_limits(channel_id, write)
+
+    async def _within_token_limits(
+        self, channel_id: int, request: Callable[[], Awaitable[int | None]]
+    ) -> int:
+        """Raises ThrottledError, and never waits: the caller may have a quicker way."""
+        if channel_id not in self._throttled:
+            try:
+                return await request() or 0
+            except TokenLimitError as limit:
+                # One of the limits is shared by all the tokens of a channel.
+                self._throttled.start(channel_id, limit.seconds)
+                if limit.reply is not None:
+                    return int(limit.reply.get("id", 0))
+        raise errors.ThrottledError(self._throttled.until(channel_id))
+
     async def edit_answer(self, interaction: discord.Interaction, screen: Screen) -> int:
-        return (await interaction.edit_original_response(**await self._to_edit(screen))).id
+        return await self._write_by_token(
+            interaction.channel_id or 0,
+            _pressed_id(interaction),
+            screen,
+            lambda parts: interaction.edit_original_response(**parts),
+        )
+
+    async def redraw_menu(self, interaction: discord.Interaction, menu_id: str) -> None:
+        """After a deferred answer, give the menu that was used its current id."""
+        assert interaction.message is not None
+        new_id = self.menu_ids.current(interaction.message.id, menu_id)
+        view = view_with_new_id(interaction.message, menu_id, new_id)
+
+        async def edit() -> None:
+            await interaction.edit_original_response(view=view)
+
+        await self._within_token_limits(interaction.channel_id or 0, edit)
 
     def _webhook(self, token: str) -> discord.Webhook:
         webhook = discord.Webhook.partial(
@@ -182,16 +281,47 @@ class Api:
         return webhook
 
     async def edit_by_token(self, token: EditToken, screen: Screen) -> None:
-        parts = await self._to_edit(screen)
-        await self._webhook(token.token).edit_message(token.message_id, **parts)
+        webhook, message_id = self._webhook(token.token), token.message_id
+        await self._write_by_token(
+            token.channel_id,
+            message_id,
+            screen,
+            lambda parts: webhook.edit_message(message_id, **parts),
+        )
 
-    async def follow_up(self, token: str, screen: Screen, flags: int = 0) -> int:
-        parts = await self._to_send(screen, flags)
-        sent: discord.WebhookMessage = await self._webhook(token).send(wait=True, **parts)
-        return sent.id
+    async def follow_up(
+        self, token: str, screen: Screen, flags: int = 0, channel_id: int = 0
+    ) -> int:
+        webhook = self._webhook(token)
+        return await self._write_by_token(
+            channel_id, 0, screen, lambda parts: webhook.send(wait=True, **to_send(parts, flags))
+        )
 
-    async def delete_follow_up(self, token: str, message_id: int) -> None:
-        await self._webhook(token).delete_message(message_id)
+    async def delete_follow_up(self, token: str, message_id: int, channel_id: int = 0) -> None:
+        webhook = self._webhook(token)
+        await self._within_token_limits(channel_id, lambda: webhook.delete_message(message_id))
+
+
+@contextmanager
+def _backing_off(backoff: Backoff) -> Iterator[None]:
+    if not backoff.is_on:
+        try:
+            yield
+            return
+        except discord.HTTPException as error:
+            if error.code not in errors.NEW_DMS_BARRED:
+                raise
+            if backoff.start():
+                log.warning(
+                    "Discord bars this bot from starting DMs: %s. No player has closed theirs. "
+                    "They are pointed to their panel in the channel until DMs work again",
+                    error,
+                )
+    raise errors.NewDmsBarredError(backoff.until)
+
+
+def _pressed_id(interaction: discord.Interaction) -> int:
+    return interaction.message.id if interaction.message else 0
 
 
 def controls_of(message: discord.Message) -> str:

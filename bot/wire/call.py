@@ -2,9 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
+from msgspec.structs import replace
 
 from bot.clock import Clock, Tasks
 from bot.refusals import RefusedError
@@ -13,6 +17,7 @@ from bot.ui.screen import Form, Screen
 from bot.ui.text import SHARED, language_of
 from bot.wire import errors
 from bot.wire.api import EPHEMERAL, Answer, Api, EditToken
+from bot.wire.fresh_ids import marked, unmarked
 from bot.wire.views import submitted_values
 
 log = logging.getLogger(__name__)
@@ -36,7 +41,10 @@ class Call:
         self.channel_id = interaction.channel_id or 0
         self.language = language_of(interaction.locale)
         self.text = SHARED[self.language]
+        self._is_pick = "values" in data
         self.control: str = data.get("custom_id", "")
+        if self._is_pick or "components" in data:
+            self.control = unmarked(self.control)
         self.values: tuple[str, ...] = tuple(map(str, data.get("values", ())))
         self.inputs = submitted_values(data.get("components", []))
         self.answered = False
@@ -45,9 +53,27 @@ class Call:
         self._api = api
         self._thinking = False
         self._order = asyncio.Lock()
-        self._alarm = clock.call_at(
-            self.at + _DEFER_AFTER_SECONDS, lambda: tasks.spawn(self.acknowledge())
-        )
+        self._first_answer: asyncio.Timeout | None = None
+        self._alarm = clock.call_at(self.at + _DEFER_AFTER_SECONDS, partial(self._defer, tasks))
+        if not self.bot_has("attach_files"):
+            api.stop_pictures(self.channel_id)
+        if self.on_private_message:
+            self._renew_menu()
+
+    def _defer(self, tasks: Tasks) -> None:
+        if self._first_answer is None:
+            tasks.spawn(self.acknowledge())
+        else:
+            self._first_answer.reschedule(0)
+
+    def _renew_menu(self) -> None:
+        if self._is_pick and (message := self.interaction.message):
+            self._api.menu_ids.renew(message.id, self.control, self.interaction.id)
+
+    @property
+    def is_among_strangers(self) -> bool:
+        """In a DM between people, where any answer that is not ephemeral is read by them all."""
+        return self.interaction.context.private_channel
 
     @property
     def on_private_message(self) -> bool:
@@ -69,11 +95,20 @@ class Call:
         if not self.is_manager:
             raise RefusedError("managers_only")
 
-    def bot_may(self, permission: str) -> bool:
-        """Whether the bot has one of discord.py's named permissions where the caller is."""
+    def bot_has(self, permission: str) -> bool:
+        """Whether Discord states one of discord.py's named permissions where the caller is."""
         granted = self.interaction.app_permissions
-        unrestricted = not self.guild_id or not granted.value or granted.administrator
-        return unrestricted or bool(getattr(granted, permission))
+        return not self.guild_id or granted.administrator or bool(getattr(granted, permission))
+
+    def bot_may(self, permission: str) -> bool:
+        """`bot_has`, unless Discord has just refused that all the same."""
+        is_refused = permission == "attach_files" and not self._api.takes_pictures(self.channel_id)
+        return self.bot_has(permission) and not is_refused
+
+    @property
+    def _privately(self) -> int:
+        """In the bot's own DM, an ordinary message is private too, and it lasts."""
+        return EPHEMERAL if self.guild_id or self.is_among_strangers else 0
 
     def input(self, name: str) -> str:
         """What was typed into one box of a modal."""
@@ -81,7 +116,7 @@ class Call:
 
     async def private(self, screen: Screen) -> EditToken | None:
         """Answer with a new message for the caller alone."""
-        return await self._show(screen, Answer.channel_message, EPHEMERAL if self.guild_id else 0)
+        return await self._show(screen, Answer.channel_message, self._privately)
 
     async def aside(self, screen: Screen) -> None:
         """Like `private`, but even in a DM it can be dismissed, and so buries no panel."""
@@ -89,6 +124,16 @@ class Call:
 
     async def tell(self, line: str) -> None:
         await self.aside(Screen(content=line))
+
+    async def refuse(self, line: str) -> bool:
+        """`tell`, and let a menu take the same pick again. True if that edited its message."""
+        redraws = self._is_pick and not self.answered and await self.acknowledge() is not None
+        await self.tell(line)
+        if redraws:
+            self._renew_menu()
+            with suppress(*errors.REQUEST_ERRORS):
+                await self._api.redraw_menu(self.interaction, self.control)
+        return redraws
 
     async def public(self, screen: Screen) -> EditToken | None:
         """Answer for the whole channel to see. A command that was deferred stays private."""
@@ -106,7 +151,9 @@ class Call:
         async with self._order:
             in_time = not self.answered
             if in_time:
-                await self._first(Answer.modal, form)
+                await self._first(
+                    Answer.modal, replace(form, id=marked(form.id, self.interaction.id))
+                )
         if not in_time:
             await self.tell(self.text("refusal.press_again"))
 
@@ -116,9 +163,7 @@ class Call:
             if self.interaction.message is None:
                 if not self.answered:
                     self._thinking = True
-                    await self._first(
-                        Answer.deferred_channel_message, None, EPHEMERAL if self.guild_id else 0
-                    )
+                    await self._first(Answer.deferred_channel_message, None, self._privately)
                 return None
             if self.answered or await self._first(Answer.deferred_message_update, None) is None:
                 return None
@@ -130,33 +175,65 @@ class Call:
         return EditToken(self.channel_id, message_id, self.interaction.token, self.at)
 
     async def _show(self, screen: Screen, kind: Answer, flags: int) -> EditToken | None:
+        is_update = kind is Answer.message_update
         async with self._order:
             if not self.answered:
-                message_id = await self._first(kind, screen, flags)
-                if message_id == 0 and kind is Answer.message_update and self.interaction.message:
-                    message_id = self.interaction.message.id
-                return self._token(message_id)
-            try:
-                if kind is Answer.message_update or self._thinking:
-                    self._thinking = False
-                    return self._token(await self._api.edit_answer(self.interaction, screen))
-                await self._api.follow_up(self.interaction.token, screen, flags)
-            except errors.REQUEST_ERRORS as error:
-                log.warning("Could not finish an answer: %s", errors.describe(error))
-            return None
+                try:
+                    async with asyncio.timeout(None) as self._first_answer:
+                        message_id = await self._first(kind, screen, flags)
+                    if message_id == 0 and is_update and self.interaction.message:
+                        message_id = self.interaction.message.id
+                    return self._token(message_id)
+                except TimeoutError:
+                    # Drawing or uploading is slow. Whether or not it has landed, an edit follows.
+                    self._thinking = not is_update
+                finally:
+                    self._first_answer = None
+                defer = (
+                    Answer.deferred_message_update if is_update else Answer.deferred_channel_message
+                )
+                await self._first(defer, None, flags)
+            return await self._finish(screen, flags, is_edit=is_update or self._thinking)
+
+    async def _finish(self, screen: Screen, flags: int, *, is_edit: bool) -> EditToken | None:
+        api, interaction = self._api, self.interaction
+        try:
+            if is_edit:
+                self._thinking = False
+                return self._token(await _twice(lambda: api.edit_answer(interaction, screen)))
+            await _twice(lambda: api.follow_up(interaction.token, screen, flags, self.channel_id))
+        except errors.REQUEST_ERRORS as error:
+            _log_failure("finish an answer", error)
+        return None
 
     async def _first(self, kind: Answer, data: Screen | Form | None, flags: int = 0) -> int | None:
         """The answer's message id, 0 if it has none or it is unknown, or None on failure."""
-        self._alarm.cancel()
         self.answering.set()
+        message_id: int | None
         try:
-            message_id: int | None = await self._api.answer(self.interaction, kind, data, flags)
+            message_id = await _twice(lambda: self._api.answer(self.interaction, kind, data, flags))
         except discord.InteractionResponded:
             message_id = 0
         except errors.REQUEST_ERRORS as error:
-            # discord.py retries after a 5xx, which may have come after the answer took effect.
+            # An earlier try may have taken effect, though it seemed to fail.
             message_id = 0 if getattr(error, "code", 0) == errors.ALREADY_ANSWERED else None
             if message_id is None:
-                log.warning("Could not answer an interaction: %s", errors.describe(error))
+                _log_failure("answer an interaction", error)
+        self._alarm.cancel()
         self.answered = True
         return message_id
+
+
+async def _twice(request: Callable[[], Awaitable[int]]) -> int:
+    """Once more after a passing failure, at once: a person is waiting."""
+    try:
+        return await request()
+    except errors.REQUEST_ERRORS as error:
+        if not errors.is_passing(error):
+            raise
+    return await request()
+
+
+def _log_failure(what: str, error: BaseException) -> None:
+    if not isinstance(error, errors.BannedError):
+        log.warning("Could not %s: %s", what, errors.describe(error))

@@ -6,26 +6,56 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
-REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+class NotNowError(OSError):
+    """Discord takes no such request for some time."""
+
+    def __init__(self, until: float) -> None:
+        super().__init__()
+        self.until = until
+
+
+class BannedError(NotNowError):
+    """Of any request."""
+
+
+class ThrottledError(NotNowError):
+    """Of a request through a token."""
+
+
+class NewDmsBarredError(NotNowError):
+    """Of opening a DM, or a new message in one. It is the bot that is barred, not by the player."""
+
+
+REQUEST_ERRORS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
+TOO_MANY_OLD_EDITS = 30046
 ALREADY_ANSWERED = 40060
+MISSING_ACCESS = 50001
 MISSING_PERMISSIONS = 50013
 THREAD_EXISTS = 160004
 BLOCKED_BY_AUTOMOD = frozenset({200000, 200001, 240000})
 # The thread is archived, or the message has had too many edits: a new message works.
-CANNOT_EDIT = frozenset({50083, 30046})
-# The channel or server is gone, closed to the bot, or locked.
-PLACE_LOST = frozenset({UNKNOWN_CHANNEL, 10004, 50001, MISSING_PERMISSIONS, 160005})
-
-_OPENING_DMS_TOO_FAST = 40003
+CANNOT_EDIT = frozenset({50083, TOO_MANY_OLD_EDITS})
+# The channel or its server has been deleted.
+PLACE_LOST = frozenset({UNKNOWN_CHANNEL, 10004})
+# Closed DMs, no shared server, or a deleted account.
+DMS_CLOSED = frozenset({50007, 50278, 10013})
+# Opening DMs too fast, and the anti-spam quarantine.
+NEW_DMS_BARRED = frozenset({40003, 20026})
+# No permission, uploads limited in this server, too large, and invalid.
+FILES_REFUSED = frozenset({MISSING_PERMISSIONS, 400001, 40005, 50045, 50046})
+# Sending is briefly disabled, and Cloudflare is in the way. Their statuses are not documented.
+OUT_OF_SERVICE = frozenset({40004, 40333})
 
 
 def is_passing(error: BaseException) -> bool:
     """Whether the same request may work in a moment."""
     if isinstance(error, discord.HTTPException):
-        return error.status >= 500 or error.status == 429 or error.code == _OPENING_DMS_TOO_FAST
+        is_limited = error.status == 429 and error.code != TOO_MANY_OLD_EDITS
+        return is_limited or error.status >= 500 or error.code in OUT_OF_SERVICE
     return isinstance(error, REQUEST_ERRORS)
 
 

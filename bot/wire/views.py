@@ -11,8 +11,12 @@ from discord import ui
 
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Card, Form, Menu, Option, Row, Select, TextBox
+from bot.wire.fresh_ids import unmarked
 
-_TEXT_CHANNELS = [discord.ChannelType.text, discord.ChannelType.news]
+_MENUS = (ui.Select, ui.UserSelect, ui.ChannelSelect)
+_CHANNELS_WITH_CHAT = [
+    discord.ChannelType[name] for name in ("text", "news", "forum", "media", "voice", "stage_voice")
+]
 
 
 def _button(button: Button, row: int) -> ui.Item[Any]:
@@ -47,7 +51,7 @@ def _select(select: Select, row: int | None = None) -> ui.Item[Any]:
     if select.of == "users":
         return ui.UserSelect(**common)
     if select.of == "channels":
-        return ui.ChannelSelect(channel_types=_TEXT_CHANNELS, **common)
+        return ui.ChannelSelect(channel_types=_CHANNELS_WITH_CHAT, **common)
     return ui.Select(options=[_option(option) for option in select.options], **common)
 
 
@@ -59,6 +63,17 @@ def view_of(rows: tuple[Row, ...]) -> ui.View:
         else:
             for button in row:
                 view.add_item(_button(button, number))
+    view.stop()
+    return view
+
+
+def view_with_new_id(message: discord.Message, menu_id: str, new_id: str) -> ui.View:
+    """The controls that a message has now."""
+    view = ui.View.from_message(message, timeout=None)
+    assert isinstance(view, ui.View)
+    for item in view.children:
+        if isinstance(item, _MENUS) and unmarked(item.custom_id) == menu_id:
+            item.custom_id = new_id
     view.stop()
     return view
 

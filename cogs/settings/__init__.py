@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.client import BotCog, Chabudai
 from bot.refusals import RefusedError
-from bot.ui.commands import both
+from bot.ui.commands import both, in_servers_only
 from bot.wire.call import Call
 from cogs.settings import games, general, word_list
 from cogs.settings.page import ROUTE, Visit
@@ -29,6 +29,7 @@ class Settings(BotCog):
         words=both("A text or CSV file of words to add or ban", "追加・禁止する言葉のテキストかCSV")
     )
     @app_commands.guild_only()
+    @in_servers_only
     @app_commands.default_permissions(manage_guild=True)
     async def settings(
         self, interaction: discord.Interaction, words: discord.Attachment | None = None

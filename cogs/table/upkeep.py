@@ -9,20 +9,20 @@ from discord.ext import commands
 
 from bot.client import BotCog
 from bot.inputs.choosing import MOST_CHOICES, table_label
-from bot.inputs.direct import tell_by_dm
+from bot.live.notices import public_channel, tell_by_dm, tell_channel
 from bot.live.table import LiveTable
 from bot.refusals import RefusedError
+from bot.sharding import Sharding
 from bot.store.database import StorageError
 from bot.tables import play, queries
 from bot.tables.match import Match
 from bot.tables.model import CloseReason
 from bot.tables.names import table_name
 from bot.tables.queries import Listing
-from bot.ui.commands import both
+from bot.ui.commands import both, in_servers_only
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Screen, button_rows
 from bot.ui.text import LANGUAGES, SHARED
-from bot.wire import errors
 from bot.wire.call import Call
 from cogs.table.rules import TEXT
 
@@ -36,6 +36,7 @@ class Upkeep(BotCog):
         description=both("End a table (for managers)", "卓を終了します（管理者向け）"),
     )
     @app_commands.guild_only()
+    @in_servers_only
     @app_commands.default_permissions(manage_guild=True)
     async def end_table(self, interaction: discord.Interaction) -> None:
         await self.bot.handle(interaction, self._choose)
@@ -107,21 +108,24 @@ class Upkeep(BotCog):
             await self._ask(call, listing)
             return
         seated = await queries.seated_users(self.services.database, table_id)
+        channel_id = await public_channel(self.services, table_id)
         was_readable = await self._close(table_id, "ended")
         answer = call.update if call.on_private_message else call.private
         await answer(Screen(content=TEXT[call.language]("end.done")))
         if not was_readable:
-            await self._tell_of_shelving(listing, seated)
+            await self._tell_of_shelving(listing, seated, channel_id)
 
-    async def _tell_of_shelving(self, listing: Listing, user_ids: list[int]) -> None:
+    async def _tell_of_shelving(
+        self, listing: Listing, user_ids: list[int], channel_id: int
+    ) -> None:
         """A table that will not load has no screens, nor any language that can be read."""
         texts = (SHARED[language] for language in LANGUAGES)
         lines = (text("dm.ended", game=table_name(listing.id, text)) for text in texts)
         screen, nonce = Screen(content="\n".join(lines)), f"{listing.id}-ended"
         for user_id in user_ids:
             await tell_by_dm(self.services, user_id, screen, nonce)
-        with suppress(*errors.REQUEST_ERRORS):
-            await self.services.api.send(listing.channel_id, screen, nonce)
+        if channel_id:
+            await tell_channel(self.services, channel_id, screen, nonce)
 
     async def _close(self, table_id: str, reason: CloseReason) -> bool:
         """False for a table that would not load, and is shelved instead."""
@@ -156,8 +160,28 @@ class Upkeep(BotCog):
 
     @commands.Cog.listener()
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        if event.data["thread_metadata"].get("locked"):
-            await self._close_channel(event.thread_id)
+        self._try_again_in(event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_update(
+        self, _: discord.abc.GuildChannel, channel: discord.abc.GuildChannel
+    ) -> None:
+        self._try_again_in(channel.id)
+
+    def _try_again_in(self, channel_id: int) -> None:
+        """What was refused there may be allowed now."""
+        for live in self._posting_in(channel_id):
+            self.services.api.try_pictures(live.channel_id)
+            live.channel.retry_now()
+            live.channel.mark_stale()
+
+    @commands.Cog.listener()
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """Discord has just listed this shard's servers, and tells of no removal that it missed."""
+        shard = Sharding(self.services.writer.sharding.count, (shard_id,))
+        tables = [live.match.table for live in self.bot.live.tables.values()]
+        in_servers = [table for table in tables if table.guild_id and shard.owns(table.guild_id)]
+        await self._close_lost([t.id for t in in_servers if not self.bot.get_guild(t.guild_id)])
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

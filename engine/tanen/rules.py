@@ -12,7 +12,7 @@ from engine.tanen.model import Doubt, Events, Phase, State, waiting
 from engine.words.verdict import Verdict
 
 LEAST_KEEP_SECONDS = 30
-OBJECTION_SECONDS = 4
+OBJECTION_SECONDS = 10
 VOTE_SECONDS = 15
 BREAK_SECONDS = 20
 

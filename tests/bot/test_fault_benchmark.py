@@ -19,6 +19,7 @@ async def test_a_short_storm_loses_nothing(tmp_path):
 _SMALL = Plan(tables=1, kills=0, bad_network=False, cpu_workers=0, grace=1.5)
 _PLANS = {
     ("stuck", "lost"): replace(_SMALL, patience=4),
+    ("closed", "unfair"): replace(_SMALL, patience=4),
     ("worker",): replace(_SMALL, cpu_workers=1, actions_a_check=2),
     ("twice", "secret", "error", "missing", "repeated", "order"): _SMALL,
 }

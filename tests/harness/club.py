@@ -10,6 +10,7 @@ from unittest.mock import patch
 import yarl
 
 from bot.client import Chabudai
+from bot.live import message as live_message
 from bot.playground import StandIn
 from bot.store.opening import open_database
 from bot.tables import queries
@@ -110,6 +111,10 @@ class Club:
     async def settle(self):
         await self.wait(0)
 
+    async def let_screens_catch_up(self):
+        """Where edits are spaced, a screen can be a moment behind."""
+        await self.wait(live_message.SPACING_SECONDS)
+
     async def do(self, action):
         """Await one of a person's actions, and then the bot."""
         interaction = await action
@@ -126,7 +131,11 @@ class Club:
         return await self.do(person.select(message, *values, menu=menu))
 
     async def click(self, person, message, custom_id, values=None):
-        """Send any custom id, as an old or altered control would."""
+        """Use a control by its custom id. The message must still have it."""
+        return await self.do(person.use(message, custom_id, values))
+
+    async def force(self, person, message, custom_id, values=None):
+        """Send any custom id: a press that crossed an edit on its way, or an altered one."""
         return await self.do(person.click(message, custom_id, values))
 
     async def submit(self, person, opened, answers):
@@ -149,7 +158,7 @@ class Club:
         for _ in range(cpus):
             await self.press(host, lobby, control(lobby, "add_cpu"))
         if preset is not None:
-            await self.press(
+            await self.force(
                 host, lobby, control(lobby, "start").replace("start:", f"preset:{preset}")
             )
         if rules:

@@ -48,6 +48,7 @@ class Monkey:
         return next((m for m in reversed(mine) if self.table_id in str(m.components)), mine[-1])
 
     async def press(self, person):
+        await self.club.let_screens_catch_up()
         panel = self.panel(person)
         self.last_press = (person, panel, *random_press(panel, self._rng))
         await self.club.click(*self.last_press)

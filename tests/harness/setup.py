@@ -27,7 +27,7 @@ def config_for_tests(folder, **sections):
 
 
 def repeatable(seed, *, paced=False):
-    """Seeded deals. Unless `paced`, screens also skip the waits that spare Discord's limits."""
+    """Seeded deals. Unless `paced`, no wait allows for Discord's limits or a phone's delay."""
     numbers = itertools.count()
     entropy = SimpleNamespace(token_bytes=lambda size=32: derive_seed(seed, next(numbers)))
     stack = ExitStack()
@@ -35,6 +35,8 @@ def repeatable(seed, *, paced=False):
     if not paced:
         for name in (
             "channel.GAP_SECONDS",
+            "message.SPACING_SECONDS",
+            "scheduler.DELIVERY_GRACE_SECONDS",
             "panels.BUNCH_SECONDS",
             "panels.BUNCH_SECONDS_WHILE_IN_CHANNEL",
         ):

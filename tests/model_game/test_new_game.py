@@ -10,7 +10,7 @@ async def test_a_new_game_gets_a_lobby_cpus_rules_records_and_replays(club):
 
     table_id = await club.table("race", [club.fox], rules=["goal=10"])
     panel = club.panel(club.fox)
-    await club.click(club.fox, panel, f"g:{table_id}:1:add:9")
+    await club.force(club.fox, panel, f"g:{table_id}:1:add:9")
     assert "no more" in panel.text
     while (match := await club.match(table_id)).table.is_open:
         await club.press(club.fox, panel, controls(panel, "add")[1])

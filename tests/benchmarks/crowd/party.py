@@ -51,7 +51,7 @@ class Party:
 
     async def open_hand(self, person):
         if self.message and (hand := self._offered().get("hand")):
-            await tried(person.click(self.message, hand[0].id))
+            await tried(person.use(self.message, hand[0].id))
 
     async def run(self):
         async with asyncio.TaskGroup() as group:
@@ -70,7 +70,7 @@ class Party:
         wants_rematch = self.table and self._rng.random() < 0.5
         while not self._unplayed():
             if wants_rematch:
-                await tried(self.host.click(self.message, f"t:{self.table}:0:rematch:"))
+                await tried(self.host.use(self.message, f"t:{self.table}:0:rematch:"))
             else:
                 await tried(self.host.slash(self.channel, self.game))
             await self.bell.until(self._unplayed, _RETRY_SECONDS)
@@ -102,7 +102,7 @@ class Party:
         rows = message.components
         if "start" in offered:
             person, custom_id, values = self._lobby_click(offered)
-            await tried(person.click(message, custom_id, values))
+            await tried(person.use(message, custom_id, values))
         await self.bell.until(
             lambda: self.message is not message or message.components is not rows, _RETRY_SECONDS
         )
@@ -173,6 +173,9 @@ class Crowd:
         if viewer and table and change.kind != "delete":
             cards = (card for card in message.embeds if card.get("color") == WARNING)
             self.notices[table, viewer.id] += ((time.time(), c["description"]) for c in cards)
+        if change.kind == "create" and "My hand" in message.content:
+            for player in self._players.values():
+                player.was_pointed_to_channel |= message.pings(player.person)
         if viewer in self._players:
             self._players[viewer].bell.ring()
         elif viewer is None and table and change.kind != "delete":

@@ -92,15 +92,22 @@ class Player:
         self.attempts = []
         self._party, self._rng, self._habits = party, rng, party.habits
         self._paced = None
+        self.was_pointed_to_channel = False
 
     def panel(self):
         """The lowest panel of the party's table, which is the one that a phone shows."""
         party, person = self._party, self.person
-        seen = person.dm.posts.values()
-        if person.dms_closed and (table := party.message):
-            seen = [m for m in table.channel.ephemerals.values() if m.only_for is person]
-        panels = (m for m in seen if party.table and table_of(m) == party.table)
-        return max(panels, key=lambda message: message.id, default=None)
+
+        def lowest(seen):
+            panels = (m for m in seen if party.table and table_of(m) == party.table)
+            return max(panels, key=lambda message: message.id, default=None)
+
+        if (in_dm := lowest(person.dm.posts.values())) or not party.message:
+            return in_dm
+        return lowest(m for m in party.message.channel.ephemerals.values() if m.only_for is person)
+
+    def _is_in_dm(self):
+        return (panel := self.panel()) is not None and not panel.ephemeral
 
     def _next_step(self):
         if (panel := self.panel()) is None:
@@ -116,7 +123,7 @@ class Player:
         while True:
             step = await self.bell.until(self._next_step, _RETRY_SECONDS)
             if step is None:
-                if self.person.dms_closed:
+                if self.person.dms_closed or (self.was_pointed_to_channel and not self._is_in_dm()):
                     await self._party.open_hand(self.person)
                 continue
             if step.is_turn and self._paced != (turn := (step.control.table, step.control.prompt)):
@@ -127,10 +134,10 @@ class Player:
                 await self._take(step, self.panel())
 
     async def _take(self, step, panel):
-        person, habits, rows = self.person, self._habits, panel.components
-        if not person.dms_closed and self._happens(habits.junk):
+        habits, rows = self._habits, panel.components
+        if self._is_in_dm() and self._happens(habits.junk):
             await self._type_junk(step)
-        elif step.action == "Say" and not person.dms_closed and self._happens(habits.typing):
+        elif step.action == "Say" and self._is_in_dm() and self._happens(habits.typing):
             await self._type(step, panel)
         else:
             table = self._party.message
@@ -150,7 +157,10 @@ class Player:
 
     async def _tap(self, step, message, delay):
         await asyncio.sleep(delay)
-        action = self.person.click(message, step.control.id, step.values)
+        # The second half of a double tap leaves before the first has changed the message.
+        action = (self.person.click if delay else self.person.use)(
+            message, step.control.id, step.values
+        )
         if step.text:
             opened = await tried(action)
             if opened is None or opened.modal is None:

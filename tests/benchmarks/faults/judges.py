@@ -12,6 +12,8 @@ FAULTS = {
     "lost": "confirmed moves lost",
     "twice": "moves applied twice",
     "stuck": "tables stuck",
+    "closed": "matches closed",
+    "unfair": "turns missed",
     "secret": "secrets shown to the wrong person",
     "error": "unhandled errors",
     "missing": "public moves missing",
@@ -137,7 +139,10 @@ def judge_tables(stored, crowd, onlooker):
         yield "secret", f"{user_id or 'the channel'} was shown the hand {hand} outside any panel"
     for table_id, ledger in stored.items():
         if ledger.table.status == "closed":
-            yield "stuck", f"{table_id}: closed as {ledger.table.close_reason}"
+            yield "closed", f"{table_id}: closed as {ledger.table.close_reason}"
+        for entry in ledger.entries:
+            if any(note.kind in ("timeout", "asleep") for note in entry.notes):
+                yield "unfair", f"{table_id}: seat {entry.seat} at entry {entry.seq}"
         yield from judge_hands(ledger, onlooker.hands[table_id])
         for player in ledger.table.people:
             yield from judge_attempts(ledger, player.user_id, attempts[table_id, player.user_id])

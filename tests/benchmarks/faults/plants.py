@@ -12,6 +12,8 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
+from bot.tables import play
+
 
 def _wrap(target, wrapper):
     """Replace a function or method by `wrapper`, which is given the original first."""
@@ -46,6 +48,16 @@ def twice():
 def stuck():
     """CPUs never answer."""
     _wrap("bot.live.scheduler.Scheduler._cpu_job", lambda *_: ())
+
+
+def closed():
+    """A CPU's move closes its table."""
+    _wrap("bot.tables.play.cpu_move", lambda _, match, **__: play.close(match, "lost"))
+
+
+def unfair():
+    """Every clock has run out as it starts."""
+    patch("bot.live.scheduler.DELIVERY_GRACE_SECONDS", -1000).start()
 
 
 def secret():
@@ -86,7 +98,9 @@ def worker():
     patch("bot.workers._prepare_worker", int).start()
 
 
-PLANTS = {plant.__name__: plant for plant in (lost, twice, stuck, secret, error, worker)} | {
+PLANTS = {
+    plant.__name__: plant for plant in (lost, twice, stuck, closed, unfair, secret, error, worker)
+} | {
     "missing": partial(_garble_pages, lambda lines: lines[1:]),
     "repeated": partial(_garble_pages, lambda lines: lines[:1] + lines),
     "order": partial(_garble_pages, reversed),

@@ -15,6 +15,7 @@ from tests.benchmarks.crowd.party import Crowd
 from tests.benchmarks.crowd.player import Habits
 from tests.benchmarks.crowd.process import BotProcess
 from tests.benchmarks.faults import judges
+from tests.benchmarks.faults.refusals import Refusals
 
 _GAMES = ("tanen", "mahjong", "majoris")
 _HUMANS = (2, 4, 3, 1)
@@ -44,6 +45,8 @@ class Plan:
     bad_network: bool = True
     cpu_workers: int = 1
     plant: str | None = None
+    long_outage: float = 75.0
+    """Once, with the bot alive, every request fails for longer than a turn of Mad Tanen."""
 
 
 @dataclass
@@ -98,6 +101,8 @@ class Storm:
         self._plan, self._discord, self._bot, self._crowd = plan, discord, bot, crowd
         self._rng = random.Random(plan.seed)
         self._onlooker = judges.Onlooker(discord)
+        self._refusals = Refusals(discord, crowd, random.Random(plan.seed))
+        self._refusing = None
         self._faults, self._wakes = [], []
         self._checks = self._children = 0
 
@@ -108,12 +113,22 @@ class Storm:
                 child.kill()
         self._faults += [("worker", f"process {child.pid}") for child in alive]
 
+    async def _ready(self):
+        await self._bot.ready()
+        self._refusals.has_logged_in = True
+
     async def _kill(self):
+        self._refusals.let_a_bot_log_in()
         if not self._bot.is_running:
             self._faults.append(("error", "the bot stopped by itself"))
         children = await self._bot.kill()
         self._children += len(children)
         self._wakes.append(asyncio.create_task(self._outliving(children)))
+
+    def _stop_refusing(self):
+        if self._refusing:
+            self._refusing.cancel()
+        self._refusing = None
 
     async def _check_progress(self):
         def actions():
@@ -123,7 +138,10 @@ class Storm:
             since = actions() - before
             return [p for p in self._crowd.parties if since[p.host.id] < self._plan.actions_a_check]
 
-        await self._bot.ready()
+        self._stop_refusing()
+        await self._ready()
+        if self._plan.bad_network and self._checks == 1:
+            await self._refusals.outage(None, (self._plan.long_outage,) * 2)
         before = actions()
         self._checks += 1
         for party in await _poll(laggards, self._plan.patience):
@@ -146,11 +164,13 @@ class Storm:
         await bot.ready()
         await self._crowd.start()
         for kill in range(1, plan.kills + 1):
+            if plan.bad_network and not self._refusing:
+                self._refusing = asyncio.create_task(self._refusals.run())
             # One kill in ten comes during start-up.
             if kill > 1 and rng.random() < 0.1:
                 await asyncio.sleep(rng.uniform(0.3, 1.5))
             else:
-                await bot.ready()
+                await self._ready()
                 await asyncio.sleep(rng.uniform(0, plan.longest_life))
             await self._kill()
             await bot.launch()
@@ -173,6 +193,7 @@ class Storm:
             )
         finally:
             loitering.cancel()
+            self._stop_refusing()
             await self._kill()
             await asyncio.gather(*self._wakes)
         stored = ledgers(bot.database)
@@ -194,11 +215,12 @@ class Storm:
             "actions confirmed to their player": sum(attempt.confirmed for attempt in attempts),
             "votes": facts.count(b'"VoteOpened"') + facts.count(b'"BallotOpened"'),
             "discards called": facts.count(b'"Called"'),
-            "turns missed": sum(n.kind == "timeout" for entry in entries for n in entry.notes),
+            "spells of refusals": self._refusals.counts.total(),
             "hands shown": sum(map(len, self._onlooker.hands.values())),
             "child processes watched": self._children,
             "presses never answered": traffic.unanswered,
             "429 replies": traffic.statuses[429],
+            "429s for passing a limit": traffic.over_limit,
             "5xx replies": sum(n for status, n in traffic.statuses.items() if status >= 500),
             "gateway resumes": traffic.resumes,
         }

@@ -43,7 +43,7 @@ async def test_a_move_that_arrives_again_is_played_once_and_gets_the_fresh_view(
     await table.until_turn_of(club.fox)
     await table.answer(club.fox)
     after, fresh = await table.match(), table.panel(club.fox).controls
-    again = await club.click(*table.last_press)
+    again = await club.force(*table.last_press)
     assert (await table.match()).table == after.table
     assert again.message.controls == fresh
     assert "⚠️" not in again.message.text
@@ -105,7 +105,7 @@ async def test_a_move_just_after_the_deadline_is_refused_and_the_turn_moves_once
     panel = table.panel(club.fox)
     late = next(c["custom_id"] for c in game_controls(panel) if c["custom_id"].split(":")[2] != "0")
     await club.wait(match.table.timer_of(0).deadline - club.clock.now() + 0.1)
-    await club.click(club.fox, panel, late)
+    await club.force(club.fox, panel, late)
     assert "That moment has passed" in panel.text
     assert "fox ran out of time" in panel.text
     later = [entry for entry in await club.log(table.table_id) if entry.seq > match.table.seq]
@@ -131,7 +131,7 @@ async def test_a_spectator_is_refused_privately_and_shown_no_hand(club, seat):
     post = club.panel(spectator, club.channel)
     for found in (*table.panel(club.fox).controls, {"custom_id": control(post, "hand")}):
         if found["custom_id"].startswith(("g:", "t:")):
-            reply = (await club.click(spectator, post, found["custom_id"])).message
+            reply = (await club.force(spectator, post, found["custom_id"])).message
             assert reply.ephemeral
             assert (
                 reply.text == "⚠️ Only this table's players can do that. You are welcome to watch."
@@ -149,7 +149,7 @@ async def test_one_server_cannot_reach_anothers_table(club, seat):
         f"t:{table.table_id}:0:leave:",
         f"end:{table.table_id}",
     ):
-        assert (await club.click(club.fox, lobby, custom_id)).message.text.startswith("⚠️")
+        assert (await club.force(club.fox, lobby, custom_id)).message.text.startswith("⚠️")
     assert (await table.match()).table.players[0].is_present
     assert (await table.match()).table.is_open
 
@@ -198,7 +198,7 @@ async def test_altered_controls_and_junk_text_get_only_clean_refusals(club, seat
         asked = next(iter(match.prompts), 0)
         person = table.people[asked]
         rest = f"{table.table_id}:{match.prompt_id(asked)}:{verb}" if route in "gt" else verb
-        await club.click(
+        await club.force(
             person, table.panel(person), f"{route}:{rest}:{argument}"[:100], values or None
         )
         if values:

@@ -32,7 +32,7 @@ async def test_a_deleted_table_is_posted_again_and_a_deleted_channel_closes_it(c
     await assert_closed_and_freed(club, table)
 
 
-async def test_an_archived_thread_is_posted_in_again_and_a_locked_one_closes(club, seat):
+async def test_an_archived_thread_is_posted_in_again_and_a_deleted_one_closes(club, seat):
     await club.table("tanen", [club.people[6]])
     table = await seat()
     (thread,) = club.channel.threads
@@ -41,7 +41,7 @@ async def test_an_archived_thread_is_posted_in_again_and_a_locked_one_closes(clu
     await table.play(5)
     assert not thread.archived
     await table.assert_told_once_and_in_order(thread)
-    club.discord.set_thread(thread, archived=True, locked=True)
+    club.discord.delete_channel(thread)
     await assert_closed_and_freed(club, table)
 
 
@@ -52,10 +52,15 @@ async def test_removing_the_bot_closes_its_tables(club, seat):
     await assert_closed_and_freed(club, table)
 
 
-async def test_a_channel_lost_while_the_bot_was_down_closes_its_table(club, seat):
+@pytest.mark.parametrize("loss", ["channel", "server"])
+async def test_a_place_lost_while_the_bot_was_down_closes_its_table(club, seat, loss):
     table = await seat()
+    club.owl.join(club.discord.add_guild("still shared"))
     await club.stop()
-    club.discord.deny(club.channel, "view_channel")
+    if loss == "channel":
+        club.discord.delete_channel(club.channel)
+    else:
+        club.discord.remove_bot(club.guild)
     await club.start()
     await assert_closed_and_freed(club, table)
 
@@ -68,7 +73,7 @@ async def test_a_restart_at_any_prompt_costs_no_time_and_keeps_the_buttons(club,
         await club.wait(2)
         for person in table.people:
             # A half-finished flow of taps is not stored, so each panel goes back to its start.
-            await club.click(person, table.panel(person), f"t:{table.table_id}:0:hand:")
+            await club.force(person, table.panel(person), f"t:{table.table_id}:0:hand:")
         before, buttons = await table.match(), [table.panel(p).controls for p in table.people]
         left = {t.seat: t.deadline - club.clock.now() for t in before.table.timers if not t.left}
         await club.restart(downtime=7200)
@@ -175,17 +180,6 @@ async def test_a_post_made_just_before_a_crash_is_found_again(club, seat):
     await table.play(2)
     assert [message for message in club.channel.messages if message.controls] == [sent]
     assert club.discord.traffic.statuses[503] == 1
-
-
-async def test_a_clock_waits_up_to_ten_seconds_for_its_prompt(club, seat):
-    table = await seat()
-    await table.until_turn_of(club.fox)
-    club.discord.faults.fail_next("PATCH /channels/", 503, times=1000)
-    await club.restart()
-    await club.wait((await table.match()).prompts[0].seconds + 9)
-    assert not (await table.match()).table.players[0].misses
-    await club.wait(2)
-    assert (await table.match()).table.players[0].misses == 1
 
 
 @pytest.mark.every_game

@@ -120,7 +120,7 @@ async def test_only_a_manager_ends_a_table(club, seat):
     table = await seat()
     post = club.channel.messages[-1]
     assert (
-        "Manage Server" in (await club.click(club.owl, post, f"end:{table.table_id}")).message.text
+        "Manage Server" in (await club.force(club.owl, post, f"end:{table.table_id}")).message.text
     )
     assert (await table.match()).table.is_open
     await club.confirm(club.fox, "end-table")

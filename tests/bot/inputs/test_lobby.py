@@ -56,7 +56,7 @@ async def test_the_preset_and_house_rules_reach_the_game(club):
     assert (match.state.rules.turn_seconds, match.state.rules.target) == (10, 0)
     assert match.state.rules.skip_long
     assert not controls(club.panel(club.fox), "hint")
-    await club.click(club.fox, club.panel(club.fox), f"t:{match.table.id}:0:hint:")
+    await club.force(club.fox, club.panel(club.fox), f"t:{match.table.id}:0:hint:")
     assert "Hints are off" in club.panel(club.fox).text
 
 
@@ -74,8 +74,8 @@ async def test_the_preset_and_house_rules_reach_the_game(club):
 async def test_an_altered_choice_changes_nothing(club, verb, value):
     lobby = await club.lobby("tanen", [club.fox], cpus=1)
     before = await table_of(club, lobby)
-    answer = await club.click(club.fox, lobby, f"t:{before.id}:0:{verb}:", [value])
-    assert answer.message.ephemeral
+    answer = await club.force(club.fox, lobby, f"t:{before.id}:0:{verb}:", [value])
+    assert (await answer.reply()).ephemeral
     assert await table_of(club, lobby) == before
 
 
@@ -85,10 +85,10 @@ async def test_a_lobby_can_switch_its_own_language(club):
     assert "マッド・タネン" in lobby.text
 
 
-async def test_a_lobby_costs_no_counted_request(club):
+async def test_a_lobby_costs_one_counted_request_to_prove_access(club):
     club.discord.reset_traffic()
     await club.lobby("tanen", club.people[:3], cpus=1, preset="quick")
-    assert club.discord.traffic.counted == 0
+    assert club.discord.traffic.counted == 1
 
 
 async def test_the_last_person_to_leave_closes_the_lobby(club):

@@ -9,6 +9,7 @@ async def test_changes_that_ask_nothing_share_an_edit_and_a_move_does_not_wait(t
         table = Monkey(club, await club.table("tanen", people), people)
         club.discord.age_tokens(only_in=club.channel)
         speaker = await until_a_person_speaks(club, table.table_id, people)
+        await club.let_screens_catch_up()
         await say(club, speaker, (await table.match()).state.kana + "ぬへもら")
         await club.wait(5)
 

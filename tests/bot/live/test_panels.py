@@ -101,7 +101,7 @@ async def test_a_preference_keeps_those_set_at_other_tables(club):
     table = Monkey(club, await club.table("majoris", [club.fox]), [club.fox])
     await people.set_preference(club.database, club.fox.id, "from_elsewhere", on=True)
     for choice, flags in (("off", {"majoris_skip_confirming"}), ("on", set())):
-        await club.click(
+        await club.force(
             club.fox, table.panel(club.fox), f"g:{table.table_id}:0:confirming:{choice}"
         )
         stored = await people.preferences(club.database, club.fox.id)

@@ -258,7 +258,7 @@ async def test_a_table_that_raises_on_shard_0_is_paused_by_its_owner(pair, table
     before = await causes(pair, table)
     with patch.object(type((await table.match()).game), "apply", side_effect=ZeroDivisionError):
         await pair.press(pair.fox, pair.panel(pair.fox), "Pass")
-    await pair.wait(25)
+    await pair.wait(60)
     assert pair.public_text().count("is paused") == 1
     assert await causes(pair, table) == before
     await pair.stop_shard(1)

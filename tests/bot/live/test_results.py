@@ -76,5 +76,5 @@ async def test_a_double_tap_does_not_draw_over_a_result(club):
         await asyncio.gather(*(person.click(panel, passing) for _ in range(2)))
         await club.settle()
         match = await table.match()
-    await club.click(person, panel, passing)
+    await club.force(person, panel, passing)
     assert_kept_once(club, person)

@@ -25,7 +25,7 @@ async def try_every_control(club, person, command):
         if found.get("disabled") or ("options" not in found and found["type"] != 2):
             continue
         for option in found.get("options", [None])[:8]:
-            pressed = await club.click(
+            pressed = await club.force(
                 person, page, found["custom_id"], option and [option["value"]]
             )
             assert pressed.modal or "⚠️" not in (await pressed.reply()).text, found

@@ -10,7 +10,7 @@ from tests.harness.club import Club, controls
 
 async def test_everyone_has_the_solver_s_deal_whatever_the_server_s_rules(club):
     settings = await answer(club, club.fox, "settings")
-    await club.click(club.fox, settings, "settings:rule:majoris", ["frame=True"])
+    await club.force(club.fox, settings, "settings:rule:majoris", ["frame=True"])
     deal = puzzle.deal_for(seed("majoris")).state
     for person, channel in ((club.owl, None), (club.cat, club.cat.dm)):
         panel, table_id = await dealt(club, person, channel)
@@ -64,7 +64,7 @@ async def test_leaving_or_abandoning_uses_up_the_try(club):
     for person in (club.owl, club.cat):
         home = await answer(club, person, "daily")
         assert "No score" in home.text
-        await club.click(person, home, f"daily:deal:{TODAY}:majoris")
+        await club.force(person, home, f"daily:deal:{TODAY}:majoris")
         assert "this try has no score" in home.text
         assert not await queries.seating(club.database, person.id)
 

@@ -8,8 +8,8 @@ from tests.harness.club import Club
 async def test_a_day_of_puzzles_and_settings(tmp_path, postgres):
     async with Club(tmp_path, storage={"url": postgres.new_database()}) as club:
         page = await answer(club, club.fox, "settings")
-        await club.click(club.fox, page, "settings:set_zone:", ["Asia/Seoul"])
-        await club.click(club.fox, page, "settings:words:")
+        await club.force(club.fox, page, "settings:set_zone:", ["Asia/Seoul"])
+        await club.force(club.fox, page, "settings:words:")
         for button, typed in (("Add", "ねこ\nいぬ"), ("Ban", "猫"), ("Remove", "犬")):
             await club.submit(club.fox, await club.press(club.fox, page, button), typed)
         assert "0 added, 1 banned" in page.text

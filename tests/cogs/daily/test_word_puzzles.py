@@ -139,12 +139,12 @@ async def test_midnight_brings_new_puzzles_and_a_begun_try_has_an_hour_more(club
 async def test_neither_a_time_zone_nor_an_altered_id_opens_another_day(club):
     await club.wait(UNTIL_MIDNIGHT - 3600)
     settings = await answer(club, club.fox, "settings")
-    await club.click(club.fox, settings, "settings:set_zone:", ["Pacific/Kiritimati"])
+    await club.force(club.fox, settings, "settings:set_zone:", ["Pacific/Kiritimati"])
     assert "Kiritimati" in settings.text
     page = await answer(club, club.fox, "daily")
     for verb in ("open", "deal", "ask", "answer", "board", "share", "x"):
         for day in ("2027-01-16", "2027-01-14", "9999-12-31", "0001-01-01", ""):
-            await club.click(club.fox, page, f"daily:{verb}:{day}:tanen")
+            await club.force(club.fox, page, f"daily:{verb}:{day}:tanen")
             assert "Jan 16" not in page.text
     assert "not valid" in (await clicked(club, club.fox, page, f"daily:open:{TODAY}:chess")).text
     assert await scores(club) == []

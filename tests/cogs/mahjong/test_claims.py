@@ -126,7 +126,7 @@ async def test_a_restart_inside_a_window_leaves_the_old_buttons_working(club):
     await table.tap(0, "discard", "え")
     panel, ron = table.panel(1), table.control(1, "ron")
     await club.restart(downtime=3600)
-    await club.click(club.owl, panel, ron)
+    await club.force(club.owl, panel, ron)
 
     declare = table.control(1, "declare")
     await club.restart(downtime=3600)

@@ -254,7 +254,7 @@ async def test_a_double_tap_on_a_discard_just_works(club):
     table = await Seated.at(club, {0: LACKING_E + "ぽ"})
     panel, discard = table.panel(0), table.control(0, "discard", "ぽ")
     await asyncio.gather(*(club.fox.click(panel, discard) for _ in range(2)))
-    await club.click(club.fox, panel, discard)
+    await club.force(club.fox, panel, discard)
     assert (await table.state()).seats[0].discards == "ぽ"
     assert "⚠️" not in table.dm_text(0)
 

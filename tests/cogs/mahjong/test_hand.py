@@ -132,8 +132,8 @@ async def test_an_altered_control_is_refused_and_changes_nothing(club):
         "spell:x",
         "x:",
     ):
-        await club.click(club.fox, table.panel(0), f"g:{table.id}:0:{forged}")
+        await club.force(club.fox, table.panel(0), f"g:{table.id}:0:{forged}")
         assert "⚠️" in table.panel(0).text
-        await club.click(club.fox, table.panel(0), f"g:{table.id}:0:back:")
+        await club.force(club.fox, table.panel(0), f"g:{table.id}:0:back:")
         assert "⚠️" not in table.panel(0).text
     assert (await table.match()).table == before.table

@@ -78,7 +78,7 @@ class Seat:
     async def forge(self, verb, argument):
         prompt_id = (await self.match()).prompt_id(0)
         custom_id = f"g:{self.table_id}:{prompt_id}:{verb}:{argument}"
-        await self.club.click(self.person, self.panel, custom_id)
+        await self.club.force(self.person, self.panel, custom_id)
 
     def offers(self, verb="pick"):
         """Each draft that the panel offers, and a function that chooses it."""

@@ -187,7 +187,7 @@ async def test_a_confirmation_outlives_a_restart_and_counts_once(club, fox):
     panel, confirm = fox.panel, control(fox.panel, "play")
     await club.restart()
     await club.click(club.fox, panel, confirm)
-    await club.click(club.fox, panel, confirm)
+    await club.force(club.fox, panel, confirm)
     assert await fox.board() == "SM"
     assert "⚠️" not in fox.panel.text
 

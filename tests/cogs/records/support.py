@@ -97,7 +97,7 @@ async def answer(club, person, name, /, channel=None, **options):
 
 
 async def clicked(club, person, message, custom_id, values=None):
-    return await (await club.click(person, message, custom_id, values)).reply()
+    return await (await club.force(person, message, custom_id, values)).reply()
 
 
 async def pick(club, person, message, menu, value):

@@ -41,7 +41,7 @@ async def test_altered_controls_change_nothing(club, page):
     before = await stored(club)
     for verb in (*VERBS, "", "nonsense"):
         for argument in ("../x", "tanen"):
-            await club.click(club.fox, page, f"settings:{verb}:{argument}", ["1=1"])
+            await club.force(club.fox, page, f"settings:{verb}:{argument}", ["1=1"])
     after = await stored(club)
     assert (after.language, after.time_zone, after.channels) == (None, before.time_zone, ())
     for presenter in club.bot.services.presenters.values():
@@ -148,7 +148,7 @@ async def test_themes_are_bounded_and_shown_as_typed(club, page):
         await fill(club, page, "Add themes", typed)
         assert why in page.text
     await club.select(club.fox, page, "夏")
-    await club.click(club.fox, page, "settings:reset:mahjong")
+    await club.force(club.fox, page, "settings:reset:mahjong")
     assert games.themes_of(await stored(club)) == ("**部室** @everyone",)
 
 

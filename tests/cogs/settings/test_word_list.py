@@ -110,6 +110,6 @@ async def test_a_full_list_has_pages_takes_no_more_and_is_private(club):
 
     guild, stranger = elsewhere(club)
     theirs = await answer(club, stranger, "settings", guild.channel)
-    await club.click(stranger, theirs, "settings:clear_words:")
+    await club.force(stranger, theirs, "settings:clear_words:")
     assert "None yet" in theirs.text
     assert len(await listed(club)) == MOST_WORDS

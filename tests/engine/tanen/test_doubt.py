@@ -23,15 +23,15 @@ def test_a_familiar_word_passes_at_once():
     assert kinds(Match(position()).play(0, say("ねこ"))) == [WordPlayed]
 
 
-def test_a_rare_word_waits_four_seconds_for_the_other_humans_and_shows_no_card():
+def test_a_rare_word_waits_ten_seconds_for_the_other_humans_and_shows_no_card():
     before = position(humans=3)
     match = Match(before).play(0, say("ねかま", familiar=False))
     assert match.facts == [WordOffered(0, "ねかま", "ねかま")]
     assert match.state.hands == before.hands
     prompts = GAME.prompts(match.state)
     assert [(p.seat, p.kind, p.seconds, p.required) for p in prompts] == [
-        (1, "object", 4, False),
-        (2, "object", 4, False),
+        (1, "object", 10, False),
+        (2, "object", 10, False),
     ]
     assert match.refusal(0, Object()) == "own_word"
     assert match.refusal(3, Object()) == "not_asked"

@@ -1,0 +1,33 @@
+"""Single messages outside any panel. None is tried again if it fails."""
+
+from contextlib import suppress
+
+import msgspec
+
+from bot.live.channel import CHANNEL, Post
+from bot.services import Services
+from bot.store import people
+from bot.store.database import StorageError
+from bot.tables import queries
+from bot.ui.screen import Screen
+from bot.wire import errors
+
+
+async def tell_by_dm(services: Services, user_id: int, screen: Screen, nonce: str) -> None:
+    """Only to someone who has had a DM from the bot."""
+    with suppress(StorageError, *errors.REQUEST_ERRORS):
+        if channel_id := await people.dm_channel(services.database, user_id):
+            await services.api.send_dm(channel_id, screen, f"{nonce}{user_id % 10**6}")
+
+
+async def public_channel(services: Services, table_id: str) -> int:
+    """Where a table posts, or 0 for a private one. It works for a table that will not load."""
+    stored = (await queries.places(services.database, table_id)).get(CHANNEL)
+    with suppress(msgspec.DecodeError):
+        return msgspec.json.decode(stored or "", type=Post).channel_id
+    return 0
+
+
+async def tell_channel(services: Services, channel_id: int, screen: Screen, nonce: str) -> None:
+    with suppress(*errors.REQUEST_ERRORS):
+        await services.api.send(channel_id, screen, nonce)

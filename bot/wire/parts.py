@@ -1,0 +1,65 @@
+"""A screen as the arguments of discord.py's methods that send and edit."""
+
+import io
+from typing import Any
+
+import discord
+from msgspec.structs import replace
+
+from bot.ui.markup import clip, escape
+from bot.ui.screen import Card, Screen
+from bot.wire.views import embed_of, picture_name, view_of
+from bot.workers.pictures import PictureRenderer
+
+Parts = dict[str, Any]
+
+
+def has_pictures(screen: Screen) -> bool:
+    return any(card.picture for card in screen.cards)
+
+
+def without_pictures(screen: Screen) -> Screen:
+    """Each picture gives way to its description."""
+
+    def described(card: Card) -> Card:
+        lines = map(escape, card.picture.alt.splitlines()) if card.picture else ()
+        return replace(card, text="\n".join((card.text, *lines)).strip(), picture=None)
+
+    return replace(screen, cards=tuple(map(described, screen.cards)))
+
+
+async def to_edit(screen: Screen, pictures: PictureRenderer) -> Parts:
+    """Every part is stated, so that an edit clears whatever the screen no longer has."""
+    files = [
+        discord.File(
+            io.BytesIO(await pictures.png(card.picture)),
+            picture_name(index),
+            description=clip(card.picture.alt, 1024),
+        )
+        for index, card in enumerate(screen.cards)
+        if card.picture
+    ]
+    files += [discord.File(io.BytesIO(file.data), file.name) for file in screen.downloads]
+    pinged = [discord.Object(user_id) for user_id in screen.pings]
+    return {
+        "content": clip(screen.content, 2000),
+        "embeds": [embed_of(card, index) for index, card in enumerate(screen.cards)],
+        "view": view_of(screen.rows),
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=pinged or False
+        ),
+        "attachments": files,
+    }
+
+
+def to_send(edit: Parts, flags: int = 0) -> Parts:
+    """The same parts, for a new message."""
+    asked = discord.MessageFlags()
+    asked.value = flags
+    options = {
+        "ephemeral": asked.ephemeral,
+        "silent": asked.silent,
+        "suppress_embeds": asked.suppress_embeds,
+    }
+    parts = {"files" if name == "attachments" else name: part for name, part in edit.items()}
+    return parts | {name: on for name, on in options.items() if on}
