@@ -132,7 +132,10 @@ class Game(ABC, Generic[State, Action, View, Fact]):
 
     @abstractmethod
     def apply(self, state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
-        """Take one action, or refuse it. No well-typed action may raise."""
+        """Take one action, or refuse it. No well-typed action may raise.
+
+        The onlookers who answer one prompt are numbered on from the last seat, as they come.
+        """
 
     @abstractmethod
     def hand_over(self, state: State, seat: int, *, human: bool) -> Step[State, Fact]:

@@ -129,6 +129,14 @@ class PlayerActions:
             state.last_move = prompt_id, press
         return match
 
+    async def onlooker_press(self, call: Call, match: Match, prompt_id: int, press: Press) -> None:
+        presenter, has_started = self.presenter(match), match.table.has_started
+        action = presenter.onlooker_press(match.view(None), press) if has_started else None
+        if action is None:
+            raise RefusedError("not_seated")
+        move = partial(play.onlooker_move, user_id=call.user_id, prompt_id=prompt_id, action=action)
+        await self.answer_in_channel(call, await self.services.writer.change(match.table.id, move))
+
     async def type_line(self, match: Match, user_id: int, line: str, prompt_id: int) -> Match:
         seat = play.acting_seat(match, user_id, prompt_id)
         if len(line) > MOST_TYPED_CHARACTERS:

@@ -40,7 +40,11 @@ class Controls:
         if earlier is not None:
             await earlier.answering.wait()
         match, prompt_id, press = await self._read(call, rest)
-        await self._actions.answer(call, match, self._actions.press(call, match, prompt_id, press))
+        actions = self._actions
+        if match.table.seat_of(call.user_id) is None:
+            await actions.onlooker_press(call, match, prompt_id, press)
+        else:
+            await actions.answer(call, match, actions.press(call, match, prompt_id, press))
 
     async def on_table_control(self, call: Call, rest: str) -> None:
         match, prompt_id, press = await self._read(call, rest)

@@ -69,6 +69,8 @@ class Match:
             table = replace(table, status="finished")
         prompts = game.prompts(state) if table.status == "playing" else ()
         table = replace(table, timers=retime(table, prompts, now) if prompts else ())
+        if table.onlookers and all(p.id != table.onlookers.prompt_id for p in prompts):
+            table = replace(table, onlookers=None)
         entry = Entry(
             seq=table.seq,
             at=now,

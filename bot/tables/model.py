@@ -71,6 +71,14 @@ class SoloPlace(Record, frozen=True):
     players: int
 
 
+class Onlookers(Record, frozen=True):
+    """Who has answered a prompt without a seat. It is dropped with that prompt."""
+
+    prompt_id: int
+    marks: tuple[str, ...]
+    """Digests that tell these people apart at this table, in place of their ids."""
+
+
 class Table(Record, frozen=True, kw_only=True):
     id: str
     game: str
@@ -107,6 +115,7 @@ class Table(Record, frozen=True, kw_only=True):
     clock_chosen: bool | None = None
     """Whether the players picked a clock. None at a table from before that was noted."""
     sleep: Sleep | None = None
+    onlookers: Onlookers | None = None
 
     @property
     def is_open(self) -> bool:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from bot.refusals import RefusedError
 from bot.tables import lobby
 from bot.tables.match import Change, Match
-from bot.tables.model import Cause, CloseReason, Note, Player, Sleep, Table, Timer
+from bot.tables.model import Cause, CloseReason, Note, Onlookers, Player, Sleep, Table, Timer
 from bot.tables.timers import stopped_at
 from engine.game import Refusal, Step, with_entry
+from engine.rng import derive_seed
 
 MISSES_BEFORE_A_CPU_STANDS_IN = 2
 CALL_BACK_SECONDS = 180.0
@@ -57,6 +58,23 @@ def _apply(match: Match, seat: int, action: object, cause: Cause) -> Change:
 def move(match: Match, user_id: int, prompt_id: int, action: object) -> Change:
     seat = acting_seat(match, user_id, prompt_id)
     return replace(_apply(match, seat, action, "player"), table=_seen(match.table, seat))
+
+
+def onlooker_move(match: Match, user_id: int, prompt_id: int, action: object) -> Change:
+    """The rules and the log know an onlooker only by a number past the last seat."""
+    table = _in_play(match)
+    if table.is_asleep or table.unlisted or table.seat_of(user_id) is not None:
+        raise RefusedError("not_seated")
+    if all(prompt.id != prompt_id for prompt in match.prompts.values()):
+        raise RefusedError("stale")
+    mark = derive_seed(table.seed, "onlooker", prompt_id, user_id).hex()[:16]
+    marks = tuple(dict.fromkeys((*(table.onlookers.marks if table.onlookers else ()), mark)))
+    number = len(table.players) + marks.index(mark)
+    step = match.game.apply(match.state, number, action)
+    if isinstance(step, Refusal):
+        raise RefusedError("not_seated")
+    table = replace(table, onlookers=Onlookers(prompt_id, marks))
+    return Change(table, step, "player", number, action)
 
 
 def _seen(table: Table, seat: int) -> Table:

@@ -156,6 +156,10 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
         """What a control means. The caller has checked the seat and the prompt id."""
 
+    def onlooker_press(self, view: View, press: Press) -> Action | None:
+        """What a control means from someone with no seat. The rules may still refuse it."""
+        return None
+
     def judges_words(self, press: Press) -> bool:
         """False spares this press the reading of the server's rulings, and gives it none."""
         return True
@@ -193,6 +197,10 @@ class Presenter(ABC, Generic[View, Action, Fact]):
 
     def voted_words(self, fact: Fact) -> Sequence[tuple[str, str]]:
         """The spelling and reading of each word that this fact shows to have passed a vote."""
+        return ()
+
+    def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
+        """The same for the whole match so far, oldest first. These are offered for remembering."""
         return ()
 
     def replay(self, facts: Sequence[Fact], scene: Scene) -> Sequence[Card]:

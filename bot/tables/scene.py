@@ -57,6 +57,11 @@ class Scene:
     def seats(self) -> range:
         return range(len(self._table.players))
 
+    @property
+    def has_onlookers(self) -> bool:
+        """Whether the table is shown in a channel, where others may be watching."""
+        return not self._table.unlisted
+
     def label(self, seat: int) -> str:
         """A seat's name as plain text, for a button, a menu or alt text."""
         return player_label(self._table.players, seat, self.text)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.tables.lobby_screen import lobby_screen, seat_line
 from bot.tables.match import Match
-from bot.tables.model import Entry, Note, Table
+from bot.tables.model import Entry, Table
 from bot.tables.names import table_name, thread_title
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import AnyPresenter
@@ -20,6 +20,7 @@ from engine.game import Outcome
 
 _LINES_BEFORE_A_RESULT = 2
 _MOST_ROWS = 5
+_FEW_ROWS = 2
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -137,15 +138,15 @@ def _named(table: Table, scene: Scene, cards: tuple[Card, ...]) -> tuple[Card, .
 
 
 def _remember_button(presenter: AnyPresenter, match: Match, scene: Scene) -> tuple[Button, ...]:
-    """An offer to add the latest word that passed a vote to the server's own words."""
+    """An offer to add the words that passed a vote to the server's own words."""
     if not presenter.uses_words or not match.table.guild_id:
         return ()
-    for entry in reversed(match.recent):
-        for fact in match.heard(entry, None):
-            if not isinstance(fact, Note) and (words := presenter.voted_words(fact)):
-                label = scene.text("button.remember", word=clip(words[0][0], 16))
-                return (Button(label, f"remember:{match.table.id}:{entry.seq}", emoji="📖"),)
-    return ()
+    words, control = presenter.voted_in(match.view(None)), f"remember:{match.table.id}:"
+    if len(words) == 1:
+        label = scene.text("button.remember", word=clip(words[0][0], 16))
+        return (Button(label, f"{control}w0", emoji="📖"),)
+    label = scene.text("button.remember_some", count=len(words))
+    return (Button(label, f"{control}all", emoji="📖"),) if words else ()
 
 
 def _ending_row(presenter: AnyPresenter, match: Match, scene: Scene) -> Row:
@@ -249,7 +250,11 @@ def panel_screen(
     if table.guided and (guide := presenter.guide(view, scene)):
         notices = (Card(text=f"**{text('panel.guide')}**　{guide}", colour=GUIDANCE), *notices)
     shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
-    all_rows = tuple(filter(None, (*own.rows, shared)))
+    # It goes on top, so that no other button moves, and only while the panel has room to spare.
+    is_on_turn = seat in match.prompts and match.prompts[seat].required
+    has_room = not (is_on_turn or is_mid_move) and len(own.rows) <= _FEW_ROWS
+    remember = _remember_button(presenter, match, scene) if has_room else ()
+    all_rows = tuple(filter(None, (remember, *own.rows, shared)))
     *above, last = _named(table, scene, own.cards)
     return replace(screen, cards=(*above, *notices, last), rows=all_rows[:_MOST_ROWS])
 

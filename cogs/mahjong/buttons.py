@@ -6,13 +6,14 @@ arrives, discards nothing.
 
 import re
 
+from bot.tables import votes
 from bot.tables.scene import Scene
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Option, Row, Select, Style, button_rows
-from cogs.mahjong import table, wording
+from cogs.mahjong import ballot
 from cogs.mahjong.sheet import back_button
 from cogs.mahjong.spelling import free_tiles
-from cogs.mahjong.steps import CallWord, Spelling, aims, offered, step_of
+from cogs.mahjong.steps import CallWord, RefusedCall, Spelling, aims, offered, step_of
 from engine.mahjong.layout import lay_out
 from engine.mahjong.model import Claim
 from engine.mahjong.tiles import KINDS, MIN_WORD, without
@@ -117,6 +118,8 @@ def _call_rows(view: View, scene: Scene) -> tuple[Row, ...]:
             Button(label, scene.control("call", tapped), "primary", disabled=is_short),
             Button(text("button.undo"), scene.control("call_tile")),
         )
+    elif isinstance(step, RefusedCall) and step.unvouched:
+        words = votes.appeal_buttons(scene, f"call:{step.unvouched}")
     free = without(view.hand.tiles + view.tile, tapped)
     typing = Button(text("button.arrange"), scene.control("type_call"))
     return (
@@ -192,14 +195,6 @@ def hand_rows(view: View, scene: Scene) -> tuple[Row, ...]:
 
 
 def vote_rows(view: View, claim: Claim, scene: Scene) -> tuple[Row, ...]:
-    text, accept = scene.text, table.go_on_button(view, scene)
-    if len(claim.lines) == 1:
-        return ((accept, Button(text("button.reject"), scene.control("reject", 0))),)
-    options = tuple(
-        Option(wording.question(line, claim, text), str(index))
-        for index, line in enumerate(claim.lines)
-    )
-    return (
-        Select(scene.control("reject"), text("menu.reject"), options, 1, len(options)),
-        (accept,),
-    )
+    if view.seat == claim.seat:
+        return ballot.claimants_rows(view, scene)
+    return ballot.voters_rows(view, claim, scene) if view.asked else ()

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.refusals import RefusedError
+from bot.tables import votes
 from bot.tables.presenter import Intent, Play, Press, Show, Words, whole_number
 from bot.tables.scene import Scene
 from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Form
-from cogs.mahjong import drafts, forms, spelling, wording
+from cogs.mahjong import ballot, drafts, forms, spelling, wording
 from cogs.mahjong.commands import read_command
 from cogs.mahjong.steps import (
     Aim,
@@ -35,6 +36,9 @@ from engine.mahjong.rules import MAX_TYPED
 from engine.mahjong.tiles import without
 from engine.mahjong.typed import split_words
 from engine.mahjong.view import View
+from engine.voting import Appeal
+
+_LONGEST_IN_A_BUTTON = 30
 
 
 def _numbers(values: tuple[str, ...]) -> tuple[int, ...]:
@@ -69,10 +73,17 @@ class Controls:
                 return Play(actions.SetWantedOnly(is_on), self._kept_step(), flags)
             case "wait":
                 return Play(actions.Reserve("tsumo"))
-            case "accept":
-                return Play(actions.Vote(), self._kept_step())
-            case "reject":
-                return Play(actions.Vote(_numbers(press.values or (argument,))), self._kept_step())
+            case verb if verb in ballot.VERBS:
+                return Play(ballot.vote_of(self.view, press), self._kept_step())
+            case "argue":
+                return votes.argument_form(self.scene)
+            case "argument":
+                return Play(actions.Argue(one_line(press.input("argument"))))
+            case "count_now":
+                return Play(actions.CountIt())
+            case "count" | "ask" if argument.startswith("call:"):
+                appeal = votes.appeal_of(press.verb, self.scene)
+                return self._call(argument.removeprefix("call:"), appeal)
             case "next_hand":
                 return Play(actions.Next())
             case "back":
@@ -95,7 +106,7 @@ class Controls:
                 return self._call(press.input("word"))
             case "ron" | "tsumo" | "riichi" | "tenpai":
                 return self._open_sheet(press.verb, argument)
-            case "themed" | "conversation" | "connect" | "connection" | "declare":
+            case "themed" | "conversation" | "connect" | "connection" | "declare" | "count" | "ask":
                 return self._on_sheet(press)
         raise RefusedError("unknown_control")
 
@@ -187,13 +198,13 @@ class Controls:
         aim, draft, text = self._aim(press.argument), step_of(self.scene), self.scene.text
         if not isinstance(draft, Draft) or draft.aim != aim:
             draft = self._draft(aim, self._typed())
-            if press.verb == "declare":
+            if press.verb in ("declare", "count", "ask"):
                 # A restart has lost the ticks, and nobody should declare what they have not seen.
                 return show(draft, text("sheet.reopened"))
         declaration = draft.declaration
         match press.verb:
-            case "declare":
-                return Play(draft.action)
+            case "declare" | "count" | "ask":
+                return Play(draft.appealed(votes.appeal_of(press.verb, self.scene)).action)
             case "connect":
                 return forms.connection_form(draft, self.scene)
             case "connection":
@@ -204,17 +215,20 @@ class Controls:
                 declaration = replace(declaration, conversation=_numbers(press.values))
         return show(replace(draft, declaration=declaration))
 
-    def _call(self, typed: str) -> Play | Show:
-        typed = one_line(typed)
+    def _call(self, typed: str, appeal: Appeal = "") -> Play | Show:
+        typed, text = one_line(typed), self.scene.text
         verdicts = self._word_list.read(typed)
-        refusal = Refusal("one_word_only")
-        if len(verdicts) == 1:
-            action = actions.Call(verdicts[0])
-            checked = preview(self.view, action)
-            if not isinstance(checked, Refusal):
-                return Play(action)
-            refusal = checked
-        return show(RefusedCall(typed), f"⚠️ {wording.refusal(refusal, self.scene.text)}")
+        if len(verdicts) != 1:
+            return show(RefusedCall(typed), f"⚠️ {wording.refusal(Refusal('one_word_only'), text)}")
+        word = verdicts[0]
+        checked = preview(self.view, action := actions.Call(word, appeal))
+        if not isinstance(checked, Refusal):
+            return Play(action)
+        notice = f"⚠️ {wording.refusal(checked, text)}"
+        if isinstance(preview(self.view, actions.Call(word, "count")), Refusal):
+            return show(RefusedCall(typed), notice)
+        unvouched = word.spelling if len(word.spelling) <= _LONGEST_IN_A_BUTTON else word.reading
+        return show(RefusedCall(typed, unvouched), f"{notice}\n-# {text('vote.unrates')}")
 
     def _tap_for_call(self, tile: str) -> Show:
         """With no tile, it takes the last one back."""

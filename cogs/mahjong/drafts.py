@@ -41,7 +41,11 @@ def first_draft(word_list: WordList, aim: Aim, typed: str, earlier: Draft | None
     """The words last arranged or, if only they fit, those registered at riichi."""
     view, fresh = word_list.view, draft(word_list, aim, typed, earlier)
     registered = view.hand.registered
-    if registered and isinstance(preview(view, fresh.action), Refusal):
+
+    def fits(candidate: Draft) -> bool:
+        return not isinstance(preview(view, candidate.appealed("count").action), Refusal)
+
+    if registered and not fits(fresh):
         kept = Draft(aim, " ".join(word.spelling for word in registered.words), registered)
-        return fresh if isinstance(preview(view, kept.action), Refusal) else kept
+        return kept if fits(kept) else fresh
     return fresh

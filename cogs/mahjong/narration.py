@@ -1,5 +1,6 @@
 """Mahjong's facts in words, and the card that ends a hand."""
 
+from bot.tables import votes
 from bot.tables.scene import Scene
 from bot.ui.markup import escape
 from bot.ui.screen import Card
@@ -13,8 +14,10 @@ from cogs.mahjong.pictures import (
     seats_picture,
 )
 from engine.mahjong import facts
+from engine.mahjong.cards import examples
 from engine.mahjong.layout import concealed
 from engine.mahjong.model import Result
+from engine.rng import derive_seed
 
 
 def _final_groups(result: Result, seat: int) -> Groups:
@@ -50,10 +53,24 @@ def headline(result: Result, scene: Scene) -> str:
     return text(f"result.{claim.purpose}", name=name, discarder=discarder, tile=claim.tile)
 
 
+def _examples(result: Result, scene: Scene) -> list[str]:
+    """They go by the final tiles, so that they vary but every screen shows the same."""
+    text, seed = scene.text, int.from_bytes(derive_seed(*(hand.tiles for hand in result.hands))[:4])
+    return [
+        text(
+            "theme.examples",
+            theme=escape(wording.theme_names((card,), text)),
+            words=text("between").join(map(escape, words)),
+        )
+        for card in result.deal.themes
+        if (words := examples(card, seed))
+    ]
+
+
 def result_card(result: Result, scene: Scene) -> Card:
     text, claim = scene.text, result.claim
     seats = sorted(scene.seats, key=lambda seat: seat != result.winner)
-    summary = [wording.themes(result.deal.themes, text)]
+    summary = [wording.themes(result.deal.themes, text), *_examples(result, scene)]
     if claim:
         summary.append(f"**{wording.words(claim.words, text)}**")
         summary += [wording.score(result.score, text)] * (result.winner is not None)
@@ -80,8 +97,10 @@ def result_card(result: Result, scene: Scene) -> Card:
 def _lost(fact: facts.ClaimLost, scene: Scene) -> str:
     text, claim = scene.text, fact.claim
     failed = [tally for tally in fact.tallies if not tally.passed]
+    is_answered = any(tally.is_answered for tally in fact.tallies)
+    key = claim.purpose if is_answered else "unanswered"
     return wording.lines(
-        text(f"lost.{claim.purpose}", name=scene.name(claim.seat)),
+        text(f"lost.{key}", name=scene.name(claim.seat)),
         *(f"　└ {line}" for line in wording.tallies(failed, claim, text)),
         text("lost.barred", name=scene.name(claim.seat)) if fact.barred else "",
     )
@@ -101,19 +120,27 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
                 themes=wording.themes(fact.deal.themes, text),
             )
         case facts.Called():
-            return text(
+            called = text(
                 "told.call",
                 name=scene.name(fact.seat),
                 discarder=scene.name(fact.discarder),
                 tile=fact.tile,
                 word=wording.word(fact.word, text),
             )
+            voted = (t for t in fact.tallies if t.is_answered)
+            called += "".join(text("vote.aside", note=votes.counted(t.count, text)) for t in voted)
+            gloss = votes.gloss(fact.word.written, fact.word.reading, text)
+            return wording.lines(called, gloss and f"-# {gloss}")
         case facts.BallotOpened():
             return text(
                 f"claimed.{fact.claim.purpose}",
                 name=scene.name(fact.claim.seat),
                 words=wording.words(fact.claim.words, text),
             )
+        case facts.Argued() if scene.seat is None:
+            return votes.argued(fact.seat, fact.argument, scene)
+        case facts.SelfCounted():
+            return text("told.counted", name=scene.name(fact.seat))
         case facts.ClaimLost():
             return _lost(fact, scene)
         case facts.BackedOut():

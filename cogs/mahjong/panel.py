@@ -128,7 +128,7 @@ def panel(view: View, scene: Scene) -> Screen:
     if view.result:
         return _after_a_hand(view, view.result, scene)
     if view.ballot:
-        rows = buttons.vote_rows(view, view.ballot, scene) if view.asked else ()
+        rows = buttons.vote_rows(view, view.ballot, scene)
         return Screen(cards=(table.ballot_card(view, view.ballot, scene),), rows=rows)
     step = step_of(scene)
     if isinstance(step, Draft) and step.aim in aims(view):

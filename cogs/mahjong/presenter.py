@@ -7,13 +7,14 @@ from bot.tables.presenter import Intent, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
 from bot.ui.screen import Card, Form, Screen
 from bot.ui.text import catalog_beside
-from cogs.mahjong import coaching, narration, panel, steps, table, wording
+from cogs.mahjong import ballot, coaching, narration, panel, steps, table, wording
 from cogs.mahjong.controls import Controls
 from cogs.mahjong.replay import ReplayCards
 from cogs.mahjong.steps import Draft, aims, open_tip, step_of
 from engine.game import Refusal
 from engine.mahjong import hints
 from engine.mahjong.actions import Action
+from engine.mahjong.ballots import voted_in
 from engine.mahjong.checks import preview
 from engine.mahjong.facts import BackedOut, Called, ClaimLost, Fact, HandEnded, Outranked
 from engine.mahjong.game import GAME
@@ -61,6 +62,9 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
     def press(self, view: View, scene: Scene, press: Press, words: Words) -> Intent | Form:
         return Controls(view, scene, words).press(press)
 
+    def onlooker_press(self, view: View, press: Press) -> Action | None:
+        return ballot.vote_of(view, press) if press.verb in ballot.VERBS else None
+
     def judges_words(self, press: Press) -> bool:
         return press.verb != "pass"
 
@@ -93,8 +97,10 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
             words, tallies = list(fact.result.claim.words), fact.result.tallies
         else:
             return ()
-        voted = (t.line for t in tallies if t.passed and t.agreed and t.line.kind == "unknown")
-        return [(words[line.words[0]].spelling, words[line.words[0]].reading) for line in voted]
+        return [(words[index].spelling, words[index].reading) for index in voted_in(tallies)]
+
+    def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
+        return view.voted_in
 
     def replay(self, facts: Sequence[Fact], scene: Scene) -> Sequence[Card]:
         return ReplayCards(frames(facts), scene)

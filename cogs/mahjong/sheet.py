@@ -1,14 +1,15 @@
 """The private sheet on which a player fills in a win, a riichi or a proof of tenpai."""
 
+from bot.tables import votes
 from bot.tables.scene import Scene
 from bot.ui.markup import escape
 from bot.ui.screen import WARNING, Button, Card, Option, Row, Screen, Select
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
 from cogs.mahjong.pictures import hand_groups
-from cogs.mahjong.steps import Draft, is_alone, layable
+from cogs.mahjong.steps import Draft, layable
 from engine.game import Refusal
-from engine.mahjong.checks import Preview, preview
+from engine.mahjong.checks import Preview, preview, unbacked
 from engine.mahjong.tiles import HAND_SIZE, MIN_WORD
 from engine.mahjong.view import View
 
@@ -18,7 +19,10 @@ _MOST_WORDS = HAND_SIZE // MIN_WORD
 def _claims(checked: Preview, scene: Scene) -> list[str]:
     text, claim = scene.text, checked.claim
     if checked.needs_ballot:
-        return [f"🗳️ {escape(wording.question(line, claim, text))}" for line in claim.lines]
+        return [
+            f"🗳️ {escape(wording.question(line, claim, text))}{wording.matched(line, claim, text)}"
+            for line in claim.lines
+        ]
     return list(wording.tallies(checked.tallies, claim, text))
 
 
@@ -29,6 +33,26 @@ def _prospect(draft: Draft, checked: Preview, scene: Scene) -> str:
         text(f"outlook.{draft.aim}", gain=gain, tile=checked.claim.tile, discard=checked.discard),
         text("outlook.ballot") if checked.needs_ballot and draft.aim != "riichi" else "",
     )
+
+
+def _appeal(view: View, draft: Draft) -> Preview | None:
+    """What a lone player would get by counting what nothing backs. None if there is no need."""
+    counted = preview(view, draft.appealed("count").action)
+    return counted if isinstance(counted, Preview) and counted.claim.appeal else None
+
+
+def _appeal_offer(draft: Draft, counted: Preview, scene: Scene) -> str:
+    if draft.aim == "riichi":
+        return scene.text("outlook.riichi_unbacked")
+    return scene.text("outlook.counted", points=counted.score.points)
+
+
+def _appeal_row(draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Button, ...]:
+    if draft.aim != "riichi":
+        return votes.appeal_buttons(scene, draft.aim)
+    # Nothing is judged until the win, so a sound riichi needs no more than its own button.
+    anyway = Button(scene.text("button.riichi_anyway"), scene.control("count", "riichi"), "primary")
+    return () if is_sound else (anyway,)
 
 
 def _ticks(draft: Draft, verb: str, ticked: tuple[int, ...], scene: Scene) -> Select:
@@ -47,7 +71,9 @@ def back_button(view: View, scene: Scene) -> Button:
     return Button(scene.text("button.back"), scene.control("back"))
 
 
-def _rows(view: View, draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Row, ...]:
+def _rows(
+    view: View, draft: Draft, scene: Scene, *, is_sound: bool, may_appeal: bool
+) -> tuple[Row, ...]:
     text, declaration, aim = scene.text, draft.declaration, draft.aim
     rows: list[Row] = []
     editing = [
@@ -56,7 +82,7 @@ def _rows(view: View, draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Ro
     ]
     if 1 <= len(declaration.words) <= _MOST_WORDS:
         rows.append(_ticks(draft, "themed", declaration.themed, scene))
-    if 2 <= len(declaration.words) <= _MOST_WORDS and not is_alone(view):
+    if 2 <= len(declaration.words) <= _MOST_WORDS:
         rows.append(_ticks(draft, "conversation", declaration.conversation, scene))
         editing.append(Button(text("button.connect"), scene.control("connect", aim), emoji="🔗"))
     declare = Button(
@@ -64,7 +90,8 @@ def _rows(view: View, draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Ro
     )
     call = Button(text("button.call_instead"), scene.control("call"))
     instead = (call,) * (aim == "ron" and not view.call_bar)
-    return (*rows, tuple(editing), (declare, *instead, back_button(view, scene)))
+    rows += [tuple(editing), _appeal_row(draft, scene, is_sound=is_sound) if may_appeal else ()]
+    return (*filter(None, rows), (declare, *instead, back_button(view, scene)))
 
 
 def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
@@ -82,11 +109,15 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     else:
         verdict = text("sheet.empty")
     is_sound = isinstance(checked, Preview)
+    claims = _claims(checked, scene) if isinstance(checked, Preview) else []
+    if counted := _appeal(view, draft):
+        claims = claims or wording.tallies(unbacked(view, counted.claim), counted.claim, text)
+        verdict = wording.lines(verdict, _appeal_offer(draft, counted, scene))
     # This part grows with each claim, so it stands above what must stay in reach.
     details = wording.lines(
         wording.themes(view.deal.themes, text),
         f"**{wording.words(verdicts, text)}**" if draft.typed and verdicts else "",
-        *(_claims(checked, scene) if isinstance(checked, Preview) else ()),
+        *claims,
     )
     card = Card(
         title=text(f"sheet.{draft.aim}", tile=offered),
@@ -97,5 +128,5 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     )
     return Screen(
         cards=(Card(text=details, colour=wording.COLOUR), card),
-        rows=_rows(view, draft, scene, is_sound=is_sound),
+        rows=_rows(view, draft, scene, is_sound=is_sound, may_appeal=counted is not None),
     )

@@ -12,6 +12,7 @@ from engine.mahjong.hints import Hint
 from engine.mahjong.model import Declaration, Word
 from engine.mahjong.tiles import HAND_SIZE, is_spellable
 from engine.mahjong.view import View
+from engine.voting import Appeal
 from engine.words.verdict import Verdict
 
 Aim = Literal["tsumo", "ron", "riichi", "tenpai"]
@@ -27,6 +28,9 @@ class Draft(PanelStep, frozen=True):
     typed: str
     declaration: Declaration
 
+    def appealed(self, appeal: Appeal) -> "Draft":
+        return replace(self, declaration=replace(self.declaration, appeal=appeal))
+
     @property
     def action(self) -> Win | Riichi | ProveTenpai:
         if self.aim == "riichi":
@@ -36,6 +40,8 @@ class Draft(PanelStep, frozen=True):
 
 class RefusedCall(PanelStep, frozen=True):
     typed: str
+    unvouched: str = ""
+    """The word, if it was refused only for want of voters."""
 
 
 class CallWord(PanelStep, frozen=True):

@@ -4,11 +4,11 @@ A claim window looks just like the turn that follows it. So the channel changes 
 discard, and never tells who has passed, reserved or is holding the window.
 """
 
+from bot.tables import votes
 from bot.tables.scene import Scene
-from bot.ui.markup import escape
 from bot.ui.screen import Button, Card, Screen
 from bot.ui.tiles import tiles_picture
-from cogs.mahjong import wording
+from cogs.mahjong import ballot, wording
 from cogs.mahjong.narration import headline
 from cogs.mahjong.pictures import (
     Band,
@@ -20,6 +20,8 @@ from cogs.mahjong.pictures import (
 )
 from engine.mahjong.model import SEATS, Claim, Result
 from engine.mahjong.view import View
+
+_SHORT_BALLOT = 3
 
 
 def _has_drawn(view: View) -> bool:
@@ -118,17 +120,27 @@ def _waiting(view: View, scene: Scene) -> str:
 
 def ballot_card(view: View, claim: Claim, scene: Scene) -> Card:
     text, groups = scene.text, claim_groups(claim)
-    questions = (f"- {escape(wording.question(line, claim, text))}" for line in claim.lines)
+    waiting = _waiting(view, scene)
+    if claim.seat in view.waiting_for:
+        waiting = text(
+            "now.waiting", names=text("ballot.onlookers"), deadline=scene.clock(claim.seat)
+        )
+    asked = wording.lines(
+        *ballot.questions(view, claim, scene), votes.argued(claim.seat, view.argument, scene)
+    )
+    # The picture only repeats the words, so it gives way to a long ballot.
+    has_picture = scene.pictures and len(asked.splitlines()) <= _SHORT_BALLOT
     return Card(
         title=text(f"ballot.{claim.purpose}", name=scene.name(claim.seat)),
         text=wording.lines(
             f"**{wording.words(claim.words, text)}**",
             wording.themes(view.deal.themes, text),
-            *questions,
-            _waiting(view, scene),
+            asked,
+            text("ballot.watched", count=view.onlooker_votes) if view.onlooker_votes else "",
+            waiting,
         ),
-        picture=tiles_picture(groups, wording.spelt(groups, text)) if scene.pictures else None,
-        footer=text("ballot.in_channel" if view.seat is None else "ballot.silence"),
+        picture=tiles_picture(groups, wording.spelt(groups, text)) if has_picture else None,
+        footer=ballot.rule(view, claim, scene),
         colour=wording.COLOUR,
     )
 
@@ -149,7 +161,8 @@ def go_on_button(view: View, scene: Scene) -> Button:
 def channel(view: View, scene: Scene) -> Screen:
     if view.ballot:
         card = ballot_card(view, view.ballot, scene)
-    elif view.result:
+        return Screen(cards=(card,), rows=ballot.voters_rows(view, view.ballot, scene))
+    if view.result:
         card = interval_card(view, view.result, scene)
     else:
         themes = wording.themes(view.deal.themes, scene.text)

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from bot.refusals import explain
+from bot.tables import votes
 from bot.ui.markup import clip, escape
 from bot.ui.text import Text
 from cogs.mahjong.pictures import Groups
 from engine.game import Refusal
 from engine.kana import to_hiragana
+from engine.mahjong.ballots import WORD_LINES
 from engine.mahjong.model import SEATS, Card, Claim, Deal, Laid, Line, Score, Tally, Word
 from engine.words.verdict import Verdict
 
@@ -64,16 +66,33 @@ def question(line: Line, claim: Claim, text: Text) -> str:
     return text(f"line.{line.kind}", words=spellings, connection=claim.connection)
 
 
+def matched(line: Line, claim: Claim, text: Text) -> str:
+    """What the dictionary took a line's word for, to follow its question."""
+    if line.kind not in WORD_LINES:
+        return ""
+    laid = claim.words[line.words[0]]
+    gloss = votes.gloss(laid.written, laid.reading, text)
+    return gloss and f"\n-# {gloss}"
+
+
+def _why(tally: Tally, text: Text) -> str:
+    if tally.is_answered:
+        return votes.counted(tally.count, text)
+    if tally.passed:
+        return ""
+    return text("tally.unanswered" if tally.silent else f"unbacked.{tally.line.kind}")
+
+
 def tallies(decided: Sequence[Tally], claim: Claim, text: Text) -> list[str]:
-    """A line for each vote, and for each claim that failed without one."""
+    """How each line went. An unopposed rare word is named only to show what it was taken for."""
     lines = []
     for tally in decided:
-        is_voted = bool(tally.agreed or tally.objected)
-        if is_voted or not tally.passed or tally.line.kind != "rare":
-            count = text("tally.count", yes=len(tally.agreed), no=len(tally.objected))
-            note = count if is_voted else "" if tally.passed else text("tally.unvoted")
-            asked = escape(question(tally.line, claim, text))
-            lines.append(f"{'⭕' if tally.passed else '❌'} {asked}{note}")
+        why, gloss = _why(tally, text), matched(tally.line, claim, text)
+        if why or gloss or tally.line.kind != "rare":
+            spellings = text("between").join(claim.words[i].spelling for i in tally.line.words)
+            about = text(f"tally.{tally.line.kind}", words=spellings, connection=claim.connection)
+            note = why and text("vote.aside", note=why)
+            lines.append(f"{'⭕' if tally.passed else '❌'} {escape(about)}{note}{gloss}")
     return lines
 
 

@@ -1,6 +1,8 @@
 """Mad Tanen's facts in words."""
 
+from bot.tables import votes
 from bot.tables.scene import Scene
+from bot.ui.dictionary import dictionary_link
 from bot.ui.markup import escape
 from bot.ui.screen import GUIDANCE, Card
 from engine.tanen import facts
@@ -14,6 +16,11 @@ def word(spelling: str, reading: str, scene: Scene) -> str:
     if spelling == reading:
         return f"**{escape(spelling)}**"
     return scene.text("word", spelling=escape(spelling), reading=escape(reading))
+
+
+def quoted(spelling: str, reading: str, scene: Scene) -> str:
+    key = "quoted.plain" if spelling == reading else "quoted.read"
+    return scene.text(key, spelling=escape(spelling), reading=escape(reading))
 
 
 def kana_cards(cards: str) -> str:
@@ -32,6 +39,7 @@ def _anothers_word(fact: facts.WordPlayed, seat: int, scene: Scene) -> str:
         "brief.lost" if lost else "brief.took" if taken else "brief.word",
         name=scene.name(fact.seat),
         word=escape(fact.spelling),
+        written=fact.written and scene.text("vote.aside", note=dictionary_link(fact.written)),
         cards=kana_cards(taken),
     )
 
@@ -46,6 +54,8 @@ def _word_played(fact: facts.WordPlayed, scene: Scene) -> str:
         word=word(fact.spelling, fact.reading, scene),
         kana=fact.next_kana,
     )
+    if gloss := votes.gloss(fact.written, fact.reading, text):
+        said += f"\n-# {gloss}"
     losses = [
         text("told.loss", name=scene.name(seat), cards=kana_cards(cards))
         for seat, cards in enumerate(fact.taken)
@@ -112,11 +122,16 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
                 "told.vote" if fact.objector is None else "told.objection",
                 name=scene.name(fact.seat),
                 objector=scene.name(fact.objector or 0),
-                word=word(fact.spelling, fact.reading, scene),
+                word=quoted(fact.spelling, fact.reading, scene),
             )
+        case facts.Argued() if scene.seat is None:
+            return votes.argued(fact.seat, fact.argument, scene)
         case facts.VoteClosed():
-            key = "told.passed" if fact.passed else "told.voted_down"
-            return text(key, word=escape(fact.spelling), yes=fact.yes, no=fact.no)
+            key = "passed" if fact.passed else "voted_down" if fact.no else "unanswered"
+            count = votes.counted(fact.count, text)
+            return text(f"told.{key}", word=escape(fact.spelling), count=count)
+        case facts.SelfCounted():
+            return text("told.counted", name=scene.name(fact.seat), word=escape(fact.spelling))
         case facts.WordPlayed():
             return _word_played(fact, scene)
         case facts.TurnSkipped():

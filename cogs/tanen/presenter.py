@@ -4,19 +4,22 @@ from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from bot.refusals import RefusedError
+from bot.tables import votes
 from bot.tables.presenter import Intent, Overheard, Play, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
-from bot.ui.markup import escape
+from bot.ui.markup import escape, one_line
 from bot.ui.screen import Button, Card, Field, Form, Screen, TextBox
 from bot.ui.text import catalog_beside
-from cogs.tanen import narration, screens
+from cogs.tanen import doubt, narration, screens
 from engine.kana import first_kana
 from engine.tanen import actions, hints
 from engine.tanen.actions import Action
+from engine.tanen.doubt import lacks_voters, word_fault
 from engine.tanen.facts import Fact, VoteClosed
 from engine.tanen.game import GAME
 from engine.tanen.replay import Frame, frames
 from engine.tanen.view import View
+from engine.voting import Appeal
 
 _PLAIN_ANSWERS: dict[str, Action] = {
     "pass": actions.Pass(),
@@ -24,6 +27,7 @@ _PLAIN_ANSWERS: dict[str, Action] = {
     "object": actions.Object(),
     "yes": actions.Vote(yes=True),
     "no": actions.Vote(yes=False),
+    "withdraw": actions.Abstain(),
     "next_game": actions.Next(),
     "stop": actions.Next(stop=True),
 }
@@ -35,7 +39,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
     colour = narration.COLOUR
     uses_words = True
     hears_channel = True
-    step_type = screens.WhichReading
+    step_type = screens.WhichReading | doubt.Unvouched
     recent_lines = 2
     paces: ClassVar = {
         "relaxed": {"turn_seconds": 60},
@@ -67,13 +71,21 @@ class TanenPresenter(Presenter[View, Action, Fact]):
             text = scene.text
             box = TextBox("word", text("form.label", kana=view.kana), placeholder=text("form.help"))
             return Form(scene.control("word"), text("game.title"), (box,))
-        if press.verb == "word":
+        if self.judges_words(press):
             reading, _, spelling = press.argument.partition(":")
-            return self._say(view, scene, spelling or press.input("word"), words, reading or None)
+            line, appeal = spelling or press.input("word"), votes.appeal_of(press.verb, scene)
+            return self._say(view, scene, line, words, reading or None, appeal)
+        if press.verb == "argue":
+            return votes.argument_form(scene)
+        if press.verb == "argument":
+            return Play(actions.Argue(one_line(press.input("argument"))))
         raise RefusedError("unknown_control")
 
+    def onlooker_press(self, view: View, press: Press) -> Action | None:
+        return _PLAIN_ANSWERS[press.verb] if press.verb in ("yes", "no") else None
+
     def judges_words(self, press: Press) -> bool:
-        return press.verb == "word"
+        return press.verb in ("word", "count", "ask")
 
     def listens(self, view: View) -> bool:
         return view.phase == "speak" and view.seat == view.turn
@@ -99,10 +111,16 @@ class TanenPresenter(Presenter[View, Action, Fact]):
         return "move" if verdict.decision == "accept" or (fits and verdict.word_class) else "chat"
 
     def open_question(self, view: View, scene: Scene) -> tuple[Button, ...]:
-        return screens.reading_buttons(scene)
+        return screens.reading_buttons(scene) + doubt.appeal_buttons(scene)
 
     def _say(
-        self, view: View, scene: Scene, line: str, words: Words, reading: str | None
+        self,
+        view: View,
+        scene: Scene,
+        line: str,
+        words: Words,
+        reading: str | None,
+        appeal: Appeal = "",
     ) -> Intent:
         verdict = words.referee.judge(
             line, after=view.kana or None, server_words=words.rulings, reading=reading
@@ -113,7 +131,12 @@ class TanenPresenter(Presenter[View, Action, Fact]):
             )
             question = scene.text("form.which_reading", word=escape(verdict.spelling))
             return Show(step, question)
-        return Play(actions.Say(verdict))
+        is_stuck = lacks_voters(view, verdict) and not word_fault(view, verdict)
+        if is_stuck and not appeal and self.listens(view):
+            why = scene.text(f"unvouched.{verdict.reason}", word=escape(verdict.spelling))
+            unvouched = doubt.Unvouched(verdict.spelling, verdict.reading)
+            return Show(unvouched, f"⚠️ {why}\n-# {scene.text('vote.unrates')}")
+        return Play(actions.Say(verdict, appeal))
 
     def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:
         is_choosing = view.seat in view.waiting and view.phase in ("keep", "speak")
@@ -146,6 +169,9 @@ class TanenPresenter(Presenter[View, Action, Fact]):
         if isinstance(fact, VoteClosed) and fact.passed:
             return [(fact.spelling, fact.reading)]
         return []
+
+    def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
+        return view.voted_in
 
     def replay(self, facts: Sequence[Fact], scene: Scene) -> Sequence[Card]:
         return [self._frame(frame, scene) for frame in frames(facts)]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from bot.tables.scene import PanelStep, Scene
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Card, Option, Row, Screen, Select, Style, button_rows
-from cogs.tanen.narration import COLOUR, best_word_card, score_card, word
+from cogs.tanen import doubt
+from cogs.tanen.narration import COLOUR, best_word_card, score_card
 from cogs.tanen.overview import hand_fields, overview_picture, seat_lines
 from cogs.tanen.overview import pile_gauge as pile_gauge
 from engine.tanen import cards
@@ -48,14 +49,7 @@ def _deadline(view: View, scene: Scene) -> str:
 def _situation(view: View, scene: Scene) -> str:
     text, is_asked = scene.text, view.seat in view.waiting
     if view.doubt is not None:
-        return text(
-            f"now.{view.phase}",
-            name=scene.name(view.turn),
-            word=word(view.doubt.spelling, view.doubt.reading, scene),
-            why=text(f"doubt.{view.doubt.reason or 'rare'}"),
-            yes=view.answers.count(True),
-            no=view.answers.count(False),
-        )
+        return doubt.question(view, view.doubt, scene)
     if view.phase == "speak":
         key = "now.your_word" if is_asked else "now.speak"
         return text(key, kana=view.kana, name=scene.name(view.turn))
@@ -110,6 +104,8 @@ def reading_buttons(scene: Scene) -> tuple[Button, ...]:
 
 
 def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
+    if view.phase == "vote" and view.doubt and view.seat == view.turn:
+        return button_rows(doubt.speakers_buttons(view, view.doubt, scene))
     if view.seat not in view.waiting:
         return ()
     if view.phase == "keep":
@@ -118,7 +114,7 @@ def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     if view.phase != "speak":
         return (buttons,)
     speaking = (*buttons, Button(scene.text("button.pass"), scene.control("pass")))
-    return (*button_rows(reading_buttons(scene)), speaking)
+    return (*button_rows(reading_buttons(scene) + doubt.appeal_buttons(scene)), speaking)
 
 
 def _words_so_far(view: View, scene: Scene) -> str:

@@ -1,4 +1,4 @@
-"""`/word`, and the button that remembers a word that passed a vote."""
+"""`/word`, and the buttons that remember words that passed a vote."""
 
 import discord
 from discord import app_commands
@@ -11,8 +11,9 @@ from bot.tables.match import Match
 from bot.tables.model import Note
 from bot.tables.presenter import whole_number
 from bot.ui.commands import both
-from bot.ui.markup import escape
-from bot.ui.screen import Screen
+from bot.ui.markup import clip, escape
+from bot.ui.screen import Option, Screen, Select
+from bot.ui.text import Text
 from bot.wire.call import Call
 from cogs.words.explanation import TEXT, explanation
 from engine.kana import first_kana, sound_key
@@ -21,6 +22,18 @@ from engine.words.senses import MOST_KANA, is_hiragana
 from engine.words.wordlist import MOST_WORDS, ListedWord
 
 _OUTCOMES = {None: "done", True: "known", False: "banned"}
+_IN_A_MENU, _MENUS = 25, 5
+
+
+def _menus(table_id: str, voted: dict[int, tuple[str, str]], text: Text) -> Screen:
+    options = [Option(clip(word[0], 40), str(place), word[1]) for place, word in voted.items()]
+    options.reverse()
+    pages = [options[at : at + _IN_A_MENU] for at in range(0, len(options), _IN_A_MENU)]
+    rows = tuple(
+        Select(f"remember:{table_id}:w{number}", text("remember.pick"), tuple(page), 1, len(page))
+        for number, page in enumerate(pages[:_MENUS])
+    )
+    return Screen(content=text("remember.which"), rows=rows)
 
 
 class ServerWords(BotCog):
@@ -79,12 +92,25 @@ class ServerWords(BotCog):
         ]
 
     async def _on_remember(self, call: Call, rest: str) -> None:
-        table_id, _, seq = rest.partition(":")
-        match, text = await self.bot.actions.load(call, table_id), TEXT[call.language]
-        guild_id = match.table.guild_id
+        """`w` and a number names one of the match's voted words, and `all` asks for the list."""
+        table_id, _, which = rest.partition(":")
+        match = await self.bot.actions.load(call, table_id)
         if match.table.seat_of(call.user_id) is None and not call.is_manager:
             raise RefusedError("not_seated")
-        voted = await self._voted_words(match, whole_number(seq))
+        if not match.table.has_started:
+            raise RefusedError("unknown_control")
+        voted = dict(enumerate(self.bot.actions.presenter(match).voted_in(match.view(None))))
+        if which == "all" and voted:
+            await call.aside(_menus(table_id, voted, TEXT[call.language]))
+        elif which.startswith("w"):
+            picked = [voted.get(whole_number(place)) for place in call.values or (which[1:],)]
+            await self._save(call, match, [ListedWord(*word) for word in picked if word])
+        else:
+            # An earlier release's button names the log entry of one vote.
+            await self._save(call, match, await self._voted_words(match, whole_number(which)))
+
+    async def _save(self, call: Call, match: Match, voted: list[ListedWord]) -> None:
+        guild_id, text = match.table.guild_id, TEXT[call.language]
         if not voted or not guild_id:
             raise RefusedError("unknown_control")
         try:

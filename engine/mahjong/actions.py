@@ -4,6 +4,7 @@ from typing import Literal
 
 from engine.game import Tagged
 from engine.mahjong.model import Declaration, Orders, Word, WordNote
+from engine.voting import Appeal
 from engine.words.verdict import Verdict
 
 
@@ -28,6 +29,7 @@ class Win(Tagged, frozen=True):
 
 class Call(Tagged, frozen=True):
     word: Verdict
+    appeal: Appeal = ""
 
 
 class Reserve(Tagged, frozen=True):
@@ -37,7 +39,7 @@ class Reserve(Tagged, frozen=True):
 
 
 class Pass(Tagged, frozen=True, omit_defaults=True):
-    """Let a discard go, give up a reservation, or admit to not being in tenpai."""
+    """Let a discard go, give up a reservation, abstain, or admit to not being in tenpai."""
 
     orders: Orders | None = None
 
@@ -45,6 +47,16 @@ class Pass(Tagged, frozen=True, omit_defaults=True):
 class Vote(Tagged, frozen=True):
     rejected: tuple[int, ...] = ()
     """Indexes into the ballot's lines. None at all is "accept all"."""
+
+
+class Argue(Tagged, frozen=True):
+    """The claimant's one line during a ballot. Needs no prompt."""
+
+    argument: str
+
+
+class CountIt(Tagged, frozen=True):
+    """Stop waiting for onlookers, and count one's own claim."""
 
 
 class ProveTenpai(Tagged, frozen=True):
@@ -83,6 +95,8 @@ Action = (
     | Reserve
     | Pass
     | Vote
+    | Argue
+    | CountIt
     | ProveTenpai
     | Next
     | Arrange

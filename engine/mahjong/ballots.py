@@ -3,40 +3,67 @@
 from collections.abc import Sequence
 
 from engine.mahjong.cards import is_listed
-from engine.mahjong.model import Ballot, Claim, Deal, Line, Rules, Score, Seat, Tally
+from engine.mahjong.model import SEATS, Ballot, Claim, Deal, Line, Rules, Score, Seat, Tally
+from engine.mahjong.tiles import MIN_WORD
 from engine.mahjong.view import voters
 from engine.mahjong.yaku import MINIMUM, base_points, score_hand
+from engine.voting import Count
+
+WORD_LINES = ("unknown", "rare")
 
 
 def needs_ballot(claim: Claim, seats: tuple[Seat, ...]) -> bool:
-    return bool(claim.lines and seats[claim.seat].human and voters(seats, claim.seat))
+    has_voters = voters(seats, claim.seat) or claim.appeal == "ask"
+    return bool(claim.lines and seats[claim.seat].human and has_voters)
+
+
+def is_backed(line: Line, claim: Claim, deal: Deal | None, *, is_alone: bool) -> bool:
+    """Whether the dictionary or a theme's list speaks for a line, so that it needs no yes."""
+    if line.kind in ("conversation", "connection"):
+        return False
+    reading = claim.words[line.words[0]].reading
+    # Nearly any two kana are some obscure word, which only another person can weed out.
+    if line.kind == "rare" and not (is_alone and len(reading) == MIN_WORD):
+        return True
+    return deal is not None and is_listed(reading, deal.themes)
 
 
 def judge_unvoted(
     claim: Claim, seats: tuple[Seat, ...], deal: Deal, rules: Rules
 ) -> tuple[Tally, ...]:
     """Decide the lines of a CPU or of a lone player, by the dictionary and the theme lists."""
-
-    def passes(line: Line) -> bool:
-        if line.kind == "rare" or (rules.honour and seats[claim.seat].human):
-            return True
-        return line.kind == "theme" and is_listed(claim.words[line.words[0]].reading, deal.themes)
-
-    return tuple(Tally(line, passes(line)) for line in claim.lines)
+    is_trusted = seats[claim.seat].human and (rules.honour or claim.appeal == "count")
+    return tuple(
+        Tally(line, is_trusted or is_backed(line, claim, deal, is_alone=True))
+        for line in claim.lines
+    )
 
 
-def count_votes(ballot: Ballot, electorate: Sequence[int]) -> tuple[Tally, ...] | None:
-    """Half or more must agree to a line. None until every line is certain."""
-    needed = (len(electorate) + 1) // 2
-    cast = {seat: vote for seat in electorate if (vote := ballot.votes[seat]) is not None}
+def count_votes(
+    ballot: Ballot, electorate: Sequence[int], deal: Deal | None = None
+) -> tuple[Tally, ...] | None:
+    """None until every line is certain. Without the deal, no theme's list is consulted."""
+    claim = ballot.claim
+    cast = {seat: vote for seat, vote in enumerate(ballot.votes) if vote is not None}
+    silent = sum(seat in ballot.silent for seat in electorate)
+    awaited = sum(seat not in cast for seat in electorate) - silent
+    cast.update(enumerate(ballot.onlookers, SEATS))
     tallies = []
-    for index, line in enumerate(ballot.claim.lines):
+    for index, line in enumerate(claim.lines):
         agreed = tuple(seat for seat, rejected in cast.items() if index not in rejected)
         objected = tuple(seat for seat, rejected in cast.items() if index in rejected)
-        if len(agreed) < needed <= len(electorate) - len(objected):
+        passed = Count(len(agreed), len(objected), silent).result(
+            awaited, is_backed=is_backed(line, claim, deal, is_alone=not electorate)
+        )
+        if passed is None:
             return None
-        tallies.append(Tally(line, len(agreed) >= needed, agreed, objected))
+        tallies.append(Tally(line, passed, agreed, objected, silent))
     return tuple(tallies)
+
+
+def voted_in(tallies: Sequence[Tally]) -> list[int]:
+    """The claim's words that somebody has said yes to, and that passed."""
+    return [t.line.words[0] for t in tallies if t.passed and t.agreed and t.line.kind in WORD_LINES]
 
 
 def failed_words(tallies: Sequence[Tally]) -> list[int]:
@@ -44,7 +71,7 @@ def failed_words(tallies: Sequence[Tally]) -> list[int]:
     return [
         tally.line.words[0]
         for tally in tallies
-        if not tally.passed and tally.line.kind in ("unknown", "rare")
+        if not tally.passed and tally.line.kind in WORD_LINES
     ]
 
 

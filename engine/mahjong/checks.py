@@ -12,8 +12,9 @@ from engine.mahjong.cards import is_listed
 from engine.mahjong.layout import Layout, concealed, lay_out, wanted_by
 from engine.mahjong.model import Claim, Declaration, Laid, Line, Purpose, Score, Tally, Word
 from engine.mahjong.tiles import COPIES, HAND_SIZE, MIN_WORD, is_spellable, without, word_key
-from engine.mahjong.view import View
+from engine.mahjong.view import View, voters
 from engine.mahjong.yaku import MINIMUM, base_points, payments, repeated_word
+from engine.voting import Appeal
 from engine.words.verdict import Verdict
 
 MAX_CONNECTION = 100
@@ -55,6 +56,10 @@ def as_word(verdict: Verdict) -> Word:
     return Word(verdict.spelling or verdict.reading, verdict.reading)
 
 
+def _written(verdict: Verdict) -> str:
+    return "" if verdict.familiar else verdict.written
+
+
 def _word_fault(verdict: Verdict) -> Refusal | None:
     word = as_word(verdict).spelling
     if len(verdict.reading) == 1:
@@ -90,17 +95,21 @@ def _tiles_refusal(layout: Layout) -> Refusal:
     return Refusal("spare_tiles", {"spare": layout.leftover})
 
 
+def _word_lines(words: Sequence[Verdict]) -> tuple[Line, ...]:
+    return tuple(
+        Line("unknown" if word.decision == "vote" else "rare", (index,))
+        for index, word in enumerate(words)
+        if word.decision == "vote" or not word.familiar
+    )
+
+
 def _lines(words: Sequence[Verdict], declaration: Declaration) -> tuple[Line, ...] | Refusal:
     talk = tuple(sorted(set(declaration.conversation)))
     if not all(0 <= index < len(words) for index in (*declaration.themed, *talk)):
         return Refusal("no_such_word")
     if len(talk) == 1:
         return Refusal("conversation_too_short")
-    lines = [
-        Line("unknown" if word.decision == "vote" else "rare", (index,))
-        for index, word in enumerate(words)
-        if word.decision == "vote" or not word.familiar
-    ]
+    lines = list(_word_lines(words))
     lines += [Line("theme", (index,)) for index in sorted(set(declaration.themed))]
     if talk:
         lines.append(Line("conversation", talk))
@@ -113,15 +122,26 @@ def _lines(words: Sequence[Verdict], declaration: Declaration) -> tuple[Line, ..
     return tuple(lines)
 
 
-def _foresee(view: View, claim: Claim) -> Preview | Refusal:
+def unbacked(view: View, claim: Claim) -> tuple[Tally, ...]:
+    """The lines that fail for want of voters, unless the player appeals."""
+    if voters(view.seats, claim.seat) or not view.seats[claim.seat].human:
+        return ()
+    tallies = ballots.judge_unvoted(replace(claim, appeal=""), view.seats, view.deal, view.rules)
+    return tuple(tally for tally in tallies if not tally.passed)
+
+
+def _foresee(view: View, claim: Claim, appeal: Appeal) -> Preview | Refusal:
     """Refuse a claim that cannot stand, even if every vote passes."""
+    if appeal and unbacked(view, claim):
+        claim = replace(claim, appeal=appeal)
     needs_ballot = ballots.needs_ballot(claim, view.seats)
     if needs_ballot:
         tallies = tuple(Tally(line, True) for line in claim.lines)
     else:
         tallies = ballots.judge_unvoted(claim, view.seats, view.deal, view.rules)
     if failed := ballots.failed_words(tallies):
-        return Refusal("nobody_to_vote", {"word": claim.words[failed[0]].spelling})
+        code = "rare_short_word" if Line("rare", (failed[0],)) in claim.lines else "nobody_to_vote"
+        return Refusal(code, {"word": claim.words[failed[0]].spelling})
     if claim.purpose == "call":
         return Preview(claim, needs_ballot, tallies, Score())
     score = ballots.surviving_score(claim, tallies)
@@ -171,9 +191,13 @@ def _check_hand(
 
     by_key = {word_key(word.reading): word for word in (*layout.laid, *open_words)}
     laid = tuple(by_key[word_key(word.reading)] for word in words)
+    laid = tuple(
+        replace(each, written=written) if (written := _written(word)) else each
+        for each, word in zip(laid, words, strict=True)
+    )
     connection = declaration.connection.strip()
     claim = Claim(seat, purpose, tile, laid, lines, connection, _bonuses(view, purpose))
-    return _foresee(view, claim)
+    return _foresee(view, claim, declaration.appeal)
 
 
 def check_win(view: View, seat: int, declaration: Declaration) -> Preview | Refusal:
@@ -214,7 +238,7 @@ def _check_riichi(view: View, seat: int, action: Riichi) -> Preview | Refusal:
     return checked if isinstance(checked, Refusal) else replace(checked, discard=discard)
 
 
-def check_call(view: View, seat: int, verdict: Verdict) -> Preview | Refusal:
+def check_call(view: View, seat: int, verdict: Verdict, appeal: Appeal = "") -> Preview | Refusal:
     if bar := view.call_bar:
         return Refusal(bar)
     if fault := words_fault(
@@ -230,9 +254,12 @@ def check_call(view: View, seat: int, verdict: Verdict) -> Preview | Refusal:
         return Refusal("missing_tiles", {"missing": layout.missing})
     if len(layout.leftover) < 2 or not layout.leftover.replace(tile, ""):
         return Refusal("call_leaves_no_discard")
-    lines = (Line("unknown", (0,)),) if verdict.decision == "vote" else ()
-    laid = Laid(word.spelling, word.reading, spelt, open=True)
-    return _foresee(view, Claim(seat, "call", tile, (laid,), lines))
+    laid = Laid(word.spelling, word.reading, spelt, open=True, written=_written(verdict))
+    claim = Claim(seat, "call", tile, (laid,), _word_lines((verdict,)))
+    # A ballot for each rare word called would hold up play.
+    if verdict.decision != "vote" and not (claim.lines and unbacked(view, claim)):
+        claim = replace(claim, lines=())
+    return _foresee(view, claim, appeal)
 
 
 def preview(view: View, action: Win | Call | Riichi | ProveTenpai) -> Preview | Refusal:
@@ -243,7 +270,7 @@ def preview(view: View, action: Win | Call | Riichi | ProveTenpai) -> Preview | 
             case Win() if in_window or view.asked == "turn":
                 return check_win(view, seat, action.declaration)
             case Call() if in_window:
-                return check_call(view, seat, action.word)
+                return check_call(view, seat, action.word, action.appeal)
             case Riichi() if view.asked == "turn":
                 return _check_riichi(view, seat, action)
             case ProveTenpai() if view.asked == "tenpai":

@@ -3,11 +3,12 @@
 from engine.game import Refusal, private, public
 from engine.mahjong import ballots, match
 from engine.mahjong.checks import check_call, check_win, known_word, listed_declaration
-from engine.mahjong.facts import BallotOpened, Called, ClaimLost, Outranked
+from engine.mahjong.facts import BallotOpened, Called, ClaimLost, Outranked, SelfCounted
 from engine.mahjong.model import SEATS, STRIKES, Ballot, Claim, Standing, State, Tally
 from engine.mahjong.table import Table
 from engine.mahjong.tiles import without
-from engine.mahjong.view import WINDOW_QUESTIONS, view_of, voters
+from engine.mahjong.view import WINDOW_QUESTIONS, view_of, voters, waiting_for
+from engine.voting import with_voted_word
 
 _AFTER = [tuple((seat + step) % SEATS for step in range(1, SEATS)) for seat in range(SEATS)]
 
@@ -79,19 +80,30 @@ def hear(table: Table, claim: Claim) -> None:
     if ballots.needs_ballot(claim, state.seats):
         table.enter("ballot", ballot=Ballot(claim))
         table.tell(public(BallotOpened(claim, state.deal.themes)))
-    else:
-        _decide(table, claim, ballots.judge_unvoted(claim, state.seats, state.deal, state.rules))
+        return
+    if claim.appeal == "count":
+        table.change(is_self_counted=True)
+        table.tell(public(SelfCounted(claim.seat)))
+    _decide(table, claim, ballots.judge_unvoted(claim, state.seats, state.deal, state.rules))
 
 
 def close_ballot_if_certain(table: Table, ballot: Ballot) -> None:
+    table.change(ballot=ballot)
     state, claim = table.state, ballot.claim
-    if electorate := voters(state.seats, claim.seat):
-        tallies = ballots.count_votes(ballot, electorate)
+    if claim.seat in waiting_for(state):
+        return
+    electorate = voters(state.seats, claim.seat)
+    if electorate or ballot.onlookers or any(vote is not None for vote in ballot.votes):
+        tallies = ballots.count_votes(ballot, electorate, state.deal)
     else:
         tallies = ballots.judge_unvoted(claim, state.seats, state.deal, state.rules)
-    table.change(ballot=ballot if tallies is None else None)
-    if tallies is not None:
-        _decide(table, claim, tallies)
+    if tallies is None:
+        return
+    voted_in = state.voted_in
+    for word in (claim.words[index] for index in ballots.voted_in(tallies)):
+        voted_in = with_voted_word(voted_in, word.spelling, word.reading)
+    table.change(ballot=None, voted_in=voted_in)
+    _decide(table, claim, tallies)
 
 
 def _decide(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
@@ -117,15 +129,19 @@ def _dismiss_others(table: Table, by: int) -> None:
 
 def _lose(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
     seat, barred = claim.seat, False
-    if claim.purpose == "call":
+    # A ballot that nobody answered costs nothing.
+    is_answered = any(tally.is_answered for tally in tallies)
+    if is_answered and claim.purpose == "call":
         table.change_seat(seat, call_paused=True)
-    elif claim.purpose != "tenpai":
+    elif is_answered and claim.purpose != "tenpai":
         lost = table.state.seats[seat].lost_votes + 1
         table.change_seat(seat, lost_votes=lost, win_paused=True, shown=claim.words)
         barred = lost >= STRIKES
     table.tell(public(ClaimLost(claim, tallies, barred)))
-    if claim.purpose == "tenpai":
+    if claim.purpose == "tenpai" and is_answered:
         match.end_in_draw(table)
+    elif claim.purpose == "tenpai":
+        table.enter("tenpai")
     elif claim.purpose == "tsumo":
         table.enter("turn")
     else:

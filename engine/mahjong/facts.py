@@ -66,8 +66,19 @@ class BallotOpened(Tagged, frozen=True):
     themes: tuple[Card, ...]
 
 
+class Argued(Tagged, frozen=True):
+    seat: int
+    argument: str
+
+
+class SelfCounted(Tagged, frozen=True):
+    """A lone player has counted their own claim, which makes the match unrated."""
+
+    seat: int
+
+
 class ClaimLost(Tagged, frozen=True):
-    """A call, a win or a proof of tenpai was voted down."""
+    """A call, a win or a proof of tenpai was voted down, or got no yes that it needed."""
 
     claim: Claim
     tallies: tuple[Tally, ...]
@@ -94,6 +105,8 @@ Fact = (
     | Outranked
     | Called
     | BallotOpened
+    | Argued
+    | SelfCounted
     | ClaimLost
     | HandEnded
     | MatchEnded

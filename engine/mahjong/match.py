@@ -220,6 +220,6 @@ def outcome_of(state: State) -> Outcome | None:
         points,
         "last_round" if state.rules.rounds else "one_hand",
         games=state.deal.number,
-        rated=not state.rules.honour,
+        rated=not (state.rules.honour or state.is_self_counted),
         feats=state.feats,
     )

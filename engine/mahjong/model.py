@@ -3,6 +3,7 @@
 from typing import Literal
 
 from engine.game import Feat, Record
+from engine.voting import Appeal, Count, VotedWords
 from engine.words.verdict import Decision, Verdict
 
 SEATS = 4
@@ -79,6 +80,8 @@ class Laid(Sparse, frozen=True):
     reading: str
     tiles: str
     open: bool = False
+    written: str = ""
+    """The dictionary's spelling, if the word is unfamiliar."""
 
 
 class Declaration(Sparse, frozen=True):
@@ -90,6 +93,7 @@ class Declaration(Sparse, frozen=True):
     conversation: tuple[int, ...] = ()
     connection: str = ""
     """What links all the words, if that yaku is claimed."""
+    appeal: Appeal = ""
 
 
 class Line(Sparse, frozen=True):
@@ -111,6 +115,8 @@ class Claim(Sparse, frozen=True):
     connection: str = ""
     bonuses: tuple[str, ...] = ()
     """Which of riichi, ippatsu, tsumo and last_tile apply."""
+    appeal: Appeal = ""
+    """Set only where a lone player's claim has a line that would fail without it."""
 
 
 class Tally(Sparse, frozen=True):
@@ -120,6 +126,16 @@ class Tally(Sparse, frozen=True):
     passed: bool
     agreed: tuple[int, ...] = ()
     objected: tuple[int, ...] = ()
+    """In both, the numbers from 4 up are onlookers."""
+    silent: int = 0
+
+    @property
+    def count(self) -> Count:
+        return Count(len(self.agreed), len(self.objected), self.silent)
+
+    @property
+    def is_answered(self) -> bool:
+        return bool(self.agreed or self.objected)
 
 
 class Score(Sparse, frozen=True):
@@ -196,6 +212,10 @@ class Ballot(Sparse, frozen=True):
     claim: Claim
     votes: tuple[tuple[int, ...] | None, ...] = (None,) * SEATS
     """For each seat that has voted, the lines that it rejects."""
+    silent: tuple[int, ...] = ()
+    """The seats whose time to vote ran out."""
+    onlookers: tuple[tuple[int, ...], ...] = ()
+    argument: str = ""
 
 
 class Revealed(Sparse, frozen=True):
@@ -245,3 +265,5 @@ class State(Sparse, frozen=True):
     """Who is still reading the result."""
     own_themes: tuple[str, ...] = ()
     feats: tuple[Feat, ...] = ()
+    voted_in: VotedWords = ()
+    is_self_counted: bool = False

@@ -1,7 +1,7 @@
 """Who is asked what, for how long, and what silence means."""
 
 from engine.game import Prompt
-from engine.mahjong.actions import Action, Discard, Next, Pass, Vote
+from engine.mahjong.actions import Action, Discard, Next, Pass
 from engine.mahjong.model import SEATS, STRIKES, State
 from engine.mahjong.view import question, view_of
 
@@ -55,8 +55,11 @@ def _prompt(state: State, seat: int) -> Prompt[Action] | None:
             seconds = HOLD_SECONDS if hand.backouts >= STRIKES else TYPING_SECONDS
         case "tenpai":
             seconds = max(TYPING_SECONDS, rules.turn_seconds)
-        case "vote":
-            seconds, default = BALLOT_SECONDS, Vote()
+        case "vote" if state.ballot and state.ballot.argument:
+            # An argument starts the voters' clocks afresh.
+            return Prompt(seat, number, "argued", BALLOT_SECONDS, default, required=False)
+        case "vote" | "appeal":
+            seconds = BALLOT_SECONDS
         case "next":
             seconds, default = RESULT_SECONDS, Next()
     is_brief = kind == "claim" and hand.standing != "held"

@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
-from engine.game import Refusal, Step, private, public, with_entry
-from engine.mahjong import arranging, claims
+from engine.game import Refusal, Step, private, public
+from engine.mahjong import arranging, claims, votes
 from engine.mahjong.actions import (
     Action,
+    Argue,
     Arrange,
     Call,
+    CountIt,
     Discard,
     Next,
     Pass,
@@ -22,7 +24,7 @@ from engine.mahjong.actions import (
 from engine.mahjong.checks import preview
 from engine.mahjong.facts import BackedOut, Discarded, Fact
 from engine.mahjong.match import deal_when_read, end_in_draw
-from engine.mahjong.model import SEATS, STRIKES, Ballot, Orders, State, Word, WordNote
+from engine.mahjong.model import SEATS, STRIKES, Orders, State, Word, WordNote
 from engine.mahjong.table import Table
 from engine.mahjong.view import question, view_of
 
@@ -32,9 +34,11 @@ MAX_TYPED = arranging.MAX_TYPED
 def apply_action(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
     if state.phase == "over":
         return Refusal("match_over")
+    table = Table(state)
+    if state.ballot and isinstance(action, Vote | Pass | Argue | CountIt):
+        return votes.act(table, state.ballot, seat, action) or table.step()
     if not 0 <= seat < SEATS:
         return Refusal("not_now")
-    table = Table(state)
     return _act(table, seat, action) or table.step()
 
 
@@ -54,8 +58,6 @@ def _act(table: Table, seat: int, action: Action) -> Refusal | None:
             return _reserve(table, seat, action)
         case Win() | Call() | Riichi() | ProveTenpai():
             return _declare(table, seat, action)
-        case Vote() if asked == "vote" and table.state.ballot:
-            return _vote(table, seat, table.state.ballot, action.rejected)
         case Next() if asked == "next":
             deal_when_read(table, seat)
         case Arrange() if table.state.phase != "result":
@@ -114,7 +116,7 @@ def _declare(table: Table, seat: int, action: Win | Call | Riichi | ProveTenpai)
         words = tuple(Word(word.spelling, word.reading) for word in claim.words)
         notes = tuple(WordNote(word.reading, word.decision) for word in action.declaration.words)
         arranging.set_layout(table, seat, words, notes)
-        table.change_hand(seat, registered=action.declaration)
+        table.change_hand(seat, registered=replace(action.declaration, appeal=""))
         table.change_seat(seat, riichi=True)
         _put_down(table, seat, checked.discard, riichi=True)
     elif table.state.phase == "window":
@@ -156,14 +158,6 @@ def _set_wanted_only(table: Table, seat: int, on: bool) -> None:
         and claims.first_standing(state, seat) == "idle"
     ):
         _pass(table, seat, None)
-
-
-def _vote(table: Table, seat: int, ballot: Ballot, rejected: tuple[int, ...]) -> Refusal | None:
-    if not all(0 <= index < len(ballot.claim.lines) for index in rejected):
-        return Refusal("no_such_line")
-    votes = with_entry(ballot.votes, seat, tuple(sorted(set(rejected))))
-    claims.close_ballot_if_certain(table, replace(ballot, votes=votes))
-    return None
 
 
 def hand_over(state: State, seat: int, *, human: bool) -> Step[State, Fact]:

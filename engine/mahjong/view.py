@@ -20,8 +20,9 @@ from engine.mahjong.model import (
     Word,
 )
 from engine.mahjong.tiles import sort_tiles, without
+from engine.voting import VotedWords, admits_onlookers
 
-Question = Literal["turn", "claim", "typing", "vote", "tenpai", "next"]
+Question = Literal["turn", "claim", "typing", "vote", "appeal", "tenpai", "next"]
 
 WINDOW_QUESTIONS: dict[Standing, Question] = {
     "asked": "claim",
@@ -50,6 +51,9 @@ class View(Struct, frozen=True):
     waiting_for: tuple[int, ...]
     """Who has yet to vote, or to finish reading a result. Never tells of a claim window."""
     result: Result | None
+    argument: str = ""
+    onlooker_votes: int = 0
+    voted_in: VotedWords = ()
 
     @property
     def me(self) -> Seat:
@@ -128,11 +132,20 @@ def voters(seats: tuple[Seat, ...], claimant: int) -> tuple[int, ...]:
     return tuple(seat for seat in range(SEATS) if seat != claimant and seats[seat].human)
 
 
+def is_open_to_onlookers(seats: tuple[Seat, ...], claim: Claim) -> bool:
+    return admits_onlookers(len(voters(seats, claim.seat)))
+
+
 def waiting_for(state: State) -> tuple[int, ...]:
-    if ballot := state.ballot:
-        everyone = voters(state.seats, ballot.claim.seat)
-        return tuple(seat for seat in everyone if ballot.votes[seat] is None)
-    return state.reading
+    """A lone claimant who has asked the onlookers waits for the first of them."""
+    ballot = state.ballot
+    if ballot is None:
+        return state.reading
+    claim = ballot.claim
+    everyone = voters(state.seats, claim.seat)
+    if claim.appeal == "ask" and state.seats[claim.seat].human and not ballot.onlookers:
+        everyone = everyone or (claim.seat,)
+    return tuple(s for s in everyone if ballot.votes[s] is None and s not in ballot.silent)
 
 
 def question(state: State, seat: int) -> Question | None:
@@ -143,7 +156,9 @@ def question(state: State, seat: int) -> Question | None:
         return WINDOW_QUESTIONS.get(state.hands[seat].standing)
     if seat not in waiting_for(state):
         return None
-    return "vote" if phase == "ballot" else "next"
+    if state.ballot:
+        return "appeal" if seat == state.ballot.claim.seat else "vote"
+    return "next"
 
 
 def view_of(state: State, seat: int | None) -> View:
@@ -161,4 +176,7 @@ def view_of(state: State, seat: int | None) -> View:
         state.ballot.claim if state.ballot else None,
         waiting_for(state),
         state.result,
+        state.ballot.argument if state.ballot else "",
+        len(state.ballot.onlookers) if state.ballot else 0,
+        state.voted_in,
     )

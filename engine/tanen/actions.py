@@ -1,6 +1,7 @@
 """What a player can do. Each action answers the prompt whose kind is named beside it."""
 
 from engine.game import Tagged
+from engine.voting import Appeal
 from engine.words.verdict import Verdict
 
 
@@ -14,6 +15,7 @@ class Say(Tagged, frozen=True):
     """`speak`: a word, as the referee judged it."""
 
     verdict: Verdict
+    appeal: Appeal = ""
 
 
 class Pass(Tagged, frozen=True):
@@ -21,7 +23,7 @@ class Pass(Tagged, frozen=True):
 
 
 class Object(Tagged, frozen=True):
-    """`object`: call a vote on the word. The objector then votes like anyone else."""
+    """`object`: call a vote on the word. It counts as a no until the objector votes."""
 
 
 class Allow(Tagged, frozen=True):
@@ -29,9 +31,19 @@ class Allow(Tagged, frozen=True):
 
 
 class Vote(Tagged, frozen=True):
-    """`vote`: whether the word should count."""
+    """`vote`: whether the word should count. Onlookers may send it too."""
 
     yes: bool
+
+
+class Abstain(Tagged, frozen=True):
+    """`vote`: give no answer or, as the speaker, stop waiting for onlookers."""
+
+
+class Argue(Tagged, frozen=True):
+    """The speaker's one line during a vote. Needs no prompt."""
+
+    argument: str
 
 
 class Next(Tagged, frozen=True):
@@ -40,4 +52,4 @@ class Next(Tagged, frozen=True):
     stop: bool = False
 
 
-Action = Keep | Say | Pass | Object | Allow | Vote | Next
+Action = Keep | Say | Pass | Object | Allow | Vote | Abstain | Argue | Next

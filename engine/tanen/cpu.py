@@ -3,7 +3,7 @@
 from engine.game import Level
 from engine.rng import Rng
 from engine.tanen import cards, inference, lexicon, strategy
-from engine.tanen.actions import Action, Allow, Keep, Next, Pass, Say, Vote
+from engine.tanen.actions import Abstain, Action, Allow, Keep, Next, Pass, Say
 from engine.tanen.lexicon import Entry
 from engine.tanen.view import View
 
@@ -24,7 +24,7 @@ def choose(view: View, level: Level, rng: Rng) -> Action:
     # CPU seats are not asked the rest. These are the answers that silence gives.
     if view.phase == "object":
         return Allow()
-    return Vote(yes=True) if view.phase == "vote" else Next()
+    return Abstain() if view.phase == "vote" else Next()
 
 
 def _keep(view: View, level: Level, rng: Rng) -> str:

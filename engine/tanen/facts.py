@@ -6,6 +6,7 @@ A tuple with no other note has one entry for each seat.
 from typing import Literal
 
 from engine.game import Record, Tagged
+from engine.voting import Count
 
 
 class GameStarted(Tagged, frozen=True):
@@ -46,6 +47,8 @@ class WordOffered(Tagged, frozen=True):
     seat: int
     spelling: str
     reading: str
+    written: str = ""
+    """As in `Doubt`."""
 
 
 class VoteOpened(Tagged, frozen=True):
@@ -55,6 +58,12 @@ class VoteOpened(Tagged, frozen=True):
     reason: str
     """The referee's reason (`person`, `unknown` or `doubtful`), or `objection`."""
     objector: int | None = None
+    written: str = ""
+
+
+class Argued(Tagged, frozen=True):
+    seat: int
+    argument: str
 
 
 class VoteClosed(Tagged, frozen=True):
@@ -64,6 +73,20 @@ class VoteClosed(Tagged, frozen=True):
     passed: bool
     yes: int
     no: int
+    silent: int = 0
+    own_yes: bool = True
+    """Whether `yes` includes the speaker, as it does unless that is a CPU."""
+
+    @property
+    def count(self) -> Count:
+        return Count(max(self.yes - self.own_yes, 0), self.no, self.silent)
+
+
+class SelfCounted(Tagged, frozen=True):
+    """A lone player has counted their own word, which makes the match unrated."""
+
+    seat: int
+    spelling: str
 
 
 class WordPlayed(Tagged, frozen=True):
@@ -75,6 +98,7 @@ class WordPlayed(Tagged, frozen=True):
     pile: int
     """The size of the speaker's pile now."""
     next_kana: str
+    written: str = ""
 
 
 class TurnSkipped(Tagged, frozen=True):
@@ -140,7 +164,9 @@ Fact = (
     | CardTurned
     | WordOffered
     | VoteOpened
+    | Argued
     | VoteClosed
+    | SelfCounted
     | Move
     | BonusCards
     | GameScored

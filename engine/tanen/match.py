@@ -65,6 +65,8 @@ def _deal(state: State, events: Events) -> State:
         piles=(0,) * seats,
         turn=dealer,
         stopping=state.stopping,
+        voted_in=state.voted_in,
+        is_self_counted=state.is_self_counted,
     )
 
 
@@ -133,6 +135,6 @@ def outcome(state: State) -> Outcome | None:
         scores=state.totals,
         reason=reason,
         games=state.game,
-        rated=not state.rules.honour,
+        rated=not (state.rules.honour or state.is_self_counted),
         feats=tuple(feat for feat in state.best_words if feat is not None),
     )

@@ -5,6 +5,7 @@ from typing import Literal
 from engine.game import Event, Feat, Record
 from engine.options import HouseRule, Options, switch
 from engine.tanen.facts import Fact, GameScored, Move
+from engine.voting import VotedWords
 
 ONE_GAME = 0
 """The target score of a match that is a single game."""
@@ -53,10 +54,19 @@ class Doubt(Record, frozen=True):
     reading: str
     reason: str = ""
     """Why there is a vote, as in `VoteOpened`. Empty until there is one."""
+    written: str = ""
+    """The dictionary's spelling, if the word is unfamiliar."""
+    objector: int | None = None
+    argument: str = ""
+    silent: tuple[int, ...] = ()
+    """The seats whose time to vote ran out."""
+    onlookers: tuple[bool, ...] = ()
+    is_appeal: bool = False
+    """A lone speaker has asked the onlookers, and waits for the first to answer."""
 
 
 class State(Record, frozen=True):
-    """Tuples have one entry for each seat, except `history`, `used` and `voted_down`."""
+    """Tuples have one entry for each seat, except those of moves and words."""
 
     rules: Rules
     seed: bytes
@@ -96,6 +106,20 @@ class State(Record, frozen=True):
     result: GameScored | None = None
     stopping: bool = False
     """The table agreed to stop, so the match ends as soon as it has a sole leader."""
+    voted_in: VotedWords = ()
+    is_self_counted: bool = False
+
+
+def voters(humans: tuple[bool, ...], speaker: int) -> list[int]:
+    return [seat for seat, human in enumerate(humans) if human and seat != speaker]
+
+
+def _yet_to_vote(state: State, word: Doubt) -> tuple[int, ...]:
+    seats = [seat for seat in voters(state.humans, state.turn) if state.answers[seat] is None]
+    is_alone = state.humans[state.turn] and sum(state.humans) == 1
+    if word.is_appeal and is_alone and not word.onlookers:
+        seats = [state.turn]
+    return tuple([seat for seat in seats if seat not in word.silent])
 
 
 def waiting(state: State) -> tuple[int, ...]:
@@ -105,6 +129,8 @@ def waiting(state: State) -> tuple[int, ...]:
         return (state.turn,)
     if phase == "over":
         return ()
+    if phase == "vote" and state.doubt:
+        return _yet_to_vote(state, state.doubt)
     everyone = phase == "keep"
     return tuple(
         [

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from engine.game import Prompt, Refusal, Step, with_entry
-from engine.kana import sound_key
+from engine.game import Prompt, Refusal, Step, public, with_entry
 from engine.options import SLOW_SECONDS
 from engine.tanen import cards, doubt, match, shiritori, turns
-from engine.tanen.actions import Action, Allow, Keep, Next, Object, Pass, Say, Vote
-from engine.tanen.facts import Fact
+from engine.tanen.actions import Abstain, Action, Allow, Argue, Keep, Next, Object, Pass, Say, Vote
+from engine.tanen.facts import Fact, SelfCounted
 from engine.tanen.model import Doubt, Events, Phase, State, waiting
+from engine.voting import Appeal, with_onlooker
 from engine.words.verdict import Verdict
 
 LEAST_KEEP_SECONDS = 30
@@ -27,6 +27,10 @@ REFUSALS = (
     "already_answered",
     "own_word",
     "not_asked",
+    # An argument.
+    "already_argued",
+    "no_argument",
+    "text_too_long",
     # Keeping, with the details `count`.
     "keep_count",
     "not_in_hand",
@@ -49,6 +53,8 @@ _PHASE_OF: dict[type[Action], Phase] = {
     Object: "object",
     Allow: "object",
     Vote: "vote",
+    Abstain: "vote",
+    Argue: "vote",
     Next: "next",
 }
 _WHY_NOBODY_SPEAKS = {
@@ -59,7 +65,7 @@ _WHY_NOBODY_SPEAKS = {
 }
 _OPTIONAL: dict[Phase, tuple[int, Action]] = {
     "object": (OBJECTION_SECONDS, Allow()),
-    "vote": (VOTE_SECONDS, Vote(yes=True)),
+    "vote": (VOTE_SECONDS, Abstain()),
     "next": (BREAK_SECONDS, Next()),
 }
 _SLOW_FRACTIONS: dict[Phase, int] = {"object": 3, "vote": 2, "next": 1}
@@ -84,12 +90,22 @@ def prompts(state: State) -> tuple[Prompt[Action], ...]:
             seconds, default = _OPTIONAL[phase]
             if state.rules.turn_seconds >= SLOW_SECONDS:
                 seconds = state.rules.turn_seconds // _SLOW_FRACTIONS[phase]
-            asked.append(Prompt(seat, state.prompt_id, phase, seconds, default, required=False))
+            # An argument starts the voters' clocks afresh.
+            kind = "argued" if state.doubt and state.doubt.argument else phase
+            asked.append(Prompt(seat, state.prompt_id, kind, seconds, default, required=False))
     return tuple(asked)
 
 
+def _may_act(state: State, seat: int, action: Action) -> bool:
+    if isinstance(action, Argue):
+        return seat == state.turn
+    if isinstance(action, Vote) and seat >= len(state.humans):
+        return doubt.is_open_to_onlookers(state)
+    return seat in waiting(state) and not (isinstance(action, Vote) and seat == state.turn)
+
+
 def apply(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
-    if _PHASE_OF[type(action)] != state.phase or seat not in waiting(state):
+    if _PHASE_OF[type(action)] != state.phase or not _may_act(state, seat, action):
         return Refusal(_why_not_now(state, seat, _PHASE_OF[type(action)]))
     events: Events = []
     after = _act(state, seat, action, events)
@@ -125,7 +141,7 @@ def _why_not_now(state: State, seat: int, wanted: Phase) -> str:
 def _act(state: State, seat: int, action: Action, events: Events) -> State | Refusal:
     match action:
         case Say():
-            return _say(state, action.verdict, events)
+            return _say(state, action.verdict, action.appeal, events)
         case Keep():
             return _keep(state, seat, action.cards, events)
         case Pass():
@@ -135,10 +151,27 @@ def _act(state: State, seat: int, action: Action, events: Events) -> State | Ref
             return doubt.open_vote(state, replace(state.doubt, reason="objection"), seat, events)
         case Allow():
             return doubt.settle_doubt(_answer(state, seat, True), events)
-        case Vote():
-            return doubt.settle_doubt(_answer(state, seat, action.yes), events)
+        case Vote() | Abstain() | Argue():
+            assert state.doubt is not None
+            return _in_vote(state, state.doubt, seat, action, events)
         case Next():
             return match.settle_break(_answer(state, seat, action.stop), events)
+
+
+def _in_vote(
+    state: State, word: Doubt, seat: int, action: Vote | Abstain | Argue, events: Events
+) -> State | Refusal:
+    if isinstance(action, Argue):
+        return doubt.argue(state, word, action.argument, events)
+    if isinstance(action, Abstain):
+        state = replace(state, doubt=replace(word, silent=(*word.silent, seat)))
+    elif seat < len(state.humans):
+        state = _answer(state, seat, action.yes)
+    elif onlookers := with_onlooker(word.onlookers, seat - len(state.humans), action.yes):
+        state = replace(state, doubt=replace(word, onlookers=onlookers))
+    else:
+        return Refusal("not_asked")
+    return doubt.settle_doubt(state, events)
 
 
 def _answer(state: State, seat: int, answer: bool) -> State:
@@ -154,22 +187,20 @@ def _keep(state: State, seat: int, chosen: str, events: Events) -> State | Refus
     return turns.keep(state, seat, cards.in_order(chosen), events)
 
 
-def _say(state: State, verdict: Verdict, events: Events) -> State | Refusal:
-    if refusal := shiritori.check(verdict, state.kana):
+def _say(state: State, verdict: Verdict, appeal: Appeal, events: Events) -> State | Refusal:
+    if refusal := doubt.word_fault(state, verdict):
         return refusal
     spelling, reading = verdict.spelling or verdict.reading, verdict.reading
-    key = sound_key(reading)
-    if key in state.used:
-        return shiritori.refuse_word("repeated_word", verdict, state.kana)
-    if key in state.voted_down:
-        return shiritori.refuse_word("voted_down", verdict, state.kana)
-
-    if sum(state.humans) < 2:
-        if verdict.decision == "vote" and not state.rules.honour:
-            return shiritori.refuse_word("nobody_to_vote", verdict, state.kana)
-    elif verdict.decision == "vote":
-        word = Doubt(spelling, reading, verdict.reason or "doubtful")
+    written = "" if verdict.familiar else verdict.written
+    is_alone, is_stuck = sum(state.humans) < 2, doubt.lacks_voters(state, verdict)
+    if is_stuck and not appeal:
+        return shiritori.refuse_word("nobody_to_vote", verdict, state.kana)
+    if is_stuck and appeal == "count":
+        events.append(public(SelfCounted(state.turn, spelling)))
+        state = replace(state, is_self_counted=True)
+    elif verdict.decision == "vote" and (is_stuck or not is_alone):
+        word = Doubt(spelling, reading, verdict.reason or "doubtful", written, is_appeal=is_stuck)
         return doubt.open_vote(state, word, None, events)
-    elif state.rules.object_to_any or not verdict.familiar:
-        return doubt.offer(state, Doubt(spelling, reading), events)
-    return turns.play_word(state, spelling, reading, events)
+    elif not is_alone and (state.rules.object_to_any or not verdict.familiar):
+        return doubt.offer(state, Doubt(spelling, reading, written=written), events)
+    return turns.play_word(state, spelling, reading, events, written)

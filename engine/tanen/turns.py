@@ -28,7 +28,9 @@ def keep(state: State, seat: int, kept: str, events: Events) -> State:
     return _begin_turn(replace(state, deck=deck[1:], face_up=deck[0], kana=deck[0]), state.dealer)
 
 
-def play_word(state: State, spelling: str, reading: str, events: Events) -> State:
+def play_word(
+    state: State, spelling: str, reading: str, events: Events, written: str = ""
+) -> State:
     """Hand the speaker every card that the word names."""
     seat = state.turn
     lost = cards.hit_by(reading, state.hands)
@@ -36,7 +38,7 @@ def play_word(state: State, spelling: str, reading: str, events: Events) -> Stat
     won = "".join(lost)
     pile = state.piles[seat] + len(won)
     following = kana.next_kana(reading, skip_long=state.rules.skip_long)
-    played = WordPlayed(seat, spelling, reading, tuple(lost), pile, following)
+    played = WordPlayed(seat, spelling, reading, tuple(lost), pile, following, written)
     events.append(public(played))
     state = replace(
         state,

@@ -5,6 +5,7 @@ from msgspec import Struct
 from engine.tanen import cards
 from engine.tanen.facts import GameScored, Move
 from engine.tanen.model import Doubt, Phase, Rules, State, waiting
+from engine.voting import VotedWords
 
 
 class View(Struct, frozen=True):
@@ -42,6 +43,7 @@ class View(Struct, frozen=True):
     doubt: Doubt | None
     result: GameScored | None
     """The score of the game just ended, until the next is dealt."""
+    voted_in: VotedWords = ()
 
     @property
     def keep_count(self) -> int:
@@ -74,4 +76,5 @@ def view_of(state: State, seat: int | None) -> View:
         state.lost_votes,
         state.doubt,
         state.result,
+        state.voted_in,
     )

@@ -73,8 +73,34 @@ async def test_a_vote_on_a_word(tmp_path, language):
         await phone.assert_fits(club.panel(speaker))
         await say(club, speaker, (await club.match(table_id)).state.kana + "ぬへもら")
         assert sum(bool(controls(club.panel(person), "yes")) for person in people) == 2
+        argue = await club.press(
+            speaker, club.panel(speaker), control(club.panel(speaker), "argue")
+        )
+        await club.submit(speaker, argue, "うちの地元では、みんなふつうに使っている言葉です")
         for person in people:
             await phone.assert_fits(club.panel(person))
+        voter = next(person for person in people if person is not speaker)
+        await club.press(voter, club.panel(voter), control(club.panel(voter), "yes"))
+        for person in people:
+            await phone.assert_fits(club.panel(person))
+
+
+async def test_a_lone_players_way_on(tmp_path, language):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        table_id = await club.table("tanen", [club.fox], cpus=5)
+        await until_a_person_speaks(club, table_id, [club.fox])
+        await say(club, club.fox, (await club.match(table_id)).state.kana + "ぬへもら")
+        assert controls(club.panel(club.fox), "count")
+        await phone.assert_fits(club.panel(club.fox))
+        await club.confirm(club.fox, "leave")
+
+        table = await Seated.at(club, {0: THEMED}, humans=1, themes=("甘い", "高い"))
+        await table.type(0, THEMED)
+        await table.tap(0, "tsumo")
+        await table.pick(0, "themed", 1, 3)
+        await phone.assert_fits(table.panel(0), ordinary=False)
+        await table.tap(0, "ask")
+        await phone.assert_fits(table.panel(0))
 
 
 @pytest.mark.parametrize("guided", [False, True])

@@ -67,7 +67,7 @@ def test_somebody_is_prompted_until_there_is_an_outcome(game, seats, preset):
         assert all(feat.seat in range(seats) for feat in outcome.feats)
 
 
-OTHER_CLOCKS = {"declaring": "turn", "useless_draw": "turn"}
+OTHER_CLOCKS = {"declaring": "turn", "useless_draw": "turn", "argued": "vote"}
 """Kinds that only put a question on another clock."""
 
 

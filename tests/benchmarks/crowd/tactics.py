@@ -95,7 +95,7 @@ def mahjong(panel, rng, whim):
     if "call" in offered and "type_call" not in offered and rng.random() < whim / 3:
         return Step(offered["call"][0], "Reserve")
     answers = {"pass": "Pass", "accept": "Vote", "next_hand": "Next"}
-    return _plain(offered, rng, **answers, **({"reject": "Vote"} if whim else {}))
+    return _plain(offered, rng, **answers, **({"reject": "Vote", "refuse": "Vote"} if whim else {}))
 
 
 def _detail(draft):

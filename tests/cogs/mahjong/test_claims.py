@@ -47,7 +47,7 @@ async def test_an_unknown_word_is_called_by_vote_and_can_be_remembered(club):
     await table.type(1, "ぬへもら")
     await table.all_tap("pass")
     for voter in (club.fox, club.cat):
-        await club.press(voter, club.channel.messages[-1], "Accept all")
+        await club.press(voter, club.channel.messages[-1], "Accept")
     assert (await table.state()).seats[1].open_words
     assert club.fox.find(club.channel, "Remember ぬへもら")
 

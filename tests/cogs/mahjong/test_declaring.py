@@ -39,8 +39,7 @@ async def test_a_lone_player_wins_by_the_theme_list(club):
     assert "⭐ Theme: ひかり" in table.panel(0).text
     await table.tap(0, "tsumo")
     await table.pick(0, "themed", 0, LIGHT)
-    assert "❌ りんご fits a theme (does not count" in table.panel(0).text
-    assert not table.offers(0, "connect")
+    assert "❌ りんご fits a theme (not on the theme's list)" in table.panel(0).text
     await table.tap(0, "declare")
     for text in (club.public_text(), table.dm_text(0)):
         assert "Theme 2 + Tsumo 1 = **3**" in text
@@ -65,8 +64,8 @@ async def test_a_partly_lost_ballot_wins_on_what_survives(club):
         await table.pick(seat, "reject", *doubted)
     result = club.public_text()
     assert "Theme 2 + Connection 6 + Tsumo 1 = **9**" in result
-    assert "❌ たぬき fits a theme (1 to 2)" in result
-    assert "⭕ Connection\\: @\u200beveryone \\*\\*saw\\*\\* them (3 to 0)" in result
+    assert "❌ たぬき fits a theme (1 for, 2 against)" in result
+    assert "⭕ Connection\\: @\u200beveryone \\*\\*saw\\*\\* them (3 for, 0 against)" in result
     assert not any(message.pinged for message in club.channel.messages)
 
 
@@ -103,6 +102,7 @@ async def test_riichi_keeps_its_ticks_and_wins_with_ippatsu(club):
     assert table.offers(0, "discard") == ["え"]
     await table.tap(0, "tsumo")
     await table.tap(0, "declare")
+    await table.tap(1, "accept")
     await club.wait(31)
     assert "Theme 4 + Riichi 1 + Ippatsu 1 + Tsumo 1 = **7**" in club.public_text()
 

@@ -72,22 +72,23 @@ async def test_a_lost_vote_gives_the_speaker_back_the_time_that_was_left(club, t
     for voter in voters:
         post = club.panel(voter, club.channel)
         await club.press(voter, post, control(post, "no"))
-    assert "voted down, 1 to 2" in club.public_text()
+    assert "voted down (0 for, 2 against)" in club.public_text()
     await club.wait(9)
     assert controls(club.panel(speaker), "say")
     await club.wait(2)
     assert f"{speaker.name} ran out of time" in club.public_text()
 
 
-async def test_silence_passes_a_vote_and_is_no_missed_turn(club, turn):
+async def test_silence_passes_no_unknown_word_and_is_no_missed_turn(club, turn):
     table_id, speaker, _ = turn
     word = (await club.match(table_id)).state.kana + NONSENSE
     await say(club, speaker, word)
     await club.wait(16)
     match = await club.match(table_id)
-    assert match.state.history[0].reading == word
+    assert not match.state.history and controls(club.panel(speaker), "say")
+    assert f"Nobody voted on {word}" in club.public_text()
     assert [player.misses for player in match.table.players] == [0, 0, 0]
-    assert any(word in button["label"] for button in club.channel.messages[-1].buttons)
+    assert not any(word in button["label"] for button in club.channel.messages[-1].buttons)
 
 
 async def test_a_hint_is_private_and_unrates_the_match(club, turn):

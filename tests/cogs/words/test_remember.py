@@ -17,7 +17,8 @@ async def voted(club):
     speaker = await until_a_person_speaks(club, table_id, people)
     word = (await club.match(table_id)).state.kana + "ぬぺもぎょ"
     await say(club, speaker, word)
-    await club.wait(16)
+    voter = next(person for person in people if person is not speaker)
+    await club.press(voter, club.panel(voter), "Allow")
     post = club.channel.messages[-1]
     button = next(b["custom_id"] for b in post.buttons if b["custom_id"].startswith("remember:"))
     return SimpleNamespace(word=word, post=post, button=button, table_id=table_id)
@@ -49,6 +50,29 @@ async def test_spectators_strangers_and_altered_ids_change_nothing(club, voted):
     guild, stranger = elsewhere(club)
     theirs = await answer(club, stranger, "word", guild.channel, word="ねこ")
     assert "not valid" in (await clicked(club, stranger, theirs, voted.button)).text
-    for rest in ("", "x:1", *(f"{voted.table_id}:{seq}" for seq in (1, -1, "", "x", 10**30))):
+    for rest in (
+        "",
+        "x:1",
+        *(f"{voted.table_id}:{seq}" for seq in (1, -1, "", "x", 10**30, "w1", "w-1")),
+    ):
         assert "not valid" in (await clicked(club, club.owl, voted.post, f"remember:{rest}")).text
     assert await stored(club) == {}
+
+
+async def test_a_button_of_the_first_release_still_names_its_word(club, voted):
+    seq = (await club.match(voted.table_id)).table.seq
+    await clicked(club, club.owl, voted.post, f"remember:{voted.table_id}:{seq}")
+    assert await stored(club) == {sound_key(voted.word): True}
+
+
+async def test_every_word_voted_in_is_offered_in_the_dm_during_play(club, voted):
+    people = [club.owl, club.cat, club.elk]
+    state = (await club.match(voted.table_id)).state
+    second, voter = state.kana + "ぺぬもぎょ", people[state.turn - 1]
+    await say(club, people[state.turn], second)
+    await club.press(voter, club.panel(voter), "Allow")
+    waiting = people[state.turn]
+    menu = (await club.press(waiting, club.panel(waiting), "Remember words (2)")).message
+    assert [option["label"] for option in menu.controls[0]["options"]] == [second, voted.word]
+    await club.select(waiting, menu, "0", "1")
+    assert await stored(club) == {sound_key(voted.word): True, sound_key(second): True}

@@ -3,8 +3,10 @@
 from msgspec.structs import replace
 
 from engine.mahjong.actions import (
+    Argue,
     Arrange,
     Call,
+    CountIt,
     Discard,
     Pass,
     ProveTenpai,
@@ -75,9 +77,8 @@ def _made_up_declaration(tiles, rng):
         reading, tiles = "".join(sorted(tiles[:size], key="ー".__eq__)), tiles[size:]
         words.append(word(reading + rng.choice(["", "", "?", "!"])))
     ticked = tuple(index for index in range(len(words)) if rng.below(2))
-    return Declaration(
-        tuple(words), ticked, ticked[: 2 * rng.below(2)], rng.choice(["", "all rhyme"])
-    )
+    connection, appeal = rng.choice(["", "all rhyme"]), rng.choice(["", "count", "ask"])
+    return Declaration(tuple(words), ticked, ticked[: 2 * rng.below(2)], connection, appeal)
 
 
 def human_action(state, seat, rng):
@@ -109,6 +110,8 @@ def human_action(state, seat, rng):
             return ProveTenpai(_made_up_declaration(tiles + rng.choice(KINDS), rng))
         case "claim" | "typing" | "tenpai":
             return Pass()
+        case "appeal":
+            return rng.choice([CountIt(), Pass(), Argue("it is real")])
         case "vote":
             return Vote(tuple(i for i in range(len(view.ballot.lines)) if rng.below(2)))
     return None
@@ -122,8 +125,8 @@ def word(text):
     return Verdict("accept", None, reading, reading, familiar=not text.endswith("!"))
 
 
-def declare(text, themed=(), conversation=(), connection=""):
-    return Declaration(tuple(map(word, text.split())), themed, conversation, connection)
+def declare(text, themed=(), conversation=(), connection="", appeal=""):
+    return Declaration(tuple(map(word, text.split())), themed, conversation, connection, appeal)
 
 
 def win(text, **yaku):

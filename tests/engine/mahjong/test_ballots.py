@@ -1,7 +1,8 @@
 import pytest
 
-from engine.mahjong.actions import Discard, Reserve, Vote
-from engine.mahjong.facts import BallotOpened, ClaimLost
+from engine.mahjong.actions import Argue, CountIt, Discard, Pass, Reserve, Vote
+from engine.mahjong.facts import BallotOpened, ClaimLost, SelfCounted
+from engine.mahjong.game import GAME
 from tests.engine.mahjong.support import Match, position, win
 
 LIGHT = "りんご しじみ ひかり たぬき おと"
@@ -36,7 +37,7 @@ def test_one_ballot_has_a_line_for_each_question():
     assert (match.asked, match.prompt(1).seconds) == (dict.fromkeys((1, 2, 3), "vote"), 30)
     assert match.refusal(0, Vote()).code == "not_now"
     assert match.refusal(1, Vote((6,))).code == "no_such_line"
-    assert match.time_out().state.result.score.points == 15
+    assert match.play(1, Vote()).time_out().state.result.score.points == 15
 
 
 @pytest.mark.parametrize(
@@ -119,3 +120,81 @@ def test_when_the_last_voter_leaves_the_lists_decide():
 def test_a_player_who_returns_gets_a_vote():
     match = declared(win(LIGHT, themed=(0,)), humans=(0, 1)).hand_over(2, human=True)
     assert match.play(1, Vote((0,))).asked == {2: "vote"}
+
+
+def test_silence_passes_only_what_the_dictionary_or_a_list_backs():
+    action = win(
+        "りんご! しじみ ひかり たぬき おと", themed=(1, 2), conversation=(0, 1), connection="和"
+    )
+    result = declared(action).time_out().state.result
+    assert [tally.passed for tally in result.tallies] == [True, False, True, False, False]
+    assert dict(result.score.yaku) == {"theme": 2, "tsumo": 1}
+
+
+def test_a_ballot_that_nobody_answers_costs_nothing():
+    before = position({0: TOMATO})
+    match = Match(before)
+    for _ in range(3):
+        match.play(0, win(TOMATO + "?")).time_out()
+        assert (match.asked, match.state.seats) == ({0: "turn"}, before.seats)
+    assert (len(match.facts(ClaimLost)), match.state.voted_in) == (3, ())
+
+
+@pytest.mark.parametrize(("votes", "wins"), [("y", True), ("n", False), ("yn", True)])
+def test_an_unknown_word_needs_a_yes_and_half_of_those_who_voted(votes, wins):
+    match = declared(win(TOMATO + "?"), TOMATO)
+    for seat, vote in enumerate(votes, 1):
+        match.play(seat, Vote(() if vote == "y" else (0,)))
+    state = match.time_out().state
+    assert (bool(state.result), state.seats[0].lost_votes) == (wins, not wins)
+    assert state.voted_in == (("いえ", "いえ"),) * wins
+
+
+def test_a_word_is_voted_in_even_if_its_claim_is_lost():
+    match = reject(declared(win("りんご? しじみ ひかり たぬき おと", themed=(1,))), 1)
+    assert match.facts(ClaimLost) and match.state.voted_in == (("りんご", "りんご"),)
+
+
+def test_onlookers_vote_only_where_fewer_than_two_others_are_seated():
+    action = win(TOMATO + "?")
+    assert declared(action, TOMATO, humans=range(3)).refusal(4, Vote()).code == "not_now"
+    ballot = declared(action, TOMATO, humans=range(2)).state
+    assert Match(ballot).refusal(5, Vote()).code == "not_now"
+    assert Match(ballot).refusal(4, Pass()).code == "not_now"
+    assert Match(ballot).play(4, Vote()).state.result.winner == 0
+    [tally] = (
+        Match(ballot).play(4, Vote((0,))).play(4, Vote((0,))).play(1, Vote()).state.result.tallies
+    )
+    assert (tally.agreed, tally.objected) == ((1,), (4,))
+
+
+def test_the_claimant_has_one_line():
+    match = declared(win(LIGHT, themed=(0,)))
+    assert match.refusal(1, Argue("no")).code == "not_now"
+    assert match.play(0, Argue("they fall fast")).view(None).argument == "they fall fast"
+    assert match.prompt(1).kind == "argued"
+    assert match.refusal(0, Argue("really")).code == "already_argued"
+
+
+def test_counting_unrates_a_match_only_if_it_was_needed():
+    needed = declared(win(LIGHT, themed=(0,), appeal="count"), humans=(0,), preset="quick")
+    needless = declared(win(LIGHT, themed=(2,), appeal="count"), humans=(0,), preset="quick")
+    assert needed.facts(SelfCounted) and not GAME.outcome(needed.state).rated
+    assert not needless.facts(SelfCounted) and GAME.outcome(needless.state).rated
+
+
+def test_nobody_can_count_a_claim_that_others_could_vote_on():
+    match = declared(win(LIGHT, themed=(0,), appeal="count"), humans=(0, 1))
+    assert match.refusal(0, CountIt()).code == "not_now"
+    assert match.time_out().facts(ClaimLost) and not match.state.is_self_counted
+
+
+@pytest.mark.parametrize("mark", "?!")
+def test_a_lone_player_may_ask_the_onlookers(mark):
+    asking = declared(win(TOMATO + mark, appeal="ask"), TOMATO, humans=(0,), preset="quick").state
+    assert Match(asking).refusal(0, Vote()).code == "not_now"
+    assert GAME.outcome(Match(asking).play(4, Vote()).state).rated
+    assert not GAME.outcome(Match(asking).play(0, CountIt()).state).rated
+    assert Match(asking).play(4, Vote((0,))).state.seats[0].lost_votes == 1
+    for match in (Match(asking).time_out(), Match(asking).hand_over(0)):
+        assert (match.asked, match.state.seats[0].lost_votes) == ({0: "turn"}, 0)

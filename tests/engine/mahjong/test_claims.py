@@ -175,7 +175,8 @@ def test_the_last_discard_can_be_won_on_but_not_called():
 def test_an_unknown_call_is_voted_on_and_if_it_fails_the_next_claimant_is_heard():
     match = offered().play(1, call("えぴ?")).play(3, call("えほん")).time_out()
     assert match.asked == {0: "vote", 2: "vote", 3: "vote"}
-    assert Match(match.state).time_out().asked == {1: "turn"}
+    assert Match(match.state).play(0, Vote()).time_out().asked == {1: "turn"}
+    assert not Match(match.state).time_out().state.seats[1].call_paused
     assert match.play(0, Vote((0,))).play(2, Vote((0,))).asked == {3: "turn"}
     assert match.play(3, Discard("さ")).refusal(1, Reserve("call")).code == "calls_paused"
     assert match.until(1, "turn").view(1).call_bar is None
@@ -184,6 +185,7 @@ def test_an_unknown_call_is_voted_on_and_if_it_fails_the_next_claimant_is_heard(
 def test_a_rare_call_needs_no_vote_and_a_lone_player_cannot_call_an_unknown_word():
     assert offered().play(1, call("えぴ!")).time_out().asked == {1: "turn"}
     assert offered(humans=(1,)).refusal(1, call("えぴ?")).code == "nobody_to_vote"
+    assert offered(humans=(1,)).refusal(1, call("えぴ!")).code == "rare_short_word"
 
 
 def opened_chain(**options):

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.game import Refusal
-from engine.mahjong.actions import Discard, Win
+from engine.mahjong.actions import Discard, Vote, Win
 from engine.mahjong.checks import preview
 from engine.mahjong.facts import BallotOpened
 from engine.mahjong.model import Declaration
@@ -93,7 +93,7 @@ def test_a_time_out_discards_the_drawn_tile_even_from_a_winning_hand():
 def test_the_preview_is_the_result_if_every_vote_passes():
     match, action = holding(LIGHT), win(LIGHT, themed=(2, 4, 4), connection="日本語")
     seen = preview(match.view(0), action)
-    result = match.play(0, action).time_out().state.result
+    result = match.play(0, action).play(1, Vote()).time_out().state.result
     assert seen.needs_ballot
     assert dict(seen.score.yaku) == {"theme": 4, "connection": 6, "tsumo": 1}
     assert (seen.score, seen.payments) == (result.score, result.payments)
@@ -120,14 +120,15 @@ def test_a_word_on_both_lists_counts_once():
     assert dict(result.score.yaku)["theme"] == 2
 
 
-def test_alone_a_rare_word_passes_and_an_unknown_one_does_not():
+def test_alone_a_rare_word_passes_unless_it_has_two_tiles_and_an_unknown_one_does_not():
     match = holding(TOMATO, humans=(0,))
     assert match.refusal(0, win(TOMATO + "?")) == Refusal("nobody_to_vote", {"word": "いえ"})
-    assert match.play(0, win(TOMATO + "!")).state.result.winner == 0
+    assert match.refusal(0, win(TOMATO + "!")) == Refusal("rare_short_word", {"word": "いえ"})
+    assert match.play(0, win(TOMATO.replace("み", "み!"))).state.result.winner == 0
 
 
 def test_honour_mode_passes_a_lone_players_claims_but_not_a_cpus():
-    action = win(LIGHT + "?", themed=(0,), connection="日本語")
+    action = win(LIGHT.replace("み", "み?"), themed=(0,), connection="日本語")
     result = holding(LIGHT, humans=(0,), honour=True).play(0, action).state.result
     assert dict(result.score.yaku) == {"theme": 2, "connection": 6, "tsumo": 1}
     assert holding(LIGHT, humans=(1,), honour=True).refusal(0, action).code == "nobody_to_vote"

@@ -135,7 +135,8 @@ def test_a_dealer_who_proves_tenpai_stays_and_nobody_pays():
 
 def test_a_proof_of_tenpai_is_voted_on_like_a_win():
     match = exhausted().play(0, ProveTenpai(declare(TOMATO + "?")))
-    assert Match(match.state).time_out().state.result.sequel == "repeat"
+    assert Match(match.state).play(1, Vote()).time_out().state.result.sequel == "repeat"
+    assert Match(match.state).time_out().asked == {0: "tenpai"}
     assert next_deal(match.play(1, Vote((0,))).play(2, Vote((0,)))) == (1, 1, 0)
 
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from engine.options import Options
 from engine.rng import derive_seed
 from engine.tanen import cards
-from engine.tanen.actions import Allow, Next, Object, Say, Vote
+from engine.tanen.actions import Abstain, Allow, Argue, Next, Object, Say, Vote
 from engine.tanen.game import GAME
 from engine.words.verdict import Verdict
 from tests.engine.driving import Driver
@@ -42,20 +42,21 @@ def human_action(state, seat, rng):
     match state.phase:
         case "speak":
             reading = state.kana + "".join(rng.sample(cards.DECK, 1 + rng.below(4)))
-            return rng.choice([say(reading), say(reading, familiar=False), say(reading, "vote")])
+            doubtful = say(reading, "vote", appeal=rng.choice(["", "count", "ask"]))
+            return rng.choice([say(reading), say(reading, familiar=False), doubtful])
         case "object":
             return rng.choice([Object(), Allow()])
         case "vote":
-            return Vote(yes=rng.below(2) == 0)
+            return rng.choice([Vote(yes=True), Vote(yes=False), Abstain(), Argue("it is real")])
         case "next":
             return Next(stop=rng.below(3) == 0)
     return None
 
 
-def say(reading, decision="accept", *, familiar=True, spelling="", reason=None):
+def say(reading, decision="accept", *, familiar=True, spelling="", reason=None, appeal=""):
     if decision == "vote":
         reason, familiar = reason or "unknown", False
-    return Say(Verdict(decision, reason, spelling or reading, reading, familiar=familiar))
+    return Say(Verdict(decision, reason, spelling or reading, reading, familiar=familiar), appeal)
 
 
 def new_match(seats=4, *, humans=None, preset="full", seed=0, extras=None, **rules):

@@ -2,8 +2,15 @@
 
 import pytest
 
-from engine.tanen.actions import Allow, Object, Pass, Vote
-from engine.tanen.facts import TurnSkipped, VoteClosed, VoteOpened, WordOffered, WordPlayed
+from engine.tanen.actions import Abstain, Allow, Argue, Next, Object, Pass, Vote
+from engine.tanen.facts import (
+    SelfCounted,
+    TurnSkipped,
+    VoteClosed,
+    VoteOpened,
+    WordOffered,
+    WordPlayed,
+)
 from engine.tanen.game import GAME
 from tests.engine.tanen.support import Match, position, say
 
@@ -76,8 +83,95 @@ def test_a_vote_needs_more_than_half_and_closes_once_certain(humans, ballots, pa
     assert match.state.taken[0] == ("か" if passed else "")
 
 
-def test_silence_is_yes():
-    assert kinds(voting().play(1, NO).time_out()) == [VoteClosed, WordPlayed]
+def objected(humans):
+    match = Match(position(SIX_HANDS, humans=humans)).play(0, say("ねかま", familiar=False))
+    return match.play(1, Object())
+
+
+def test_a_vote_that_nobody_answers_fails_and_costs_nothing():
+    match = voting()
+    for _ in range(3):
+        assert match.time_out().facts == [VoteClosed(0, "ねかま", "ねかま", False, 1, 0, 3)]
+        assert GAME.prompts(match.state) == GAME.prompts(position(SIX_HANDS))
+        match.play(0, say("ねかま", "vote"))
+    assert match.state.voted_in == ()
+
+
+@pytest.mark.parametrize(
+    ("ballots", "passed"), [("y", True), ("n", False), ("yn", True), ("ynn", False)]
+)
+def test_an_unknown_word_needs_a_yes_and_most_of_those_who_voted(ballots, passed):
+    match = voting(6)
+    for seat, ballot in enumerate(ballots, 1):
+        match.play(seat, Vote(yes=ballot == "y"))
+    assert match.time_out().facts[0].passed is passed
+    assert match.state.voted_in == (("ねかま", "ねかま"),) * passed
+    assert match.state.lost_votes == (not passed)
+
+
+def test_silence_is_yes_for_a_word_in_the_dictionary():
+    closed = objected(3).time_out().facts[0]
+    assert (closed.passed, closed.count) == (True, (0, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("then", "count"), [(Abstain(), (0, 1, 0)), (NO, (0, 1, 0)), (YES, (1, 0, 0))]
+)
+def test_an_objection_is_a_no_until_it_is_changed(then, count):
+    closed = objected(2).play(1, then).facts[0]
+    assert (closed.passed, closed.count) == (then == YES, count)
+
+
+def test_an_objection_that_is_seconded_needs_no_repeating():
+    assert objected(3).play(2, NO).facts[0].count == (0, 2, 0)
+
+
+def test_onlookers_vote_only_where_fewer_than_two_others_are_seated():
+    assert voting(3).refusal(6, YES) == "not_asked"
+    assert voting(2).refusal(7, YES) == "not_asked"
+    assert voting(2).refusal(6, Abstain()) == "not_asked"
+    assert kinds(voting(2).play(6, YES)) == [VoteClosed, WordPlayed]
+    assert voting(2).play(6, NO).play(6, NO).play(1, YES).facts[0].count == (1, 1, 0)
+    assert not voting(2).play(6, NO).play(7, NO).facts[0].passed
+
+
+def test_the_speaker_has_one_line_which_puts_the_voters_on_a_new_clock():
+    match = voting(2)
+    (before,) = GAME.prompts(match.state)
+    assert match.refusal(1, Argue("no")) == "not_asked"
+    assert match.refusal(0, Argue(" ")) == "no_argument"
+    assert match.refusal(0, Argue("x" * 81)) == "text_too_long"
+    (after,) = GAME.prompts(match.play(0, Argue("a cat's pot")).state)
+    assert (after.id, after.kind) == (before.id, "argued")
+    assert match.refusal(0, Argue("really")) == "already_argued"
+
+
+def test_a_lone_player_may_count_a_word_which_unrates_the_whole_match():
+    match = Match(position(humans=1)).play(0, say("ねかま", "vote", appeal="count"))
+    assert kinds(match) == [SelfCounted, WordPlayed]
+    assert match.state.voted_in == ()
+    while not match.outcome:
+        match.play(0, Next()) if match.state.phase == "next" else match.time_out()
+    assert match.outcome.games > 1 and not match.outcome.rated
+
+
+def test_counting_changes_nothing_where_it_is_not_needed_or_others_can_vote():
+    assert kinds(Match(position(humans=1)).play(0, say("ねこ", appeal="count"))) == [WordPlayed]
+    word = say("ねかま", "vote", appeal="count")
+    assert kinds(Match(position(humans=2)).play(0, word)) == [VoteOpened]
+    assert (
+        Match(position(humans=1)).refusal(0, say("ねかん", "vote", appeal="count")) == "ends_in_n"
+    )
+
+
+def test_a_lone_player_may_ask_the_onlookers_and_cannot_answer_for_them():
+    asking = Match(position(humans=1)).play(0, say("ねかま", "vote", appeal="ask")).state
+    assert Match(asking).refusal(0, YES) == "own_word"
+    passed = Match(asking).play(4, YES)
+    assert kinds(passed) == [VoteClosed, WordPlayed] and not passed.state.is_self_counted
+    assert Match(asking).play(4, NO).state.lost_votes == 1
+    for match in (Match(asking).play(0, Abstain()), Match(asking).hand_over(0)):
+        assert (match.asked, match.state.lost_votes) == ({0: "speak"}, 0)
 
 
 def test_after_a_lost_vote_the_same_prompt_returns_and_the_word_is_barred_for_the_game():
@@ -123,7 +217,8 @@ def test_a_pause_ends_when_the_last_human_who_could_object_leaves():
 
 
 def test_a_voter_who_leaves_abstains_but_a_cast_ballot_stands():
-    assert voting(2).hand_over(1).facts[0].passed
+    assert voting(2).hand_over(1).state.phase == "speak"
+    assert voting(4).play(1, YES).hand_over(1).time_out().facts[0].passed
     match = voting(3).play(1, NO).hand_over(1)
     assert match.asked == {2: "vote"}
     assert not match.hand_over(2).facts[0].passed
