@@ -43,12 +43,12 @@ class Opener:
         async with own, shared:
             yield
 
-    def _chosen_language(self, settings: ServerSettings) -> Language | None:
+    def chosen_language(self, settings: ServerSettings) -> Language | None:
         chosen = settings.language or self._services.config.play.language
         return None if chosen == "auto" else chosen
 
     def public_language(self, call: Call, settings: ServerSettings) -> Language:
-        return (self._chosen_language(settings) if call.guild_id else None) or call.language
+        return (self.chosen_language(settings) if call.guild_id else None) or call.language
 
     async def seat_for(self, call: Call) -> Player:
         """The caller as a player, if they may sit at one more table."""
@@ -76,7 +76,7 @@ class Opener:
             await prove_access(self._services.api, call, place)
         return settings
 
-    async def _with_bans(self, options: Options, guild_id: int) -> Options:
+    async def with_bans(self, options: Options, guild_id: int) -> Options:
         rulings = await words.rulings(self._services.database, guild_id)
         banned = tuple(sorted(key for key, allowed in rulings.items() if not allowed))
         extras = {key: value for key, value in options.extras.items() if key != "banned_words"}
@@ -100,8 +100,8 @@ class Opener:
         if earlier is not None:
             options = replace(earlier.options, extras=earlier.options.extras | options.extras)
         if presenter.uses_words:
-            options = await self._with_bans(options, place.guild_id)
-        chosen = self._chosen_language(settings) if place.guild_id else None
+            options = await self.with_bans(options, place.guild_id)
+        chosen = self.chosen_language(settings) if place.guild_id else None
         cpus = (player for player in earlier.players if player.level) if earlier else ()
         return Table(
             id=await self._new_id(call.user_id, place.guild_id),

@@ -265,7 +265,7 @@ class ChannelMessage(LiveMessage):
         if not message_id:
             with self.writing() as write:
                 nonce = f"{self.table_id}-{post.number}"
-                flags = SILENT if post.number else 0
+                flags = SILENT if post.number or self.owner.match.table.night else 0
                 message_id = await services.api.send(post.channel_id, latest, nonce, flags=flags)
                 # A repeated nonce returns the earlier message, as it was then.
                 write.screen = None if in_doubt else screen

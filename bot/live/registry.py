@@ -99,7 +99,8 @@ class LiveTables:
         )
         if is_starting and table.can_thread and not table.unlisted and live.channel.is_undecided:
             live.channel.decide_on_thread(
-                wanted=any(
+                wanted=bool(table.night)
+                or any(
                     other is not live and other.channel.takes_up_the_channel
                     for other in self.in_channel(table.channel_id)
                 )

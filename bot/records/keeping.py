@@ -22,8 +22,8 @@ def _marks(first: int, count: int) -> str:
 
 
 async def record_match(transaction: Transaction, table: Table, outcome: Outcome) -> None:
-    """Runs as a match finishes. A tagged table is left to the cog that opened it."""
-    if table.tag or not table.people:
+    """Runs as a match finishes. A puzzle has a board of its own."""
+    if table.is_puzzle or not table.people:
         return
     settings = await load_settings(transaction, table.guild_id)
     names = {player.user_id: player.name for player in table.people}

@@ -64,8 +64,8 @@ class Replay(NamedTuple):
 
 
 def unlocks_at(table: Table) -> float:
-    """A tagged table may be replayed from the epoch second that ends its tag, or else never."""
-    if not table.tag:
+    """A puzzle may be replayed from the epoch second that ends its tag, or else never."""
+    if not table.is_puzzle:
         return 0.0
     ending = table.tag.rpartition(":")[2]
     return float(ending) if ending.isdecimal() else float("inf")

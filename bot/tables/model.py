@@ -11,9 +11,10 @@ from engine.options import Options
 
 Status = Literal["lobby", "playing", "finished", "closed"]
 Cause = Literal["player", "cpu", "timeout", "table"]
-CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost"]
+CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost", "time_up"]
 
 NOTHING = Raw(b"null")
+NIGHT_TAG = "night"
 
 
 def is_draw(scores: Collection[int], places_of_those_who_stayed: Collection[int]) -> bool:
@@ -124,6 +125,16 @@ class Table(Record, frozen=True, kw_only=True):
     @property
     def has_started(self) -> bool:
         return self.state_version > 0
+
+    @property
+    def night(self) -> str:
+        """The id of the game night that this table is part of, if any."""
+        purpose, _, night_id = self.tag.partition(":")
+        return night_id if purpose == NIGHT_TAG else ""
+
+    @property
+    def is_puzzle(self) -> bool:
+        return bool(self.tag) and not self.night
 
     @property
     def is_deserted(self) -> bool:

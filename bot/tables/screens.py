@@ -112,7 +112,14 @@ def _closed(table: Table, scene: Scene) -> Screen:
     text = scene.text
     card = Card(title=thread_title(table, text), text=text(f"closed.{table.close_reason}"))
     replay = Button(text("button.replay"), f"replay:{table.id}:0")
-    return Screen(cards=(card,), rows=((replay,),) if table.has_started and not table.tag else ())
+    row = (_next_button(table, text), replay) if table.night else (replay,)
+    return Screen(cards=(card,), rows=(row,) if table.has_started and not table.is_puzzle else ())
+
+
+def _next_button(table: Table, text: Text) -> Button:
+    if table.night:
+        return Button(text("button.standings"), f"standings:{table.night}", "primary")
+    return Button(text("button.rematch"), table_control(table.id, "rematch"), "success")
 
 
 def _asleep(table: Table, scene: Scene) -> Card:
@@ -151,10 +158,10 @@ def _remember_button(presenter: AnyPresenter, match: Match, scene: Scene) -> tup
 
 def _ending_row(presenter: AnyPresenter, match: Match, scene: Scene) -> Row:
     table, text = match.table, scene.text
-    if table.tag:
+    if table.is_puzzle:
         return (Button(text("button.puzzle"), f"tagged:{table.id}", "primary"),)
     return (
-        Button(text("button.rematch"), table_control(table.id, "rematch"), "success"),
+        _next_button(table, text),
         Button(text("button.replay"), f"replay:{table.id}:0"),
         *_remember_button(presenter, match, scene),
     )
@@ -285,6 +292,7 @@ def leaving_screen(table: Table, text: Text) -> Screen:
     """Asks before a seat is given up. `text` is the game's."""
     is_last = sum(player.absence != "left" for player in table.people) == 1
     key = "leave_tagged" if table.tag else "leave_last" if is_last else "leave"
+    key = "leave_night" if table.night else key
     question = text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
     buttons = (
         Button(text("button.stay"), table_control(table.id, "hand"), "primary"),
