@@ -14,6 +14,7 @@ from discord.ext import commands
 from bot.clock import Clock, Tasks
 from bot.config import Config
 from bot.inputs.actions import PlayerActions
+from bot.inputs.calling import CALL_LIST_CONTROL
 from bot.inputs.controls import Controls
 from bot.inputs.opening import Opener
 from bot.inputs.typed import Typed
@@ -85,6 +86,8 @@ class Chabudai(commands.AutoShardedBot):
                 guild=True, dm_channel=True, private_channel=False
             ),
         )
+        # Another process's answers would replace attachments unseen.
+        reuses_pictures = config.discord.reuse_pictures and sharding.is_alone
         budget = Budget(per_second, clock)
         self.services = services = Services(
             config=config,
@@ -92,7 +95,7 @@ class Chabudai(commands.AutoShardedBot):
             tasks=tasks,
             database=database,
             referee=referee,
-            api=Api(self, PictureRenderer(), budget, clock),
+            api=Api(self, PictureRenderer(), budget, clock, reuses_pictures=reuses_pictures),
             budget=budget,
             writer=writer,
             cpus=CpuPool(config.play.cpu_workers),
@@ -103,11 +106,13 @@ class Chabudai(commands.AutoShardedBot):
         self.actions = PlayerActions(services, self.live)
         self.opener = Opener(self.actions)
         self.controls = Controls(self.actions, self.opener)
+        self.calling = self.controls.calling
         self.typed = Typed(self.actions)
         self.throttle = Throttle(config.limits.clicks_per_second, clock)
         self.routes: dict[str, Route] = {
             GAME_CONTROL: self.controls.on_game_control,
             TABLE_CONTROL: self.controls.on_table_control,
+            CALL_LIST_CONTROL: self.calling.on_call_list_control,
         }
         self.tree.error(self._on_command_error)
 
@@ -156,6 +161,7 @@ class Chabudai(commands.AutoShardedBot):
 
     async def connect(self, *, reconnect: bool = True) -> None:
         self._gateway_watch.start()
+        self.services.clock.follow_system(self.services.writer.downtime.add)
         await super().connect(reconnect=reconnect)
 
     async def handle(

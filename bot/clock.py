@@ -9,14 +9,34 @@ from typing import Any, Protocol
 log = logging.getLogger(__name__)
 
 
+LOOK_SECONDS = 1.0
+_LEAST_SKIP_SECONDS = 2.0
+
+
 class Alarm(Protocol):
     def cancel(self) -> None: ...
 
 
 class Clock:
+    """Starts at the system's time and runs steadily, so that setting that harms no deadline."""
+
+    _offset = time.time() - time.monotonic()
+
     def now(self) -> float:
         """Seconds since the epoch."""
-        return time.time()
+        return time.monotonic() + self._offset
+
+    def follow_system(self, on_skip: Callable[[float, float], None]) -> None:
+        """Catch up whenever the system's time is ahead, as after the machine has slept.
+
+        `on_skip` is told from when to when. Time never goes back until the next start.
+        """
+        ahead = time.time() - time.monotonic() - self._offset
+        if ahead > _LEAST_SKIP_SECONDS:
+            before = self.now()
+            self._offset += ahead
+            on_skip(before, self.now())
+        asyncio.get_running_loop().call_later(LOOK_SECONDS, self.follow_system, on_skip)
 
     def call_at(self, moment: float, callback: Callable[[], object]) -> Alarm:
         return asyncio.get_running_loop().call_later(max(0.0, moment - self.now()), callback)

@@ -123,6 +123,10 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     state_type: ClassVar[Any]
     action_type: ClassVar[Any]
     fact_type: ClassVar[Any]
+    deal_fact: ClassVar[type | None] = None
+    """The fact that opens each game or hand, at which a latecomer can take a CPU's seat."""
+    avoids_banned_words: ClassVar[bool] = False
+    """Whether it needs `with_bans`."""
     version: ClassVar[int] = 1
     """The format of stored states and facts. Raise it together with `upgrade`."""
 
@@ -156,6 +160,10 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     @abstractmethod
     def choose(self, view: View, level: Level, rng: Rng) -> Action:
         """A CPU's legal answer to the prompt of the seat whose view this is."""
+
+    def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:
+        """The state in which CPUs and hints avoid these words. It is stored with none."""
+        return state
 
     def is_forced(self, view: View) -> bool:
         """Whether the prompted seat has nothing to think about."""

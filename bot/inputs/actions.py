@@ -1,6 +1,6 @@
 """Carries out what a seated player asks for, and answers with their panel."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -25,6 +25,7 @@ class PlayerActions:
     def __init__(self, services: Services, live: LiveTables) -> None:
         self.services = services
         self.live = live
+        self._awaiting_advice: set[int] = set()
 
     def presenter(self, match: Match) -> AnyPresenter:
         return self.services.presenters[match.table.game]
@@ -51,7 +52,10 @@ class PlayerActions:
 
     def _scene(self, match: Match, user_id: int, *, in_dm: bool = True) -> Scene:
         state = self.services.panel_states.get(match.table.id, user_id)
-        seat, takes_pictures = play.seat_of(match, user_id), self.services.api.takes_pictures
+        seat, takes_pictures = (
+            play.seat_of(match, user_id),
+            self.services.api.screens.takes_pictures,
+        )
         pictures = all(takes_pictures(t.channel_id) for t in (state.in_dm, state.in_channel) if t)
         presenter = self.presenter(match)
         return private_scene(presenter, match, seat, state, in_dm=in_dm, pictures=pictures)
@@ -160,6 +164,19 @@ class PlayerActions:
         self.show(match, user_id, intent if isinstance(intent, Show) else intent.then)
         return match
 
+    async def _advise(
+        self, user_id: int, advise: Callable[[object], object], view: object
+    ) -> object:
+        if user_id in self._awaiting_advice:
+            raise RefusedError("hint_on_its_way")
+        self._awaiting_advice.add(user_id)
+        try:
+            return await self.services.cpus.run_when_free(advise, view)
+        except CpuError:
+            raise RefusedError("no_hint") from None
+        finally:
+            self._awaiting_advice.remove(user_id)
+
     async def hint(self, match: Match, user_id: int, prompt_id: int) -> Match:
         presenter = self.presenter(match)
         seat = play.acting_seat(match, user_id, prompt_id)
@@ -169,10 +186,10 @@ class PlayerActions:
             raise RefusedError("hints_off")
         if advise is None:
             raise RefusedError("no_hint")
-        try:
-            advice = await self.services.cpus.run(advise, view)
-        except CpuError:
-            raise RefusedError("no_hint") from None
+        state = self.services.panel_states.touch(match.table.id, user_id)
+        if state.advice is None or state.advice[0] != view:
+            state.advice = view, await self._advise(user_id, advise, view)
+        advice = state.advice[1]
         # The hint is paid for before it is shown.
         use = partial(play.use_hint, user_id=user_id, prompt_id=prompt_id)
         match = await self.services.writer.change(match.table.id, use)

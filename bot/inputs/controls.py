@@ -5,10 +5,11 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from bot.inputs.actions import PlayerActions
+from bot.inputs.calling import Calling
 from bot.inputs.opening import Opener
 from bot.inputs.place import check_permissions
 from bot.refusals import RefusedError
-from bot.tables import choices, lobby, play
+from bot.tables import choices, lobby, play, stamps
 from bot.tables.lobby_screen import REMOVE_CPU, house_rules_screen
 from bot.tables.match import Change, Match
 from bot.tables.presenter import Press, Show, whole_number
@@ -22,7 +23,7 @@ from bot.wire.call import Call
 class Controls:
     def __init__(self, actions: PlayerActions, opener: Opener) -> None:
         self._actions = actions
-        self._opener = opener
+        self.calling = Calling(actions, opener)
         self._writer = actions.services.writer
         self._latest_presses: WeakValueDictionary[int, Call] = WeakValueDictionary()
 
@@ -57,6 +58,10 @@ class Controls:
         }
         if press.verb in requests:
             await actions.answer(call, match, requests[press.verb]())
+        elif press.verb in self.calling.verbs:
+            await self.calling.verbs[press.verb](call, match, press.argument)
+        elif press.verb == "stamp":
+            await self._stamp(call, match, press.argument)
         elif press.verb == "leaving":
             await self.ask_before_leaving(call, match)
         elif press.verb == "hand" and match.table.status == "lobby" and call.on_private_message:
@@ -65,8 +70,6 @@ class Controls:
             await self.show_hand(call, match)
         elif press.verb == "leave":
             await self.leave(call, match)
-        elif press.verb == "rematch":
-            await self._opener.rematch(call, match)
         elif press.verb == "more":
             # Only to be refused as any change of the lobby would be.
             lobby.set_options(match, user_id, lambda options: options)
@@ -74,15 +77,20 @@ class Controls:
         else:
             await self._change_lobby(call, match, press)
 
+    async def _stamp(self, call: Call, match: Match, name: str) -> None:
+        stamp = partial(stamps.stamp, user_id=call.user_id, name=name, now=call.at)
+        match = await self._writer.change(match.table.id, stamp)
+        actions = self._actions
+        await (actions.answer_with_panel if call.on_private_message else actions.answer_in_channel)(
+            call, match
+        )
+
     def _house_rules(self, call: Call, match: Match) -> Screen:
         presenter = self._actions.presenter(match)
         return house_rules_screen(presenter, match.table, presenter.catalog[call.language])
 
     async def _change_lobby(self, call: Call, match: Match, press: Press) -> None:
-        if press.verb == "join":
-            match = await self._opener.join(call, match.table.id)
-        else:
-            match = await self._writer.change(match.table.id, self._lobby_edit(call, match, press))
+        match = await self._writer.change(match.table.id, self._lobby_edit(call, match, press))
         message = call.interaction.message
         if match.table.unlisted and match.table.has_started:
             await self._actions.answer_with_panel(call, match)

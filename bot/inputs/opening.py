@@ -14,9 +14,9 @@ from bot.inputs.actions import PlayerActions
 from bot.inputs.place import Place, place_of, place_of_rematch, prove_access
 from bot.live.notices import tell_by_dm
 from bot.refusals import RefusedError
-from bot.store import people, servers, words
+from bot.store import people, servers
 from bot.store.servers import ServerSettings
-from bot.tables import choices, lobby, queries
+from bot.tables import choices, latecomers, lobby, queries
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
 from bot.tables.names import NAME_COUNT, name_number, thread_title
@@ -76,12 +76,6 @@ class Opener:
             await prove_access(self._services.api, call, place)
         return settings
 
-    async def with_bans(self, options: Options, guild_id: int) -> Options:
-        rulings = await words.rulings(self._services.database, guild_id)
-        banned = tuple(sorted(key for key, allowed in rulings.items() if not allowed))
-        extras = {key: value for key, value in options.extras.items() if key != "banned_words"}
-        return replace(options, extras=extras | ({"banned_words": banned} if banned else {}))
-
     async def _new_id(self, user_id: int, guild_id: int) -> str:
         """One whose name no other table of this person or server has, while names last."""
         database = self._services.database
@@ -98,9 +92,9 @@ class Opener:
         settings, presenter = await self._check_place(call, place), self._services.presenters[game]
         options = choices.opening_options(presenter, settings)
         if earlier is not None:
-            options = replace(earlier.options, extras=earlier.options.extras | options.extras)
-        if presenter.uses_words:
-            options = await self.with_bans(options, place.guild_id)
+            # Tables of the first release kept a copy of the server's bans.
+            kept = {k: value for k, value in earlier.options.extras.items() if k != "banned_words"}
+            options = replace(earlier.options, extras=kept | options.extras)
         chosen = self.chosen_language(settings) if place.guild_id else None
         cpus = (player for player in earlier.players if player.level) if earlier else ()
         return Table(
@@ -125,15 +119,16 @@ class Opener:
         """A lobby with the caller seated, checked against the limits but not yet stored."""
         return await self._table_in(call, game, place_of(call, unlisted=unlisted))
 
-    async def open_lobby(self, call: Call, game: str) -> None:
+    async def open_lobby(self, call: Call, game: str, invited: tuple[int, ...] = ()) -> Match:
         async with self._one_at_a_time(call.user_id, call.guild_id):
-            match = await self._services.writer.create(await self.new_table(call, game))
+            table = replace(await self.new_table(call, game), invited=invited)
+            match = await self._services.writer.create(table)
         await self._actions.live.tables[match.table.id].channel.answer_with_lobby(call)
+        return match
 
     async def join(self, call: Call, table_id: str) -> Match:
         async with self._one_at_a_time(call.user_id, 0):
-            join = partial(lobby.join, player=await self.seat_for(call))
-            return await self._services.writer.change(table_id, join)
+            return await self._services.writer.change(table_id, _joining(await self.seat_for(call)))
 
     async def open_at_once(self, call: Call, table: Table) -> None:
         """Store a table, deal with no lobby, and answer with the caller's panel."""
@@ -167,21 +162,26 @@ class Opener:
         table = replace(table, players=players, options=options, guided=True)
         return await self._services.writer.create(table, _deal)
 
-    async def rematch(self, call: Call, finished: Match) -> None:
-        """Seat the caller at the next match. It starts once the last one's people are all in."""
+    async def rematch(self, call: Call, finished: Match) -> Match:
+        """Seat the caller at the next match. It starts once the last one's people are all in.
+
+        An onlooker who comes after that waits for a CPU's seat, and is not answered here.
+        """
         old = finished.table
         if old.status != "finished" or old.tag:
             raise RefusedError("stale")
-        if old.seat_of(call.user_id) is None:
+        has_played = old.seat_of(call.user_id) is not None
+        if old.unlisted and not has_played:
             raise RefusedError("not_seated")
         async with self._one_at_a_time(call.user_id, old.guild_id):
             match, is_new = await self._sit_at_rematch(call, old)
         if match.table.has_started and call.on_private_message:
             await self._actions.answer_with_panel(call, match)
-        else:
+        elif match.table.seat_of(call.user_id) is not None:
             await call.tell(call.text("lobby.rejoined" if match.table.awaited else "lobby.dealt"))
-        if is_new:
+        if is_new and has_played:
             await self._offer_rematch(call, old, match.table)
+        return match
 
     async def _next_match(self, old: Table) -> tuple[str, Match | None]:
         """The open rematch, or else the id for one. Every process comes to the same id."""
@@ -201,7 +201,14 @@ class Opener:
             table = await self._table_in(call, old.game, place_of_rematch(call, old), old)
             caller, *cpus = table.players
             awaited = tuple(p.user_id for p in old.people if p.absence is None or old.unlisted)
-            table = replace(table, id=table_id, players=tuple(cpus), awaited=awaited)
+            table = replace(
+                table,
+                id=table_id,
+                players=tuple(cpus),
+                awaited=(*awaited, *(player.user_id for player in old.latecomers)),
+                invited=(*old.invited, *(p.user_id for p in old.people)) * old.invitees_only,
+                invitees_only=old.invitees_only,
+            )
             try:
                 return await writer.create(table, _joining(caller)), True
             except RefusedError as error:
@@ -226,4 +233,4 @@ def _deal(blank: Match) -> Change:
 
 
 def _joining(player: Player) -> Edit:
-    return partial(lobby.join, player=player)
+    return partial(latecomers.join, player=player)

@@ -18,7 +18,7 @@ from bot.tables.match import Change, Match
 from bot.tables.model import Timer
 from bot.tables.names import thread_title
 from bot.tables.screens import channel_screen, public_scene
-from bot.ui.screen import Card, Screen
+from bot.ui.screen import Card, Screen, mentioning
 from bot.wire import errors
 from bot.wire.api import SILENT, EditToken
 from bot.wire.call import Call
@@ -32,6 +32,7 @@ GAP_SECONDS = 1.05
 # A change that tells no move and asks nothing, such as one vote of several, waits for company.
 _GAPS_FOR_A_MINOR_CHANGE = 4
 _MESSAGES_THAT_BURY = 8
+_BUSY_SECONDS = 120.0
 
 
 class Post(Record, frozen=True):
@@ -45,6 +46,13 @@ class Post(Record, frozen=True):
     previous_id: int = 0
     thread_tried: bool = False
     sent_at: float | None = None
+    calls: tuple[int, ...] = ()
+    """The messages that called people to the lobby. They go with it if it never starts."""
+    join_notices: tuple[int, ...] = ()
+    """Only the last one stays, and only until the match starts."""
+    told_latecomers: bool = False
+    shown: str = ""
+    """A digest of the message's screen, so that a restart need not draw it again."""
 
 
 class ChannelMessage(LiveMessage):
@@ -52,6 +60,7 @@ class ChannelMessage(LiveMessage):
         super().__init__(owner)
         self.post = post or Post(owner.match.table.channel_id)
         self._stored = post
+        self._digest = self.post.shown
         self._pages = MovePages(self.post.start)
         self._token: EditToken | None = None
         self._chatter = 0
@@ -122,8 +131,14 @@ class ChannelMessage(LiveMessage):
         if channel_id == self.post.channel_id:
             self._chatter += 1
             if self._chatter == _MESSAGES_THAT_BURY:
-                self._must_move = True
                 self.mark_stale()
+
+    @property
+    def _is_buried(self) -> bool:
+        """A lobby stays put, and a match that only waits comes down with its next move."""
+        table = self.owner.match.table
+        is_busy = self.services.clock.now() - table.changed_at < _BUSY_SECONDS
+        return self._chatter >= _MESSAGES_THAT_BURY and table.has_started and is_busy
 
     def note_deleted(self, message_ids: set[int]) -> None:
         if self.post.message_id in message_ids:
@@ -142,8 +157,41 @@ class ChannelMessage(LiveMessage):
             if self.owner.match.table.thread_id and not self.post.thread_tried:
                 await self._move_to_thread()
             await self._draw()
+            await self._tidy_up()
         except discord.HTTPException as error:
             await self._recover(error)
+
+    def note_call(self, message_id: int) -> None:
+        self.post = replace(self.post, calls=(*self.post.calls, message_id))
+        self.mark_stale()
+
+    def note_join_notice(self, message_id: int) -> None:
+        if message_id not in self.post.join_notices:
+            self.post = replace(self.post, join_notices=(*self.post.join_notices, message_id))
+            self.mark_stale()
+
+    async def _delete_mention(self, message_id: int) -> None:
+        with errors.unless_refused():
+            await self.services.api.delete(self.owner.match.table.channel_id, message_id)
+
+    async def _tidy_up(self) -> None:
+        """Take back the mentions that have had their use, and make the last one."""
+        table, api = self.owner.match.table, self.services.api
+        while len(self.post.join_notices) > (table.status == "lobby"):
+            await self._delete_mention(self.post.join_notices[0])
+            self.post = replace(self.post, join_notices=self.post.join_notices[1:])
+        while self.post.calls and not (table.is_open or table.has_started):
+            await self._delete_mention(self.post.calls[0])
+            self.post = replace(self.post, calls=self.post.calls[1:])
+        is_due = table.status == "finished" and table.latecomers and not self.post.told_latecomers
+        if is_due and self.shows((await self._compose())[2]):
+            text = public_scene(self.owner.presenter, table).text
+            users = [player.user_id for player in table.latecomers]
+            screen = mentioning(users, text("call.rematch", game=thread_title(table, text)))
+            with errors.unless_refused():
+                await api.send(self.post.channel_id, screen, f"{self.table_id}-late")
+            self.post = replace(self.post, told_latecomers=True)
+        await self._store()
 
     async def _store(self) -> None:
         post = self.post
@@ -169,9 +217,11 @@ class ChannelMessage(LiveMessage):
         return match, page, replace(table, content=page.content)
 
     async def _draw(self) -> None:
+        self._must_move |= self._is_buried
         match, page, screen = await self._compose()
         if not self.post.message_id:
-            await self._send(screen)
+            if _has_body(screen):
+                await self._send(screen)
         elif self.shows(screen):
             await self._drawn(match, page)
         elif self._is_old and page.end != self.post.shown_to and not page.is_full:
@@ -227,7 +277,7 @@ class ChannelMessage(LiveMessage):
         else:
             self._shown_timers = match.table.timers
             self.owner.delivered(match, None)
-            self.post = replace(self.post, shown_to=page.end)
+            self.post = replace(self.post, shown_to=page.end, shown=self.settled_digest())
             await self._store()
 
     def _turn_page(self, start: Position, channel_id: int = 0) -> None:
@@ -237,6 +287,7 @@ class ChannelMessage(LiveMessage):
             channel_id=channel_id or old.channel_id,
             message_id=0,
             number=old.number + 1,
+            shown="",
             start=start,
             shown_to=start,
             previous_id=old.message_id or old.previous_id,
@@ -269,7 +320,7 @@ class ChannelMessage(LiveMessage):
                 message_id = await services.api.send(post.channel_id, latest, nonce, flags=flags)
                 # A repeated nonce returns the earlier message, as it was then.
                 write.screen = None if in_doubt else screen
-        self.post = replace(post, message_id=message_id, sent_at=services.clock.now())
+        self.post = replace(self.post, message_id=message_id, sent_at=services.clock.now())
         self.mark_stale()
 
     async def _set_thread(self, thread_id: int) -> None:
@@ -298,8 +349,7 @@ class ChannelMessage(LiveMessage):
             if not await self._edit_freely(signpost):
                 await services.api.edit(post.channel_id, post.message_id, signpost)
         # A mention is what adds each player to the thread.
-        users = tuple(player.user_id for player in table.people)
-        invitation = Screen(content=" ".join(f"<@{user}>" for user in users), pings=users)
+        invitation = mentioning([player.user_id for player in table.people])
         try:
             await services.api.send(table.thread_id, invitation, f"{self.table_id}-thread")
             channel_id = table.thread_id
@@ -308,7 +358,7 @@ class ChannelMessage(LiveMessage):
                 raise
             channel_id = table.channel_id
             await self._set_thread(0)
-        self.post = replace(post, thread_tried=True)
+        self.post = replace(self.post, thread_tried=True)
         self._turn_page(post.start, channel_id)
         await self._store()
 

@@ -28,3 +28,5 @@ class Inbox(Record, frozen=True):
     told_ended: bool = False
     unconfirmed: tuple[int, str] | None = None
     """A prompt's id and, in JSON, the step in which a move for it waits to be confirmed."""
+    shown: str = ""
+    """A digest of the panel's screen, so that a restart need not draw it again."""

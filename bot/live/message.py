@@ -17,6 +17,7 @@ from bot.services import Services
 from bot.store.database import StorageError
 from bot.tables.match import Match
 from bot.tables.presenter import AnyPresenter
+from bot.ui.digest import digest_of
 from bot.ui.screen import Screen
 from bot.wire import errors
 from bot.wire.api import EditToken
@@ -28,6 +29,8 @@ SPACING_SECONDS = 1.0
 OLD_MESSAGE_SECONDS = 50 * 60.0
 """Discord limits the edits of messages over an hour old, so one this old is replaced instead."""
 
+# A busy table's screens would cost a write each move, and have changed by a restart anyway.
+_SETTLED_SECONDS = 20.0
 _LONGEST_RETRY_SECONDS = 30.0
 # A 403 counts toward a ban of the address.
 _LONGEST_RETRY_IF_FORBIDDEN_SECONDS = 300.0
@@ -74,6 +77,8 @@ class LiveMessage(ABC):
         self.written_at = float("-inf")
         self._changed_at = float("-inf")
         self._shown: Screen | None = None
+        self._digest = ""
+        """Of what the message shows, once worked out or read from the store."""
         self._writes: list[Write] = []
         self._running = False
         self._failures = self._refusals = 0
@@ -85,8 +90,12 @@ class LiveMessage(ABC):
         """Make the message right. May raise any request's or the store's error."""
 
     @property
+    def is_syncing(self) -> bool:
+        return self._running or bool(self._writes)
+
+    @property
     def is_resting(self) -> bool:
-        return not (self._running or self._writes or self._alarm)
+        return not (self.is_syncing or self._alarm)
 
     @property
     def channel_id(self) -> int:
@@ -98,7 +107,7 @@ class LiveMessage(ABC):
 
     @property
     def shows_pictures(self) -> bool:
-        return self.services.api.takes_pictures(self.channel_id)
+        return self.services.api.screens.takes_pictures(self.channel_id)
 
     @property
     def is_out_of_reach(self) -> bool:
@@ -106,10 +115,27 @@ class LiveMessage(ABC):
         return self._refusals >= _REFUSALS_BEFORE_OUT_OF_REACH
 
     def shows(self, screen: Screen) -> bool:
+        if self._shown is None and self._digest and self._digest == digest_of(screen):
+            self._shown = screen
         return not self._writes and (self._shown is screen or self._shown == screen)
 
     def forget(self) -> None:
-        self._shown = None
+        self._shown, self._digest = None, ""
+
+    def digest(self) -> str:
+        """Empty if it is not known what the message shows."""
+        if self._shown is not None and not self._digest and not self._writes:
+            self._digest = digest_of(self._shown)
+        return self._digest
+
+    def settled_digest(self) -> str:
+        """`digest`, to be stored. Empty until the message has stood for a while."""
+        settled_at = self._changed_at + _SETTLED_SECONDS
+        if self.services.clock.now() >= settled_at:
+            return self.digest()
+        if self.owner.match.table.is_open:
+            self.mark_stale_by(settled_at)
+        return ""
 
     @contextmanager
     def writing(self) -> Iterator[Write]:
@@ -118,7 +144,7 @@ class LiveMessage(ABC):
         An answer cannot wait for another request, and two at once may land in either order. So
         after an overlap the message is drawn again.
         """
-        write = Write()
+        write, self._digest = Write(), ""
         self._writes.append(write)
         for each in self._writes:
             each.overlapped |= len(self._writes) > 1

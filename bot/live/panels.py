@@ -159,6 +159,9 @@ class DmPanel(Panel):
     ) -> None:
         super().__init__(owner, user_id, seat)
         self.inbox = self._stored = inbox or Inbox()
+        self._digest = self.inbox.shown
+        self._deleting_tokens: dict[int, str] = {}
+        """For old panels that a token can delete without a counted request."""
         self._maybe_sent = resumed
         self._edited_at = float("-inf")
         self._shown_timer: Timer | None = None
@@ -167,7 +170,7 @@ class DmPanel(Panel):
         self._reminders.buzzed_at = self.inbox.sent_at
         self._repost_asked_at = float("-inf")
         self._drawing, self._deleting = Ticket(), Ticket()
-        self._read_to = self.inbox.results_to
+        self._read_to = max(self.inbox.results_to, owner.match.table.players[seat].joined_at)
         self._results: list[Entry] = []
         """Those with a result that is still to be left standing."""
         self._result_id = 0
@@ -274,6 +277,8 @@ class DmPanel(Panel):
             if self.is_out_of_reach:
                 await self.notify()
             await self.recover(error)
+        if (shown := self.settled_digest()) != self.inbox.shown:
+            self.inbox = replace(self.inbox, shown=shown)
         await self._store()
         try:
             await self.notify()
@@ -363,7 +368,8 @@ class DmPanel(Panel):
             self._needs_sending or (self._is_old and not self.shows(screen))
         ) and not self._is_barred:
             try:
-                await self._send()
+                if not await self._send_by_token(self.state.in_dm):
+                    await self._send()
             except errors.NewDmsBarredError as error:
                 self._barred_until = error.until
                 self.inbox = replace(self.inbox, is_sending=False)
@@ -398,18 +404,28 @@ class DmPanel(Panel):
         )
         self.forget()
         await self._store()
-        if token and token.is_valid(now):
-            await self._send_by_token(token)
+        await self._send_by_token(token)
 
-    async def _send_by_token(self, token: EditToken) -> None:
+    async def _send_by_token(self, token: EditToken | None) -> bool:
         """A follow-up is not counted, and its token can go on editing it."""
-        _, screen = self._latest()
-        api, flags = self.services.api, self._flags()
+        clock, api, flags = self.services.clock, self.services.api, self._flags()
+        if token is None or not token.is_valid(clock.now()) or self.inbox.is_sending:
+            return False
+        # A follow-up has no nonce. If its fate is unknown, an ordinary message goes below it.
+        self.inbox = replace(self.inbox, is_sending=True)
+        await self._store()
+        (_, screen), at, held = self._latest(), clock.now(), self.state.in_dm
         with suppress(errors.ThrottledError), errors.unless_refused(), self.writing() as write:
             message_id = await api.follow_up(token.token, screen, flags, token.channel_id)
             write.screen = screen
-            self._replace_message(token.channel_id, message_id, self.services.clock.now())
-            self.state.in_dm = self.state.in_dm or replace(token, message_id=message_id)
+            self._deleting_tokens = {token.message_id: token.token}
+            self._replace_message(token.channel_id, message_id, at)
+            self.inbox = replace(self.inbox, is_sending=False)
+            if self.state.in_dm is held:
+                self.state.in_dm = replace(token, message_id=message_id)
+            self.mark_stale()
+            return True
+        return False
 
     async def _edit_freely(self, screen: Screen) -> bool:
         state = self.state
@@ -501,8 +517,16 @@ class DmPanel(Panel):
     async def _delete_old_messages(self) -> None:
         while self.inbox.litter and not self.is_stale:
             (channel_id, message_id), *rest = self.inbox.litter
-            self._deleting = Ticket(Urgency.REFRESH)
-            with errors.unless_refused():
-                await self.services.api.delete(channel_id, message_id, self._deleting)
+            await self._delete(channel_id, message_id)
             self.inbox = replace(self.inbox, litter=tuple(rest))
             await self._store()
+
+    async def _delete(self, channel_id: int, message_id: int) -> None:
+        api = self.services.api
+        if token := self._deleting_tokens.pop(message_id, None):
+            with suppress(errors.ThrottledError), errors.unless_refused():
+                await api.delete_follow_up(token, message_id, channel_id)
+                return
+        self._deleting = Ticket(Urgency.REFRESH)
+        with errors.unless_refused():
+            await api.delete(channel_id, message_id, self._deleting)

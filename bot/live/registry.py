@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
-from bot.clock import Alarm
 from bot.live.heartbeat import Heartbeat, beat_seconds
 from bot.live.notices import public_channel, tell_by_dm, tell_channel
 from bot.live.panels import answer_with
 from bot.live.peers import Peers
+from bot.live.sweeping import Sweeper
 from bot.live.table import LiveTable
 from bot.refusals import RefusedError
 from bot.services import Services
@@ -28,7 +28,6 @@ from bot.ui.text import LANGUAGES, SHARED
 from bot.wire.call import Call
 
 _RETRY_SECONDS = 2.0
-_SWEEP_SECONDS = 3600.0
 _QUIET = "quiet"
 
 
@@ -39,7 +38,7 @@ class LiveTables:
         self._by_channel: defaultdict[int, set[LiveTable]] = defaultdict(set)
         self._downtime = services.writer.downtime
         self._heartbeat = Heartbeat(services, lambda: [t.match.table for t in self.tables.values()])
-        self._sweep_alarm: Alarm | None = None
+        self._sweeper = Sweeper(services, self.refresh)
         self._has_started = False
         self._begin_shards_down(None)
         self._peers = Peers(services, self)
@@ -135,21 +134,6 @@ class LiveTables:
         if table.is_open and table.id not in self.tables and self._peers.is_ours(table.guild_id):
             await self.refresh(table.id)
 
-    def _sweep_later(self) -> None:
-        clock, tasks = self._services.clock, self._services.tasks
-        moment = clock.now() + _SWEEP_SECONDS
-        self._sweep_alarm = clock.call_at(moment, lambda: tasks.spawn(self._sweep()))
-
-    async def _sweep(self) -> None:
-        """Take up the tables whose wait has run out, for their schedulers to close."""
-        self._sweep_later()
-        now = self._services.clock.now()
-        with suppress(StorageError):
-            for table_id, guild_id, wait in await queries.overdue(self._services.database, now):
-                is_due = wait.due + self._downtime.lost_since(wait.since) <= now
-                if is_due and self._peers.is_ours(guild_id):
-                    await self.refresh(table_id)
-
     async def _retire(self, table_id: str) -> None:
         async with self._refresh_lock(table_id):
             # If this fails, the next start-up draws the last screens once more and retires it then.
@@ -163,7 +147,7 @@ class LiveTables:
         await self._peers.join(self._database_back)
         self._begin_shards_down(await self._heartbeat.recall())
         await self.resume(wake=False)
-        self._sweep_later()
+        self._sweeper.start()
         self._has_started = True
         self._peers.start()
 
@@ -310,7 +294,13 @@ class LiveTables:
         self._has_started = False
         self._peers.stop()
         self._heartbeat.stop()
-        if self._sweep_alarm is not None:
-            self._sweep_alarm.cancel()
+        self._sweeper.stop()
+        tables = self.tables.items()
+        if places := [(key, *place) for key, live in tables for place in live.last_places()]:
+            self._services.tasks.spawn(self._store_places(places))
         for table_id in list(self.tables):
             self._remove(table_id)
+
+    async def _store_places(self, places: Sequence[tuple[str, int, object]]) -> None:
+        with suppress(StorageError):
+            await queries.save_places(self._services.database, places)

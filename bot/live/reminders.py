@@ -15,7 +15,7 @@ from bot.tables.scene import Scene
 from bot.tables.screens import private_scene, public_scene
 from bot.tables.timers import warning_seconds
 from bot.ui.markup import day_and_time
-from bot.ui.screen import Screen
+from bot.ui.screen import Screen, mentioning
 from bot.ui.text import duration
 from bot.wire import errors
 from bot.wire.budget import Ticket, Urgency
@@ -147,7 +147,7 @@ class Reminders:
         scene = public_scene(self._owner.presenter, table)
         is_playable = table.is_open and key not in ("dm.closed", "dm.barred")
         line = self._line(key, scene) + scene.text("dm.tap_hand") * is_playable
-        screen = Screen(content=f"<@{self._user_id}> {line}", pings=(self._user_id,))
+        screen = mentioning([self._user_id], line)
         with unless_refused():
             ticket = Ticket(Urgency.PROMPT)
             return channel_id, await self._api.send(channel_id, screen, nonce, ticket)

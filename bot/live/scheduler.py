@@ -95,7 +95,9 @@ class Scheduler:
     def _jobs(self) -> Iterator[tuple[float, Edit]]:
         table = self._match.table
         running = [timer for timer in table.timers if timer.left is None]
-        if table.status == "lobby":
+        if play.redate(self._match, self._services.clock.now()):
+            yield 0.0, lambda match: play.redate(match, self._services.clock.now())
+        elif table.status == "lobby":
             lobby_seconds = 60.0 * self._services.config.limits.lobby_minutes
             yield from self._closing(Wait(table.changed_at, table.changed_at + lobby_seconds))
         elif wait := wait_of(table):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.clock import Alarm
 from bot.live.channel import CHANNEL, ChannelMessage, Post
@@ -124,6 +125,15 @@ class LiveTable:
         is_over = not self.match.table.is_open and not self._is_shut
         if is_over and all(message.is_resting for message in self._messages()):
             self._on_done(self)
+
+    def last_places(self) -> Iterator[tuple[int, Post | Inbox]]:
+        """What to store at shutdown, of messages that have not yet stood long enough for it."""
+        channel = self.channel
+        if not channel.is_syncing and channel.digest() != channel.post.shown:
+            yield CHANNEL, replace(channel.post, shown=channel.digest())
+        for user_id, (panel, _) in self._panels.items():
+            if not panel.is_syncing and panel.digest() != panel.inbox.shown:
+                yield user_id, replace(panel.inbox, shown=panel.digest())
 
     def shut(self) -> None:
         self._is_shut = True

@@ -7,7 +7,7 @@ import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
 
-from bot.playground.errors import ApiError, RateLimitError
+from bot.playground.errors import ApiError, Code, RateLimitError
 
 _SERVER_ERRORS = (500, 502, 503, 504)
 _BRIEF_WAIT = 0.2
@@ -161,3 +161,13 @@ class Traffic:
     over_limit: int = 0
     """429s that the bot brought on itself."""
     edits_of_old_messages: int = 0
+    uploads: int = 0
+    uploaded_bytes: int = 0
+    repeated_uploads: int = 0
+    """Of a file that the message already had."""
+
+    @property
+    def malformed(self) -> list[tuple[str, int, str]]:
+        """Requests that broke a limit. Keeping a file that another edit just dropped is not one."""
+        invalid = (each for each in self.refusals if each[1] == Code.INVALID_FORM_BODY.value[1])
+        return [each for each in invalid if "no attachment has the id" not in each[2]]

@@ -44,7 +44,10 @@ def compose(world: World, channel: Channel, draft: Draft, default_pings: Json) -
 def edit(world: World, message: Message, draft: Draft) -> Message:
     if message.channel.archived:
         raise refusal(Code.THREAD_ARCHIVED)
+    had = {(file.checksum, file.description) for file in message.attachments}
     _fill(message, draft)
+    uploaded = draft.uploads.values()
+    world.traffic.repeated_uploads += sum((f.checksum, f.description) in had for f in uploaded)
     message.flags &= ~LOADING
     message.edited = time.time()
     ids = {control.get("custom_id") for control in message.controls}

@@ -147,6 +147,7 @@ class Attachment:
     size: int
     data: bytes = field(repr=False)
     description: str | None = None
+    checksum: int = 0
 
 
 @dataclass(eq=False, slots=True, repr=False)

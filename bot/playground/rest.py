@@ -110,7 +110,9 @@ class Rest:
             parts, raw = _form_parts(request.headers["Content-Type"], raw), b""
             for name, filename, data in parts:
                 if index := re.fullmatch(r"files\[(\d+)\]", name):
-                    keep = self._world.keep_files
+                    keep, traffic = self._world.keep_files, self._world.traffic
+                    traffic.uploads += 1
+                    traffic.uploaded_bytes += len(data)
                     uploads[index[1]] = self._world.new_file(filename or "file", data, keep=keep)
                 elif name == "payload_json":
                     raw = data

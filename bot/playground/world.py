@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
+from zlib import crc32
 
 from discord import Permissions
 from discord.utils import DISCORD_EPOCH
@@ -69,7 +70,9 @@ class World:
         return self._last_id
 
     def new_file(self, filename: str, data: bytes, *, keep: bool = True) -> Attachment:
-        file = Attachment(self.new_id(), filename, len(data), data if keep else b"")
+        file = Attachment(
+            self.new_id(), filename, len(data), data if keep else b"", checksum=crc32(data)
+        )
         self.files[file.id] = file
         return file
 

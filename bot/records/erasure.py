@@ -51,12 +51,17 @@ async def _delete_table(transaction: Transaction, holders: Holders, table_id: st
 
 
 def _unawaited(table: Table, user_id: int) -> Table:
-    return replace(table, awaited=tuple(user for user in table.awaited if user != user_id))
+    return replace(
+        table,
+        awaited=tuple(user for user in table.awaited if user != user_id),
+        invited=tuple(user for user in table.invited if user != user_id),
+        latecomers=tuple(player for player in table.latecomers if player.user_id != user_id),
+    )
 
 
 def _leave(match: Match, user_id: int) -> Change | None:
     change = play.leave_nameless(match, user_id)
-    if change is None and match.table.is_open and user_id in match.table.awaited:
+    if change is None and match.table.is_open and user_id in match.table.expected:
         change = Change(match.table)
     return change and replace(change, table=_unawaited(change.table, user_id))
 

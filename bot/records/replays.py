@@ -29,7 +29,7 @@ class HandOver(Struct, frozen=True):
 
     after_events: Annotated[int, Meta(ge=0)]
     seat: Annotated[int, Meta(ge=0)]
-    kind: Literal["silent", "left", "returned"]
+    kind: Literal["silent", "left", "returned", "joined"]
 
 
 class Replay(NamedTuple):
@@ -44,6 +44,8 @@ class Replay(NamedTuple):
         scene = Scene(self.table, presenter.catalog[language], pictures=pictures)
         text, facts = scene.text, [event.fact for event in self.events]
         players = [replace(player, absence=None) for player in self.table.players]
+        for seat in (each.seat for each in self.hand_overs if each.kind == "joined"):
+            players[seat] = replace(players[seat], name=text("player.earlier_cpu"))
         cards: list[Card] = []
         told = 0
         for change in (*self.hand_overs, None):
@@ -55,7 +57,8 @@ class Replay(NamedTuple):
                 note = text(f"note.{change.kind}", name=scene.name(change.seat))
                 cards.append(Card(title=cards[-1].title if cards else "", text=note))
                 label = scene.label(change.seat)
-                name = label if change.kind == "returned" else text("player.stand_in", name=label)
+                is_back = change.kind in ("returned", "joined")
+                name = label if is_back else text("player.stand_in", name=label)
                 players[change.seat] = replace(players[change.seat], name=name)
         if not self.outcome.ranks:
             ending = text(f"closed.{self.table.close_reason}")
@@ -77,8 +80,13 @@ async def load_replay(reader: Reader, game: AnyGame, table: Table) -> Replay:
     if outcome is None and table.status != "closed":
         raise saves.UnreadableSaveError("the match has no outcome")
     events: list[Event[Any]] = []
-    hand_overs = []
+    hand_overs: list[HandOver] = []
     for entry in await queries.entries(reader, table.id, 0, table.seq):
+        hand_overs += (
+            HandOver(len(events), note.seat or 0, "joined")
+            for note in entry.notes
+            if note.kind == "joined"
+        )
         # A missed turn is played before its seat is handed over.
         events += (
             Event(event.audience, saves.decode_fact(game, event.fact, entry.version))

@@ -17,7 +17,7 @@ _decode_feats = msgspec.json.Decoder(tuple[Feat, ...]).decode
 
 class SeatResult(NamedTuple):
     user_id: int
-    """0 for a CPU or a seat with no name, and below 0 for someone forgotten afterwards."""
+    """0 for a CPU, a latecomer or a nameless seat, and below 0 for someone forgotten afterwards."""
     cpu_level: str
     place: int
     score: int
@@ -58,7 +58,7 @@ def result_of(table: Table, outcome: Outcome, time_zone: str) -> Result:
     places = table.places(outcome)
     seats = tuple(
         SeatResult(
-            player.user_id,
+            0 if player.joined_at else player.user_id,
             player.level or "",
             places[seat],
             outcome.scores[seat],

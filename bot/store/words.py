@@ -1,5 +1,6 @@
 """The words that a server has added or banned."""
 
+import sys
 from collections.abc import Iterable, Sequence
 
 from bot.store.database import Database, Reader
@@ -15,6 +16,12 @@ async def rulings(reader: Reader, guild_id: int) -> dict[str, bool]:
     """Whether each listed word is allowed, by its sound key."""
     query = "SELECT sound_key, allowed FROM server_words WHERE guild_id = $1"
     return {key: bool(allowed) for key, allowed in await reader.fetch(query, guild_id)}
+
+
+async def banned(reader: Reader, guild_id: int) -> tuple[str, ...]:
+    """Their sound keys. Each is interned, as every table of the server holds the list."""
+    query = "SELECT sound_key FROM server_words WHERE guild_id = $1 AND allowed = 0"
+    return tuple(sorted(sys.intern(key) for (key,) in await reader.fetch(query, guild_id)))
 
 
 async def listed(reader: Reader, guild_id: int) -> list[ListedWord]:

@@ -11,6 +11,8 @@ Outage = tuple[float, float]
 """When it began, and when it ended."""
 
 _MOST_OUTAGES = 200
+SKEW_SECONDS = 2.0
+"""A stored time that is further ahead than this was read from a clock that has since been set."""
 
 
 class Downtime:
@@ -44,7 +46,8 @@ class Downtime:
         if cause in self._causes:
             self._causes.remove(cause)
             if not self._causes:
-                self.add(self._began, self._clock.now())
+                now = self._clock.now()
+                self.add(min(self._began, now), now)
 
     def add(self, began: float, ended: float) -> None:
         touching = [each for each in self.outages if each[1] >= began and each[0] <= ended]
@@ -57,7 +60,10 @@ class Downtime:
 
     def lost_since(self, moment: float) -> float:
         """The seconds lost to outages that are over."""
-        lost = 0.0
+        lost, soon = 0.0, self._clock.now() + SKEW_SECONDS
+        while self.outages and self.outages[-1][1] > soon:
+            # The system's clock has been set back since.
+            self.outages.pop()
         for began, ended in reversed(self.outages):
             if ended <= moment:
                 break

@@ -1,6 +1,6 @@
 """Changes to a table before play. Each returns a Change, or raises RefusedError."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from engine.options import Options
 CPU_LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")
 HINTS_RULE = "hints"
 NO_CLOCK = "none"
+MOST_INVITED = 20
 
 
 def _in_lobby(match: Match) -> Table:
@@ -30,14 +31,22 @@ def _as_member(match: Match, user_id: int) -> Table:
     return table
 
 
-def join(match: Match, player: Player) -> Change:
-    table = _in_lobby(match)
-    if table.seat_of(player.user_id) is not None:
+def check_welcome(table: Table, user_id: int) -> None:
+    if table.seat_of(user_id) is not None:
         raise RefusedError("already_seated")
+    if table.invitees_only and user_id not in table.expected:
+        raise RefusedError("invitees_only")
+
+
+def join(match: Match, player: Player) -> Change:
+    table, most = _in_lobby(match), match.game.seat_counts[-1]
+    check_welcome(table, player.user_id)
+    # A rematch keeps a seat for each person of the last match.
+    kept = set() if player.user_id in table.awaited else set(table.awaited)
+    if len(kept | {other.user_id for other in table.people}) >= most:
+        raise RefusedError("table_full")
     cpus = tuple(other for other in table.players if other.level)
-    if len(table.players) == match.game.seat_counts[-1]:
-        if not cpus:
-            raise RefusedError("table_full")
+    if len(table.players) == most:
         cpus = cpus[:-1]
     table = replace(table, players=(*table.people, player, *cpus))
     if table.awaited and all(table.seat_of(user) is not None for user in table.awaited):
@@ -51,6 +60,18 @@ def leave(match: Match, user_id: int) -> Change:
     if not table.people:
         table = replace(table, status="closed", close_reason="empty")
     return Change(table)
+
+
+def invite(match: Match, user_id: int, invitees: Sequence[int]) -> Change:
+    table = _as_member(match, user_id)
+    invited = tuple(dict.fromkeys((*table.invited, *invitees)))
+    if len(invited) > MOST_INVITED:
+        raise RefusedError("too_many_invited", most=MOST_INVITED)
+    return Change(replace(table, invited=invited))
+
+
+def set_invitees_only(match: Match, user_id: int, *, on: bool) -> Change:
+    return Change(replace(_as_member(match, user_id), invitees_only=on))
 
 
 def add_cpu(match: Match, user_id: int) -> Change:

@@ -137,6 +137,7 @@ def lobby_screen(presenter: AnyPresenter, table: Table) -> Screen:
     others |= {} if table.hints_allowed else {HINTS_RULE: False}
     rules = [length_name(presenter, table.options, text)]
     rules += [_rule_line(key, value, text) for key, value in others.items()]
+    rules += [text("lobby.invitees_only")] * table.invitees_only
     awaited = sum(table.seat_of(user_id) is None for user_id in table.awaited)
     missing = counts[0] - len(table.players)
     if awaited:
@@ -164,7 +165,8 @@ def _lobby_rows(presenter: AnyPresenter, table: Table, scene: Scene) -> tuple[Ro
     def control(verb: str, argument: str = "") -> str:
         return table_control(table.id, verb, argument)
 
-    join = (Button(text("button.join"), control("join"), "primary"),) if table.guild_id else ()
+    join = Button(text("button.join"), control("join"), "primary")
+    call = Button(text("button.invite"), control("calling"))
     lengths = tuple(
         Button(each.label, control("preset", each.value), "primary" if each.chosen else "secondary")
         for each in length_options(presenter, table.options, text)
@@ -173,7 +175,7 @@ def _lobby_rows(presenter: AnyPresenter, table: Table, scene: Scene) -> tuple[Ro
     cpus = _cpu_options(table, scene)
     return (
         (
-            *join,
+            *((join, call) if table.guild_id else ()),
             Button(text("button.add_cpu"), control("add_cpu"), disabled=is_full),
             Button(text("button.start"), control("start"), "success"),
         ),

@@ -1,7 +1,7 @@
 """A loaded table: its snapshot, the decoded game state and its latest log entries."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from engine import saves
 from engine.game import AnyGame, Outcome, Prompt, Step
 
 RECENT_ENTRIES = 24
+_RETOLD = 16
 
 
 class Change(Struct, frozen=True):
@@ -33,6 +34,8 @@ class Match:
     game: AnyGame
     state: Any = None
     recent: tuple[Entry, ...] = ()
+    retold: dict[int, dict[object, Any]] = field(default_factory=dict, compare=False, repr=False)
+    """A cache of the latest entries in words, by sequence number, which each change hands on."""
 
     @cached_property
     def prompts(self) -> dict[int, Prompt[Any]]:
@@ -53,6 +56,8 @@ class Match:
 
     def heard(self, entry: Entry, seat: int | None) -> Iterator[Any]:
         """The notes and facts of an entry that a seat, or a spectator, may know."""
+        if seat is not None and entry.seq < self.table.players[seat].joined_at:
+            seat = None
         yield from entry.notes
         for event in entry.events:
             if event.audience is None or seat in event.audience:
@@ -64,7 +69,8 @@ class Match:
         table = replace(change.table, seq=self.table.seq + 1, changed_at=now)
         state = self.state if step is None else step.state
         if step is not None:
-            table = replace(table, state=Raw(saves.encode(state)), state_version=game.version)
+            stored = Raw(saves.encode(game.with_bans(state, ())))
+            table = replace(table, state=stored, state_version=game.version)
         if table.status == "playing" and game.outcome(state) is not None:
             table = replace(table, status="finished")
         prompts = game.prompts(state) if table.status == "playing" else ()
@@ -84,4 +90,5 @@ class Match:
                 for event in (step.events if step else ())
             ),
         )
-        return Match(table, game, state, (*self.recent[1 - RECENT_ENTRIES :], entry))
+        retold = {seq: told for seq, told in self.retold.items() if seq > table.seq - _RETOLD}
+        return Match(table, game, state, (*self.recent[1 - RECENT_ENTRIES :], entry), retold)

@@ -35,6 +35,8 @@ class Player(Record, frozen=True, omit_defaults=True):
     preferences: tuple[str, ...] = ()
     called_until: float = 0.0
     """While a person is being called back to a woken table, no clock of theirs starts."""
+    joined_at: int = 0
+    """For someone who took a CPU's seat, the first log entry that is theirs."""
 
     @property
     def is_present(self) -> bool:
@@ -116,6 +118,10 @@ class Table(Record, frozen=True, kw_only=True):
     clock_chosen: bool | None = None
     """Whether the players picked a clock. None at a table from before that was noted."""
     sleep: Sleep | None = None
+    invited: tuple[int, ...] = ()
+    invitees_only: bool = False
+    latecomers: tuple[Player, ...] = ()
+    """Onlookers who each take a CPU's seat at the next deal, first come first."""
     onlookers: Onlookers | None = None
 
     @property
@@ -170,6 +176,16 @@ class Table(Record, frozen=True, kw_only=True):
     def people(self) -> tuple[Player, ...]:
         return tuple(player for player in self.players if player.user_id)
 
+    @property
+    def expected(self) -> set[int]:
+        """The users whom the table names, though they may have no seat."""
+        return {*self.awaited, *self.invited, *(player.user_id for player in self.latecomers)}
+
+    @property
+    def cpu_seats(self) -> list[int]:
+        """Those that are a CPU's own, and not one that it minds for somebody."""
+        return [seat for seat, player in enumerate(self.players) if player.level]
+
     def seat_of(self, user_id: int) -> int | None:
         seats = (seat for seat, player in enumerate(self.players) if player.user_id == user_id)
         return next(seats, None) if user_id else None
@@ -191,9 +207,20 @@ class Note(Record, frozen=True, omit_defaults=True):
     """Something public that the table did, outside the game's rules."""
 
     kind: Literal[
-        "started", "timeout", "silent", "left", "returned", "hint", "break", "asleep", "woken"
+        "started",
+        "timeout",
+        "silent",
+        "left",
+        "returned",
+        "hint",
+        "break",
+        "asleep",
+        "woken",
+        "joined",
+        "stamp",
     ]
     seat: int | None = None
+    detail: str = ""
 
 
 class StoredEvent(Record, frozen=True, array_like=True):

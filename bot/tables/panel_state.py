@@ -24,6 +24,8 @@ class PanelState:
     in_channel: EditToken | None = None
     last_move: tuple[int, Press] | None = None
     """The prompt id and press that last made a move, by which a double tap is known."""
+    advice: tuple[object, object] | None = None
+    """The view that the last hint was for, and what its adviser found."""
 
     def show(self, shown: Show, prompt_id: int, refusal: str = "") -> None:
         self.shown, self.prompt_id, self.refusal = shown, prompt_id, refusal

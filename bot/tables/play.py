@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot.refusals import RefusedError
 from bot.tables import lobby
+from bot.tables.downtime import SKEW_SECONDS
 from bot.tables.match import Change, Match
 from bot.tables.model import Cause, CloseReason, Note, Onlookers, Player, Sleep, Table, Timer
 from bot.tables.timers import stopped_at
@@ -238,6 +239,17 @@ def give_back(match: Match, now: float, lost: Callable[[Timer], float]) -> Chang
     table = match.table
     timers = tuple(stopped_at(timer, now - lost(timer)) for timer in table.timers)
     return Change(replace(table, timers=timers)) if table.is_open and not table.is_asleep else None
+
+
+def redate(match: Match, now: float) -> Change | None:
+    """For a table that was last changed in the future, as the system's clock was set back since."""
+    table = match.table
+    if not table.is_open or table.changed_at <= now + SKEW_SECONDS:
+        return None
+    timers = tuple(stopped_at(timer, table.changed_at) for timer in table.timers)
+    players = tuple(replace(player, called_until=0.0) for player in table.players)
+    sleep = table.sleep and replace(table.sleep, since=now)
+    return Change(replace(table, timers=timers, players=players, sleep=sleep))
 
 
 def close(match: Match, reason: CloseReason) -> Change | None:

@@ -1,5 +1,6 @@
 """Queries on tables, their logs and where their messages are."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
@@ -51,11 +52,9 @@ async def save(transaction: Transaction, table: Table, entry: Entry, old: Table 
 
 
 def _seat_rows(table: Table) -> list[tuple[str, int, int]]:
-    return [
-        (table.id, player.user_id, int(table.is_open and player.absence != "left"))
-        for player in table.players
-        if player.user_id
-    ]
+    """`seated` is -1 for someone who is only expected, so that they can be found and forgotten."""
+    seated = {p.user_id: int(table.is_open and p.absence != "left") for p in table.people}
+    return [(table.id, *row) for row in (dict.fromkeys(table.expected, -1) | seated).items()]
 
 
 async def load(reader: Reader, table_id: str) -> Table | None:
@@ -164,12 +163,41 @@ async def places(reader: Reader, table_id: str) -> dict[int, str]:
     return {row[0]: row[1] for row in await reader.fetch(query, table_id)}
 
 
+_SAVE_PLACE = """INSERT INTO surfaces SELECT $1, CAST($2 AS BIGINT), $3
+    WHERE $2 = 0 OR EXISTS (SELECT 1 FROM seats WHERE table_id = $1 AND user_id = $2)
+    ON CONFLICT (table_id, user_id) DO UPDATE SET place = $3"""
+
+
 async def save_place(database: Database, table_id: str, user_id: int, place: object) -> None:
     """Does nothing for someone who has been forgotten meanwhile, perhaps by another process."""
-    query = """INSERT INTO surfaces SELECT $1, CAST($2 AS BIGINT), $3
-        WHERE $2 = 0 OR EXISTS (SELECT 1 FROM seats WHERE table_id = $1 AND user_id = $2)
-        ON CONFLICT (table_id, user_id) DO UPDATE SET place = $3"""
-    await database.commit([(query, (table_id, user_id, _json(place)))])
+    await database.commit([(_SAVE_PLACE, (table_id, user_id, _json(place)))])
+
+
+async def save_places(database: Database, places: Iterable[tuple[str, int, object]]) -> None:
+    async with database.transaction() as transaction:
+        await transaction.execute_many(_SAVE_PLACE, [(*key, _json(p)) for *key, p in places])
+
+
+async def prune(database: Database, before: float) -> None:
+    """Delete old lobbies that never started, and guided games that were not finished."""
+    # Server by server, so that the index finds them. A name in JSON cannot hold a bare quote.
+    worthless = """SELECT id FROM tables
+        WHERE guild_id = $1 AND status = 'closed' AND created_at < $2 AND live = 0
+        AND (snapshot LIKE '%"state_version":0,%' OR snapshot LIKE '%"guided":true%') LIMIT 100"""
+    # A server's purge finds people by their seats, so none may be left with no seat at all.
+    people = """DELETE FROM people WHERE user_id IN (SELECT user_id FROM seats WHERE table_id = $1)
+        AND NOT EXISTS (SELECT 1 FROM seats s WHERE s.user_id = people.user_id AND table_id <> $1)
+    """
+    for (guild_id,) in await database.fetch("SELECT DISTINCT guild_id FROM tables"):
+        while rows := await database.fetch(worthless, guild_id, before):
+            async with database.transaction() as transaction:
+                for (table_id,) in rows:
+                    await transaction.execute(people, table_id)
+                    for name in ("log", "seats"):
+                        await transaction.execute(
+                            f"DELETE FROM {name} WHERE table_id = $1", table_id
+                        )
+                    await transaction.execute("DELETE FROM tables WHERE id = $1", table_id)
 
 
 async def counts(reader: Reader) -> dict[str, int]:

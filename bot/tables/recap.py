@@ -22,6 +22,8 @@ def tell(presenter: AnyPresenter, heard: Any, scene: Scene) -> str | Card | None
     """Put a note or a fact into words."""
     if not isinstance(heard, Note):
         return presenter.narrate(heard, scene)
+    if heard.kind == "stamp":
+        return None
     name = "" if heard.seat is None else scene.name(heard.seat)
     return scene.text(f"note.{heard.kind}", name=name, game=scene.text("game.title"))
 
@@ -32,19 +34,33 @@ def _concerns(presenter: AnyPresenter, heard: Any, seat: int) -> bool:
     return presenter.concerns(heard, seat)
 
 
+def _retold(
+    presenter: AnyPresenter, match: Match, entry: Entry, scene: Scene
+) -> list[tuple[str | Card, bool]]:
+    """What an entry tells the scene's seat, and whether each item happened to that seat."""
+    cache, seat = match.retold.setdefault(entry.seq, {}), scene.seat
+    key = seat, scene.text.language, scene.pictures, match.table.players
+    told: list[tuple[str | Card, bool]] | None = cache.get(key)
+    if told is None:
+        told = cache[key] = [
+            (item, seat is not None and _concerns(presenter, heard, seat))
+            for heard in match.heard(entry, seat)
+            if (item := tell(presenter, heard, scene))
+        ]
+    return told
+
+
 def recap(presenter: AnyPresenter, match: Match, seat: int, scene: Scene) -> Recap:
     """Goes back no further than the last result, which is a message of its own."""
     moves: list[str] = []
     own: list[str] = []
     has_acted = False
     for entry in reversed(match.recent):
-        for heard in reversed(list(match.heard(entry, seat))):
-            is_own = not has_acted and len(own) < _MOST_OWN_LINES
-            is_own = is_own and _concerns(presenter, heard, seat)
-            told = tell(presenter, heard, scene)
+        for told, concerns in reversed(_retold(presenter, match, entry, scene)):
+            is_own = concerns and not has_acted and len(own) < _MOST_OWN_LINES
             if isinstance(told, Card):
                 return Recap("\n".join(moves), "\n".join(own))
-            if told and (is_own or len(moves) < presenter.recent_lines):
+            if is_own or len(moves) < presenter.recent_lines:
                 (own if is_own else moves).insert(0, told)
         has_acted |= (entry.cause, entry.seat) == ("player", seat)
         if has_acted and len(moves) >= presenter.recent_lines:
@@ -53,5 +69,4 @@ def recap(presenter: AnyPresenter, match: Match, seat: int, scene: Scene) -> Rec
 
 
 def told_in(presenter: AnyPresenter, match: Match, entry: Entry, scene: Scene) -> list[str | Card]:
-    told = (tell(presenter, heard, scene) for heard in match.heard(entry, scene.seat))
-    return [item for item in told if item]
+    return [item for item, _ in _retold(presenter, match, entry, scene)]

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bot.tables.latecomers import may_be_joined
 from bot.tables.lobby_screen import lobby_screen, seat_line
 from bot.tables.match import Match
 from bot.tables.model import Entry, Table
@@ -12,8 +13,9 @@ from bot.tables.panel_state import PanelState
 from bot.tables.presenter import AnyPresenter
 from bot.tables.recap import recap, told_in
 from bot.tables.scene import PanelStep, Scene, table_control
+from bot.tables.stamps import stamp_buttons, stamp_line
 from bot.tables.waiting import wait_of
-from bot.ui.markup import clip, day_and_time
+from bot.ui.markup import clip, day_and_time, escape
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
 from bot.ui.text import Text
 from engine.game import Outcome
@@ -98,6 +100,7 @@ def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Sc
             name=seat_line(table, seat, scene),
             score=outcome.scores[seat],
         )
+        line += text("end.joined_late") * bool(table.players[seat].joined_at)
         lines.append(line + text("end.walked_out") * bool(table.players[seat].absence))
     lines += _against_the_records(table, outcome, scene)
     return Card(
@@ -136,9 +139,23 @@ def _wake_button(table: Table, scene: Scene) -> Button:
     return Button(scene.text("button.wake"), table_control(table.id, "back"), "success", "▶️")
 
 
+def _link(table: Table, label: str) -> str:
+    """From a DM to the table in its channel."""
+    place = f"{table.guild_id}/{table.thread_id or table.channel_id}"
+    return f"[{label}](https://discord.com/channels/{place})"
+
+
+def _with_link(table: Table, scene: Scene, card: Card) -> Card:
+    if table.unlisted or not scene.result_is_posted:
+        return card
+    return replace(card, text=f"{card.text}\n-# {_link(table, scene.text('table.go'))}")
+
+
 def _named(table: Table, scene: Scene, cards: tuple[Card, ...]) -> tuple[Card, ...]:
     """The table's name opens the first card, on its line of small print if it has one."""
     first, name = cards[0], table_name(table.id, scene.text)
+    if scene.result_is_posted and not table.unlisted:
+        name = _link(table, name)
     small_print = first.text.removeprefix("-# ")
     joint = "　" if small_print != first.text else "\n"
     return (replace(first, text=f"-# {name}{joint}{small_print}".rstrip()), *cards[1:])
@@ -176,6 +193,8 @@ def channel_screen(
         return lobby_screen(presenter, table)
     scene = public_scene(presenter, table, pictures=pictures)
     text = scene.text
+    if table.close_reason == "expired" and not table.has_started:
+        return Screen()
     if table.status == "closed":
         return _closed(table, scene)
     if match.outcome is not None:
@@ -185,14 +204,23 @@ def channel_screen(
     shared = (
         Button(text("button.hand"), table_control(table.id, "hand"), "primary"),
         Button(text("button.rules"), f"rules:{table.game}:1"),
+        *[Button(text("button.join_late"), table_control(table.id, "join"))] * may_be_joined(table),
         *_remember_button(presenter, match, scene),
     )
     own = presenter.table(match.view(None), scene)
     cards = _named(table, scene, own.cards)
+    waiting = text("comma").join(escape(player.name) for player in table.latecomers)
+    if lines := [
+        *filter(
+            None, (stamp_line(match, scene), waiting and text("table.latecomers", names=waiting))
+        )
+    ]:
+        cards += (Card(text="\n".join(lines), colour=GUIDANCE),)
     if table.is_asleep:
-        rows = ((_wake_button(table, scene), *shared),)
-        return Screen(cards=(*cards, _asleep(table, scene)), rows=rows)
-    return Screen(cards=cards, rows=(*own.rows, shared))
+        waking = (_wake_button(table, scene), *shared)
+        return Screen(cards=(*cards, _asleep(table, scene)), rows=(waking,))
+    rows = (*own.rows, shared, stamp_buttons(match, scene))
+    return Screen(cards=cards, rows=tuple(filter(None, rows))[:_MOST_ROWS])
 
 
 def result_screen(
@@ -237,13 +265,13 @@ def panel_screen(
         asleep = (_asleep(table, scene),) if table.is_asleep else ()
         if state.shown.step == LEAVING and absence != "left":
             return leaving_screen(table, text)
-        return Screen(cards=(card, *asleep), rows=((back,),))
+        return Screen(cards=(_with_link(table, scene, card), *asleep), rows=((back,),))
     if match.outcome is None and state.shown.step == LEAVING:
         return leaving_screen(table, text)
     if table.is_asleep:
         card = replace(_asleep(table, scene), title=thread_title(table, text))
         rows = ((_wake_button(table, scene), *_last_buttons(table, text)),)
-        return Screen(cards=(*_notices("", state), card), rows=rows)
+        return Screen(cards=(*_notices("", state), _with_link(table, scene, card)), rows=rows)
 
     view = match.view(seat)
     own = presenter.panel(view, scene)
@@ -257,13 +285,21 @@ def panel_screen(
     if table.guided and (guide := presenter.guide(view, scene)):
         notices = (Card(text=f"**{text('panel.guide')}**　{guide}", colour=GUIDANCE), *notices)
     shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
-    # It goes on top, so that no other button moves, and only while the panel has room to spare.
-    is_on_turn = seat in match.prompts and match.prompts[seat].required
-    has_room = not (is_on_turn or is_mid_move) and len(own.rows) <= _FEW_ROWS
-    remember = _remember_button(presenter, match, scene) if has_room else ()
-    all_rows = tuple(filter(None, (remember, *own.rows, shared)))
+    if not is_mid_move and (line := stamp_line(match, scene)):
+        notices = (Card(text=line, colour=GUIDANCE), *notices)
+    extras = () if is_mid_move else _extra_row(presenter, match, scene, len(own.rows))
+    all_rows = tuple(filter(None, (extras, *own.rows, shared)))
     *above, last = _named(table, scene, own.cards)
     return replace(screen, cards=(*above, *notices, last), rows=all_rows[:_MOST_ROWS])
+
+
+def _extra_row(presenter: AnyPresenter, match: Match, scene: Scene, own_rows: int) -> Row:
+    """It goes on top, so that no other button moves, and only while the panel has room to spare."""
+    prompt = None if scene.seat is None else match.prompts.get(scene.seat)
+    if own_rows > _FEW_ROWS or (prompt and prompt.required):
+        return ()
+    stamps = stamp_buttons(match, scene) if prompt is None or prompt.kind == "next" else ()
+    return (*stamps, *_remember_button(presenter, match, scene))
 
 
 def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) -> Row:

@@ -15,8 +15,9 @@ import msgspec
 from bot.clock import Clock
 from bot.refusals import RefusedError
 from bot.sharding import Sharding
+from bot.store import words
 from bot.store.database import Database, StorageError, Transaction
-from bot.tables import queries
+from bot.tables import latecomers, queries
 from bot.tables.downtime import STORAGE, Downtime
 from bot.tables.match import RECENT_ENTRIES, Change, Match
 from bot.tables.model import Table
@@ -98,13 +99,21 @@ class TableWriter:
                 state = saves.decode_state(game, table.state, table.state_version)
             first = table.seq - RECENT_ENTRIES + 1
             recent = await queries.entries(self.database, table_id, first, table.seq)
-            return Match(table, game, state, tuple(recent))
+            return await self._with_bans(Match(table, game, state, tuple(recent)))
+
+    async def _with_bans(self, match: Match) -> Match:
+        """A server's bans are read as a table is dealt or loaded. No snapshot holds them."""
+        if match.table.status != "playing" or not match.game.avoids_banned_words:
+            return match
+        banned = await words.banned(self.database, match.table.guild_id)
+        return replace(match, state=match.game.with_bans(match.state, banned))
 
     async def create(self, table: Table, edit: Edit = lambda match: Change(match.table)) -> Match:
         """Store a new table, as `edit` leaves it. Raises `already_open` if its id is taken."""
         async with self._lock(table.id):
             blank = Match(table, self.games[table.game])
             match = blank.after(edit(blank) or Change(table), self.clock.now())
+            match = await self._with_bans(match)
             if not await self._commit(match, None):
                 raise RefusedError("already_open")
             return match
@@ -118,7 +127,10 @@ class TableWriter:
                     change = edit(old)
                     if change is None:
                         return old
+                    change = latecomers.seated_at_a_deal(old, change)
                     match = await self._annotated(old.after(change, self.clock.now()))
+                    if not old.table.has_started:
+                        match = await self._with_bans(match)
                     if await self._commit(match, old.table):
                         return match
 

@@ -90,5 +90,5 @@ def encode(image: Image.Image) -> bytes:
     if image.mode != "P":
         image = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     png = io.BytesIO()
-    image.save(png, "PNG", compress_level=2)
+    image.save(png, "PNG", compress_level=6)
     return png.getvalue()

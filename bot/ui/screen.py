@@ -85,6 +85,13 @@ class Screen(Struct, frozen=True, kw_only=True):
     """The only users whom a mention in `content` notifies."""
 
 
+def mentioning(user_ids: Iterable[int], line: str = "", *rows: Row) -> Screen:
+    """A message that notifies just these users."""
+    pings = tuple(user_ids)
+    content = " ".join((*(f"<@{user_id}>" for user_id in pings), line)).strip()
+    return Screen(content=content, rows=rows, pings=pings)
+
+
 class TextBox(Struct, frozen=True):
     name: str
     label: str

@@ -3,34 +3,30 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Final, TypeVar
+from typing import Any, Final
 
 import discord
 from discord import app_commands
 from msgspec import Struct
-from msgspec.structs import replace
 
 from bot.clock import Clock
 from bot.ui.markup import clip
 from bot.ui.screen import Form, Screen
 from bot.wire import errors
 from bot.wire.budget import Budget, Ticket
-from bot.wire.fresh_ids import MenuIds
-from bot.wire.parts import Parts, has_pictures, to_edit, to_send, without_pictures
+from bot.wire.parts import to_send
 from bot.wire.views import modal_of, view_with_new_id
 from bot.wire.waits import Backoff, ChannelWaits
 from bot.wire.watch import TokenLimitError
+from bot.wire.writing import Request, ScreenWriter
 from bot.workers.pictures import PictureRenderer
 
 log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 SILENT = discord.MessageFlags(suppress_notifications=True).value
 # Discord allows 15 minutes.
 _TOKEN_SECONDS = 14.5 * 60
-_WITHOUT_PICTURES_SECONDS = 60.0
 _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS = 30.0, 3600.0
 
 Answer = discord.InteractionResponseType
@@ -60,46 +56,23 @@ class Api:
         pictures: PictureRenderer,
         budget: Budget | None = None,
         clock: Clock | None = None,
+        *,
+        reuses_pictures: bool = False,
     ) -> None:
         clock = clock or Clock()
         self._client = client
         self.pictures = pictures
-        self.menu_ids = MenuIds()
+        self.screens = ScreenWriter(pictures, clock, reuses_pictures=reuses_pictures)
         self._budget = budget
-        self._without_pictures = ChannelWaits(clock)
         self._throttled = ChannelWaits(clock)
         self._opening_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
         self._sending_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
 
-    def takes_pictures(self, channel_id: int) -> bool:
-        return channel_id not in self._without_pictures
-
-    def stop_pictures(self, channel_id: int) -> None:
-        """For a minute, after which they are tried again."""
-        self._without_pictures.start(channel_id, _WITHOUT_PICTURES_SECONDS)
-
-    def try_pictures(self, channel_id: int) -> None:
-        self._without_pictures.end(channel_id)
-
     async def _write(
-        self,
-        channel_id: int,
-        message_id: int,
-        latest: LatestScreen,
-        request: Callable[[Parts], Awaitable[T]],
-    ) -> T:
-        """Make a request that shows a screen: in text, where its pictures are refused."""
+        self, channel_id: int, message_id: int, latest: LatestScreen, request: Request
+    ) -> int:
         screen = latest if isinstance(latest, Screen) else await latest()
-        screen = replace(screen, rows=self.menu_ids.applied(message_id, screen.rows))
-        if has_pictures(screen) and self.takes_pictures(channel_id):
-            try:
-                return await request(await to_edit(screen, self.pictures))
-            except discord.HTTPException as error:
-                if error.code not in errors.FILES_REFUSED:
-                    raise
-                log.warning("Channel %d refused a picture, and gets text: %s", channel_id, error)
-                self.stop_pictures(channel_id)
-        return await request(await to_edit(without_pictures(screen), self.pictures))
+        return await self.screens.write(channel_id, message_id, screen, request)
 
     # Counted against Discord's global limit. Each raises WithdrawnError if its ticket is withdrawn.
 
@@ -124,10 +97,9 @@ class Api:
 
     async def _post(self, channel_id: int, screen: LatestScreen, nonce: str, flags: int) -> int:
         channel = self._client.get_partial_messageable(channel_id)
-        sent: discord.Message = await self._write(
+        return await self._write(
             channel_id, 0, screen, lambda parts: channel.send(nonce=nonce, **to_send(parts, flags))
         )
-        return sent.id
 
     async def send_dm(
         self,
@@ -208,36 +180,29 @@ class Api:
         self, interaction: discord.Interaction, kind: Answer, data: Screen | Form | None, flags: int
     ) -> int:
         """Give an interaction its first answer. Returns the message's id, if it has one."""
-        response, answered = interaction.response, None
+        response = interaction.response
         channel_id, pressed = interaction.channel_id or 0, _pressed_id(interaction)
+        if isinstance(data, Screen) and kind is Answer.message_update:
+            return await self._write(
+                channel_id, pressed, data, lambda parts: response.edit_message(**parts)
+            )
+        if isinstance(data, Screen):
+            return await self._write(
+                channel_id, 0, data, lambda parts: response.send_message(**to_send(parts, flags))
+            )
         if data is None:
             is_thinking = kind is Answer.deferred_channel_message
             answered = await response.defer(thinking=is_thinking, ephemeral=bool(flags & EPHEMERAL))
-        elif isinstance(data, Form):
-            answered = await response.send_modal(modal_of(data))
-        elif kind is Answer.message_update:
-            answered = await self._write(
-                channel_id, pressed, data, lambda parts: response.edit_message(**parts)
-            )
         else:
-            answered = await self._write(
-                channel_id, 0, data, lambda parts: response.send_message(**to_send(parts, flags))
-            )
-        if answered and isinstance(answered.resource, discord.Message):
-            return answered.resource.id
+            answered = await response.send_modal(modal_of(data))
         return (answered and answered.message_id) or 0
 
     async def _write_by_token(
-        self,
-        channel_id: int,
-        message_id: int,
-        screen: Screen,
-        request: Callable[[Parts], Awaitable[discord.Message]],
+        self, channel_id: int, message_id: int, screen: Screen, request: Request
     ) -> int:
-        async def write() -> int:
-            return (await self._write(channel_id, message_id, screen, request)).id
-
-        return await self._within_token_limits(channel_id, write)
+        return await self._within_token_limits(
+            channel_id, lambda: self._write(channel_id, message_id, screen, request)
+        )
 
     async def _within_token_limits(
         self, channel_id: int, request: Callable[[], Awaitable[int | None]]
@@ -264,7 +229,7 @@ class Api:
     async def redraw_menu(self, interaction: discord.Interaction, menu_id: str) -> None:
         """After a deferred answer, give the menu that was used its current id."""
         assert interaction.message is not None
-        new_id = self.menu_ids.current(interaction.message.id, menu_id)
+        new_id = self.screens.menu_ids.current(interaction.message.id, menu_id)
         view = view_with_new_id(interaction.message, menu_id, new_id)
 
         async def edit() -> None:

@@ -56,7 +56,7 @@ class Call:
         self._first_answer: asyncio.Timeout | None = None
         self._alarm = clock.call_at(self.at + _DEFER_AFTER_SECONDS, partial(self._defer, tasks))
         if not self.bot_has("attach_files"):
-            api.stop_pictures(self.channel_id)
+            api.screens.stop_pictures(self.channel_id)
         if self.on_private_message:
             self._renew_menu()
 
@@ -68,7 +68,7 @@ class Call:
 
     def _renew_menu(self) -> None:
         if self._is_pick and (message := self.interaction.message):
-            self._api.menu_ids.renew(message.id, self.control, self.interaction.id)
+            self._api.screens.menu_ids.renew(message.id, self.control, self.interaction.id)
 
     @property
     def is_among_strangers(self) -> bool:
@@ -102,7 +102,9 @@ class Call:
 
     def bot_may(self, permission: str) -> bool:
         """`bot_has`, unless Discord has just refused that all the same."""
-        is_refused = permission == "attach_files" and not self._api.takes_pictures(self.channel_id)
+        is_refused = permission == "attach_files" and not self._api.screens.takes_pictures(
+            self.channel_id
+        )
         return self.bot_has(permission) and not is_refused
 
     @property

@@ -35,6 +35,7 @@ TOO_MANY_OLD_EDITS = 30046
 ALREADY_ANSWERED = 40060
 MISSING_ACCESS = 50001
 MISSING_PERMISSIONS = 50013
+INVALID_BODY = 50035
 THREAD_EXISTS = 160004
 BLOCKED_BY_AUTOMOD = frozenset({200000, 200001, 240000})
 # The thread is archived, or the message has had too many edits: a new message works.

@@ -1,13 +1,15 @@
 """A screen as the arguments of discord.py's methods that send and edit."""
 
 import io
+from itertools import count
 from typing import Any
 
 import discord
 from msgspec.structs import replace
 
 from bot.ui.markup import clip, escape
-from bot.ui.screen import Card, Screen
+from bot.ui.screen import Card, Picture, Screen
+from bot.wire.kept_pictures import Attachments, Kept
 from bot.wire.views import embed_of, picture_name, view_of
 from bot.workers.pictures import PictureRenderer
 
@@ -28,22 +30,39 @@ def without_pictures(screen: Screen) -> Screen:
     return replace(screen, cards=tuple(map(described, screen.cards)))
 
 
-async def to_edit(screen: Screen, pictures: PictureRenderer) -> Parts:
+async def _hash(picture: Picture, pictures: PictureRenderer) -> int:
+    return hash((await pictures.png(picture), picture.alt))
+
+
+async def picture_hashes(screen: Screen, pictures: PictureRenderer) -> list[int]:
+    return [await _hash(card.picture, pictures) for card in screen.cards if card.picture]
+
+
+async def to_edit(
+    screen: Screen, pictures: PictureRenderer, kept: Attachments | None = None
+) -> Parts:
     """Every part is stated, so that an edit clears whatever the screen no longer has."""
-    files = [
-        discord.File(
-            io.BytesIO(await pictures.png(card.picture)),
-            picture_name(index),
-            description=clip(card.picture.alt, 1024),
-        )
-        for index, card in enumerate(screen.cards)
-        if card.picture
-    ]
+    files: list[discord.File | Kept] = []
+    embeds, kept = [], kept or {}
+    names = (
+        picture_name(n)
+        for n in count()
+        if all(picture_name(n) != k.filename for k in kept.values())
+    )
+    for index, card in enumerate(screen.cards):
+        embeds.append(embed := embed_of(card, index))
+        if card.picture:
+            png, alt = await pictures.png(card.picture), clip(card.picture.alt, 1024)
+            file = kept.get(await _hash(card.picture, pictures)) or discord.File(
+                io.BytesIO(png), next(names), description=alt
+            )
+            embed.set_image(url=f"attachment://{file.filename}")
+            files += [file] * (file not in files)
     files += [discord.File(io.BytesIO(file.data), file.name) for file in screen.downloads]
     pinged = [discord.Object(user_id) for user_id in screen.pings]
     return {
         "content": clip(screen.content, 2000),
-        "embeds": [embed_of(card, index) for index, card in enumerate(screen.cards)],
+        "embeds": embeds,
         "view": view_of(screen.rows),
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=pinged or False

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import multiprocessing
 import os
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -55,15 +56,46 @@ class CpuPool:
     def __init__(self, size: int) -> None:
         self._workers = [_Worker() for _ in range(size)]
         # Last in, first out: a second worker starts only when the first is busy.
-        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
-        for worker in self._workers:
-            self._idle.put_nowait(worker)
+        self._idle = list(self._workers)
+        self._turns: deque[asyncio.Future[_Worker]] = deque()
+        self._spare_work: deque[asyncio.Future[_Worker]] = deque()
 
     async def run(self, work: Callable[..., T], *args: object) -> T:
         """Call a picklable function on picklable arguments. Raises CpuError."""
+        return await self._run(self._turns, work, args)
+
+    async def run_when_free(self, work: Callable[..., T], *args: object) -> T:
+        """Like `run`, for work that no table is waiting for. It goes behind all that is."""
+        return await self._run(self._spare_work, work, args)
+
+    async def _take(self, queue: deque[asyncio.Future[_Worker]]) -> _Worker:
+        if self._idle:
+            return self._idle.pop()
+        turn: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
+        queue.append(turn)
+        try:
+            return await turn
+        except asyncio.CancelledError:
+            if not turn.cancelled():
+                self._hand_on(turn.result())
+            raise
+
+    def _hand_on(self, worker: _Worker) -> None:
+        while queue := self._turns or self._spare_work:
+            if not (turn := queue.popleft()).cancelled():
+                turn.set_result(worker)
+                return
+        self._idle.append(worker)
+
+    async def _run(
+        self,
+        queue: deque[asyncio.Future[_Worker]],
+        work: Callable[..., T],
+        args: tuple[object, ...],
+    ) -> T:
         if not self._workers:
             return await self.run_here(work, *args)
-        worker = await self._idle.get()
+        worker = await self._take(queue)
         try:
             async with asyncio.timeout(OVERRUN_SECONDS):
                 return await worker.run(work, *args)
@@ -74,7 +106,7 @@ class CpuPool:
         except Exception as error:
             raise _failure() from error
         finally:
-            self._idle.put_nowait(worker)
+            self._hand_on(worker)
 
     async def run_here(self, work: Callable[..., T], *args: object) -> T:
         """Like `run`, for work that costs less than the trip to a worker."""

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.client import BotCog, Chabudai
-from bot.ui.commands import both
+from bot.ui.commands import both, invites_someone
 from cogs.mahjong.presenter import MahjongPresenter
 
 
@@ -16,8 +16,13 @@ class Mahjong(BotCog):
             "牌で言葉を作る「ひらがな麻雀」の卓を立てます",
         ),
     )
-    async def mahjong(self, interaction: discord.Interaction) -> None:
-        await self.bot.handle(interaction, lambda call: self.bot.opener.open_lobby(call, "mahjong"))
+    @invites_someone
+    async def mahjong(
+        self, interaction: discord.Interaction, invite: discord.User | None = None
+    ) -> None:
+        await self.bot.handle(
+            interaction, lambda call: self.bot.calling.open(call, "mahjong", invite)
+        )
 
 
 async def setup(bot: Chabudai) -> None:

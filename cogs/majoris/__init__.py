@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.client import BotCog, Chabudai
-from bot.ui.commands import both
+from bot.ui.commands import both, invites_someone
 from cogs.majoris.presenter import MajorisPresenter
 
 
@@ -16,8 +16,13 @@ class Majoris(BotCog):
             "魔女のタイル配置ゲーム「マジョリス」の卓を立てます（ソロも可）",
         ),
     )
-    async def majoris(self, interaction: discord.Interaction) -> None:
-        await self.bot.handle(interaction, lambda call: self.bot.opener.open_lobby(call, "majoris"))
+    @invites_someone
+    async def majoris(
+        self, interaction: discord.Interaction, invite: discord.User | None = None
+    ) -> None:
+        await self.bot.handle(
+            interaction, lambda call: self.bot.calling.open(call, "majoris", invite)
+        )
 
 
 async def setup(bot: Chabudai) -> None:

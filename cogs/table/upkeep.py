@@ -171,7 +171,7 @@ class Upkeep(BotCog):
     def _try_again_in(self, channel_id: int) -> None:
         """What was refused there may be allowed now."""
         for live in self._posting_in(channel_id):
-            self.services.api.try_pictures(live.channel_id)
+            self.services.api.screens.try_pictures(live.channel_id)
             live.channel.retry_now()
             live.channel.mark_stale()
 
@@ -182,6 +182,15 @@ class Upkeep(BotCog):
         tables = [live.match.table for live in self.bot.live.tables.values()]
         in_servers = [table for table in tables if table.guild_id and shard.owns(table.guild_id)]
         await self._close_lost([t.id for t in in_servers if not self.bot.get_guild(t.guild_id)])
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """A channel may have been deleted while the bot was away. A request will tell."""
+        with suppress(StorageError):
+            for listing in await queries.open_in_server(self.services.database, guild.id):
+                live = self.bot.live.tables.get(listing.id)
+                if live and not guild.get_channel_or_thread(live.channel_id):
+                    live.redraw(live.channel.message_id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:

@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.client import BotCog, Chabudai
-from bot.ui.commands import both
+from bot.ui.commands import both, invites_someone
 from cogs.tanen.presenter import TanenPresenter
 
 
@@ -16,8 +16,13 @@ class Tanen(BotCog):
             "しりとりカードゲーム「マッド・タネン」の卓を立てます",
         ),
     )
-    async def tanen(self, interaction: discord.Interaction) -> None:
-        await self.bot.handle(interaction, lambda call: self.bot.opener.open_lobby(call, "tanen"))
+    @invites_someone
+    async def tanen(
+        self, interaction: discord.Interaction, invite: discord.User | None = None
+    ) -> None:
+        await self.bot.handle(
+            interaction, lambda call: self.bot.calling.open(call, "tanen", invite)
+        )
 
     @app_commands.command(
         name=both("say", "答える"),

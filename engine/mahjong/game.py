@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
 from engine.mahjong import cpu, match, rules
 from engine.mahjong.actions import Action
-from engine.mahjong.facts import Fact
+from engine.mahjong.facts import Fact, HandStarted
 from engine.mahjong.model import SEATS, State
 from engine.mahjong.prompts import prompts_of
 from engine.mahjong.view import View, view_of
@@ -20,6 +22,8 @@ class Mahjong(Game[State, Action, View, Fact]):
     state_type = State
     action_type = Action
     fact_type = Fact
+    deal_fact = HandStarted
+    avoids_banned_words = True
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         return match.set_up(options, humans, seed)
@@ -41,6 +45,9 @@ class Mahjong(Game[State, Action, View, Fact]):
 
     def choose(self, view: View, level: Level, rng: Rng) -> Action:
         return cpu.choose(view, level, rng)
+
+    def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:
+        return replace(state, rules=replace(state.rules, banned=sound_keys))
 
     def is_forced(self, view: View) -> bool:
         return view.asked in ("vote", "next")

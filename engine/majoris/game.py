@@ -7,7 +7,7 @@ from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
 from engine.majoris import rules
 from engine.majoris.cpu import choose_move
 from engine.majoris.deal import deal
-from engine.majoris.facts import Fact, Standing
+from engine.majoris.facts import Fact, GameStarted, Standing
 from engine.majoris.legal import legal_moves
 from engine.majoris.model import Action, Ready, Rules, Scrap, State, View, view_of
 from engine.majoris.scoring import outcome_of
@@ -33,6 +33,7 @@ class Majoris(Game[State, Action, View, Fact]):
     state_type = State
     action_type = Action
     fact_type = Fact
+    deal_fact = GameStarted
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         seats = len(humans)

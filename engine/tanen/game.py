@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
 from engine.options import Options
 from engine.rng import Rng
 from engine.tanen import cpu, match, rules
 from engine.tanen.actions import Action
-from engine.tanen.facts import Fact
+from engine.tanen.facts import Fact, GameStarted
 from engine.tanen.model import HOUSE_RULES, Events, Rules, State
 from engine.tanen.view import View, view_of
 
@@ -19,6 +21,8 @@ class Tanen(Game[State, Action, View, Fact]):
     state_type = State
     action_type = Action
     fact_type = Fact
+    deal_fact = GameStarted
+    avoids_banned_words = True
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         if len(humans) not in self.seat_counts:
@@ -44,6 +48,9 @@ class Tanen(Game[State, Action, View, Fact]):
 
     def choose(self, view: View, level: Level, rng: Rng) -> Action:
         return cpu.choose(view, level, rng)
+
+    def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:
+        return replace(state, rules=replace(state.rules, banned=sound_keys))
 
     def is_forced(self, view: View) -> bool:
         return view.phase not in ("keep", "speak")

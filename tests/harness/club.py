@@ -19,7 +19,6 @@ from tests.harness.clock import ManualClock
 from tests.harness.setup import config_for_tests, repeatable, unfinished_work
 
 NAMES = ("fox", "owl", "cat", "elk", "bee", "yak", "emu")
-_MALFORMED = 50035
 
 
 class Club:
@@ -57,8 +56,7 @@ class Club:
 
     async def __aexit__(self, kind, error, traceback):
         await self._stack.aclose()
-        malformed = [why for why in self.discord.traffic.refusals if why[1] == _MALFORMED]
-        assert not malformed
+        assert not self.discord.traffic.malformed
 
     @property
     def database(self):

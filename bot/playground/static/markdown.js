@@ -16,7 +16,7 @@ function userMention(id) {
 
 function channelLink(id, label) {
   const name = id === state.stage.dm ? t("dm") : (channelById(id)?.name ?? t("unknown"));
-  return el("button.mention", { "data-open": id }, label ?? `#${name}`);
+  return el(label ? "a" : "button.mention", { "data-open": id }, label ?? `#${name}`);
 }
 
 // A link into Discord means a place on this page.

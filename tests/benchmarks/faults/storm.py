@@ -23,7 +23,6 @@ _CHOICES = ("quick", "relaxed")
 _HABITS = Habits(
     between_taps=(0.05, 0.6), whim=0.15, typing=0.4, double_tap=0.15, junk=0.04, in_channel=0.4
 )
-_MALFORMED = 50035
 _ACTIONS_BY_USER = """SELECT user_id, COUNT(*) FROM log JOIN seats USING (table_id)
     WHERE cause IN ('player', 'cpu') GROUP BY user_id"""
 
@@ -199,8 +198,7 @@ class Storm:
         stored = ledgers(bot.database)
         self._faults += judges.judge_tables(stored, crowd, self._onlooker)
         self._faults += [("error", line) for line in bot.errors()]
-        malformed = [r for r in traffic.refusals if r[1] == _MALFORMED]
-        self._faults += [("error", f"Discord refused {refusal}") for refusal in malformed]
+        self._faults += [("error", f"Discord refused {refusal}") for refusal in traffic.malformed]
         return Report(self._faults, self._counts(stored.values(), traffic))
 
     def _counts(self, stored, traffic):

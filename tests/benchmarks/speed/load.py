@@ -86,12 +86,19 @@ async def measure(tables=150, seconds=30, **settings):
         Figure("presses a second", presses),
         Figure("counted requests a second", window.traffic.counted / window.seconds),
         Figure("requests through tokens a second", window.traffic.exempt / window.seconds),
+        Figure("counted requests a move", window.traffic.counted / moves, most=1.3),
+        Figure("uploaded a move", window.traffic.uploaded_bytes / 1000 / moves, "kB", most=45),
+        Figure("uploads", window.traffic.uploads),
+        Figure("uploads that the message already had", window.traffic.repeated_uploads, most=0),
         Figure("429 replies", window.traffic.statuses[429]),
         Figure("the bot's use of one core", 100 * window.cpu_seconds / window.seconds, "%"),
         Figure("CPU time a move", 1000 * window.cpu_seconds / moves, "ms"),
         Figure("the same in worker processes", 1000 * window.worker_cpu_seconds / moves, "ms"),
         Figure("all screens behind, p99", percentile(everywhere, 0.99), "s", most=2),
-        *(Figure(f"{k} behind, p99", percentile(v, 0.99), "s") for k, v in sorted(lags.items())),
+        *(
+            Figure(f"{k} behind, p99", percentile(v, 0.99), "s", most=2)
+            for k, v in sorted(lags.items())
+        ),
         Figure("press to answer, p99", answer_ms(window, 0.99), "ms", most=100),
         Figure("press to answer, p50", answer_ms(window, 0.5), "ms"),
         Figure("bare discord.py, p99", answer_ms(bare, 0.99), "ms"),
@@ -101,7 +108,7 @@ async def measure(tables=150, seconds=30, **settings):
 
 
 async def measure_overload(tables=70, seconds=15):
-    """Typed words use no token, so these tables ask for about twice the limit."""
+    """With every token expired, these tables ask for about twice the limit."""
     async with venue(enforce_limits=True) as place:
         for _ in range(tables):
             place.crowd.add("tanen", _TAPPING._replace(typing=1.0))

@@ -17,6 +17,7 @@ from tests.benchmarks.speed.venue import (
 )
 
 _BRISK = Habits(seconds_a_move=1.2, between_taps=(0.1, 0.3))
+_SETTLING_SECONDS = 25
 _OPEN_TABLES = "SELECT COUNT(*) FROM tables WHERE status = 'playing'"
 
 
@@ -27,6 +28,16 @@ async def _resume(place, screens):
     await place.bot.start()
     await wait_for(lambda: len(drawn) >= screens)
     unsubscribe()
+
+
+async def _requests_after_a_crash(place):
+    await place.crowd.stop()
+    await asyncio.sleep(_SETTLING_SECONDS)
+    await place.bot.kill()
+    place.discord.reset_traffic()
+    await place.bot.start()
+    await asyncio.sleep(_SETTLING_SECONDS)
+    return place.discord.traffic.counted
 
 
 async def measure_memory(tables=1000):
@@ -44,11 +55,13 @@ async def measure_memory(tables=1000):
         await wait_for(have_played)
         own, *children = place.bot.megabytes()
         ((still_open,),) = query(place.bot.database, _OPEN_TABLES)
+        requests = await _requests_after_a_crash(place)
     return [
         Figure("open tables", still_open, least=tables),
         Figure("the bot's process", own, "MB"),
         Figure(f"its {len(children)} child processes", sum(children), "MB"),
         Figure("memory in all", own + sum(children), "MB", most=400),
+        Figure("counted requests after a crash", requests),
     ]
 
 

@@ -85,10 +85,10 @@ async def test_a_lobby_can_switch_its_own_language(club):
     assert "マッド・タネン" in lobby.text
 
 
-async def test_a_lobby_costs_one_counted_request_to_prove_access(club):
+async def test_a_lobby_costs_a_counted_request_to_prove_access_and_those_of_its_mentions(club):
     club.discord.reset_traffic()
     await club.lobby("tanen", club.people[:3], cpus=1, preset="quick")
-    assert club.discord.traffic.counted == 1
+    assert club.discord.traffic.counted == 1 + 3
 
 
 async def test_the_last_person_to_leave_closes_the_lobby(club):
@@ -108,7 +108,7 @@ async def test_an_idle_lobby_expires_and_a_used_one_does_not(club):
     await club.wait(29 * 60)
     assert lobby.controls
     await club.wait(61)
-    assert "sat idle" in lobby.text
+    assert lobby.deleted
     assert not club.bot.live.tables
 
 
@@ -153,7 +153,6 @@ async def test_one_tap_starts_a_rematch_against_cpus(club):
 async def test_a_rematch_among_friends_starts_when_each_has_tapped(club):
     await finished(club, [club.fox, club.owl])
     post = club.channel.messages[-1]
-    assert "players can do that" in await refused(club, club.cat, post, "rematch")
     await club.press(club.fox, post, control(post, "rematch"))
     await club.press(club.fox, post, control(post, "rematch"))
     (listing,) = await queries.open_in_server(club.database, club.guild.id)

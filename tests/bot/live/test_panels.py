@@ -48,6 +48,7 @@ async def no_budget_for_refreshes(club):
 
 
 async def test_a_panel_sent_just_before_a_crash_is_kept_up(club, table):
+    club.discord.age_tokens()
     club.discord.faults.fail_next(f"POST /channels/{club.fox.dm.id}/messages", 503, after=True)
     await club.type(club.fox, "?")
     old, new = panels(club.fox)
@@ -59,7 +60,17 @@ async def test_a_panel_sent_just_before_a_crash_is_kept_up(club, table):
     assert panels(club.fox) == [new] and controls(new, "say")
 
 
+async def test_a_follow_up_whose_fate_is_unknown_never_stays_the_lowest_panel(club, table):
+    club.discord.faults.fail_next("POST /webhooks/", 503, after=True)
+    await club.type(club.fox, "?")
+    await club.restart()
+    await club.press(club.fox, panels(club.fox)[-1], "Pass")
+    await table.until_turn_of(club.fox)
+    assert controls(panels(club.fox)[-1], "say")
+
+
 async def test_an_old_panel_is_deleted_even_after_a_crash(club, table):
+    club.discord.age_tokens()
     club.discord.faults.fail_next(f"DELETE /channels/{club.fox.dm.id}/", 503)
     await club.type(club.fox, "?")
     _, new = panels(club.fox)
@@ -109,6 +120,7 @@ async def test_a_preference_keeps_those_set_at_other_tables(club):
 
 
 async def test_a_tap_on_a_panel_that_awaits_deletion_leaves_the_lowest_one_live(club, table):
+    club.discord.age_tokens()
     async with no_budget_for_refreshes(club):
         club.fox.type(club.fox.dm, "?")
         await club.discord.until(lambda: len(panels(club.fox)) == 2)

@@ -124,7 +124,7 @@ async def test_a_rematch_follows_todays_settings_and_is_offered_by_dm(club):
     await club.press(club.owl, offer, "Rematch")
     again = await newest(club)
     assert (again.status, again.language) == ("playing", "ja")
-    assert again.options.extras["banned_words"] == ("ねこ",)
+    assert (await club.match(again.id)).state.rules.banned == ("ねこ",)
 
 
 async def test_a_rematch_is_refused_where_tables_are_no_longer_allowed(club):

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import time
 
@@ -30,3 +31,14 @@ async def test_a_worker_that_dies_is_replaced(cpus):
     with pytest.raises(CpuError):
         await cpus.run(os._exit, 1)
     assert await cpus.run(abs, -3) == 3
+
+
+async def test_turns_go_before_work_that_no_table_waits_for(cpus):
+    done = []
+
+    async def run(how, name):
+        done.append(await how(str, name))
+
+    hints = [run(cpus.run_when_free, f"hint {number}") for number in range(3)]
+    await asyncio.gather(*hints, run(cpus.run, "turn"))
+    assert done == ["hint 0", "turn", "hint 1", "hint 2"]

@@ -68,7 +68,7 @@ async def test_the_board_is_a_described_picture_in_the_channel_and_each_dm(club,
     assert files[0].data == files[2].data != files[1].data, "the mover is shown shortcuts"
     assert all("An area of 3 mushroom tiles is worth 9" in file.description for file in files)
     assert "cat" not in f"{messages[0]}{messages[1]}{messages[1].components}"
-    assert messages[2].buttons[0]["label"] == "cat (3)"
+    assert "cat (3)" in [button["label"] for button in messages[2].buttons]
 
 
 async def test_letters_stand_in_for_the_picture_where_files_are_denied(club):

@@ -39,7 +39,7 @@ async def test_added_and_banned_words_change_play(club, page):
     match = await club.match(table_id)
     ordinary, invented = a_word(match, 0), match.state.kana + "ぬぺもぎょ"
     await say(club, club.owl, invented)
-    assert "nobody here to vote" in club.panel(club.owl).text
+    assert "count it" in club.panel(club.owl).text
 
     await paste(club, page, "ban", ordinary)
     await say(club, club.owl, ordinary)

@@ -1,0 +1,198 @@
+"""Bringing people to a table: invitations, the call list, and joining before or after the deal."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.inputs.actions import PlayerActions
+from bot.inputs.opening import Opener
+from bot.refusals import RefusedError
+from bot.store import call_list
+from bot.store.database import StorageError
+from bot.tables import latecomers, lobby
+from bot.tables.match import Match
+from bot.tables.model import Table
+from bot.tables.names import thread_title
+from bot.tables.scene import table_control
+from bot.ui.markup import escape
+from bot.ui.screen import Button, Row, Screen, Select, mentioning
+from bot.wire import errors
+from bot.wire.call import Call
+
+CALL_LIST_CONTROL = "calls"
+
+_MOST_PICKS = 5
+
+
+def _check_invitee(call: Call, user_id: int, *, is_bot: bool) -> None:
+    call.require_server()
+    if is_bot or user_id == call.user_id:
+        raise RefusedError("invite_bot" if is_bot else "invite_self")
+
+
+class Calling:
+    def __init__(self, actions: PlayerActions, opener: Opener) -> None:
+        self._actions, self._opener = actions, opener
+        self._services = actions.services
+        self.verbs: dict[str, Callable[[Call, Match, str], Awaitable[None]]] = {
+            "join": self._join,
+            "rematch": self._rematch,
+            "unjoin": self._stop_waiting,
+            "another": lambda call, match, _: self.open(call, match.table.game),
+            "calling": self._show_page,
+            "invite": self._invite_picked,
+            "private": self._set_invitees_only,
+            "listed": self._set_listed_on_page,
+        }
+        """The table controls that it handles. Each is given the control's argument."""
+
+    async def open(self, call: Call, game: str, invitee: discord.abc.User | None = None) -> None:
+        """Open a lobby, and call whoever is invited or has asked to be called."""
+        if invitee is not None:
+            _check_invitee(call, invitee.id, is_bot=invitee.bot)
+        invited = (invitee.id,) if invitee else ()
+        table = (await self._opener.open_lobby(call, game, invited)).table
+        await self._call(call, table, "invited", invited)
+        if table.guild_id:
+            with suppress(StorageError):
+                database, but = self._services.database, {call.user_id, *invited}
+                due = await call_list.take_due(database, table.guild_id, call.at, but)
+                await self._call(call, table, "opened", due)
+
+    async def _call(self, call: Call, table: Table, why: str, user_ids: Sequence[int]) -> None:
+        """Mention people in the lobby's channel. It is not tried again if it fails."""
+        live = self._actions.live.tables.get(table.id)
+        if not user_ids or not live:
+            return
+        text = self._services.presenters[table.game].catalog[table.language]
+        game, count = thread_title(table, text), len(table.people)
+        line = text(f"call.{why}", name=escape(call.name), game=game, count=count)
+        join = Button(text("button.join"), table_control(table.id, "join"), "primary")
+        stop = Button(text("call.stop"), f"{CALL_LIST_CONTROL}:off")
+        buttons = {"invited": (join,), "opened": (join, stop), "joined": ()}[why]
+        # One nonce for a joiner, so that leaving and joining again calls nobody twice.
+        about = call.user_id if why == "joined" else user_ids[0]
+        nonce = f"{table.id}-{why[0]}{about % 10**9}"
+        with suppress(*errors.REQUEST_ERRORS):
+            screen = mentioning(user_ids, line, buttons)
+            note = live.channel.note_join_notice if why == "joined" else live.channel.note_call
+            note(await self._services.api.send(table.channel_id, screen, nonce))
+
+    # Joining
+
+    async def _join(self, call: Call, match: Match, _: str) -> None:
+        if not (
+            joined := await self._unless_full(call, match, self._opener.join(call, match.table.id))
+        ):
+            return
+        table = joined.table
+        if latecomers.is_waiting(table, call.user_id):
+            await self._tell_of_waiting(call, table)
+            return
+        await self._actions.answer_in_channel(call, joined)
+        if table.status == "lobby":
+            others = [player.user_id for player in table.people if player.user_id != call.user_id]
+            await self._call(call, table, "joined", others)
+
+    async def _rematch(self, call: Call, match: Match, _: str) -> None:
+        following = await self._unless_full(call, match, self._opener.rematch(call, match))
+        if following and not call.answered:
+            await self._tell_of_waiting(call, following.table)
+
+    async def _unless_full(
+        self, call: Call, match: Match, joining: Awaitable[Match]
+    ) -> Match | None:
+        try:
+            return await joining
+        except RefusedError as error:
+            if error.refusal.code not in ("table_full", "invitees_only") or not call.guild_id:
+                raise
+            why = call.text(f"refusal.{error.refusal.code}")
+        another = Button(
+            call.text("call.another"), table_control(match.table.id, "another"), "primary"
+        )
+        await call.aside(Screen(content=f"⚠️ {why}", rows=((another,),)))
+        return None
+
+    async def _tell_of_waiting(self, call: Call, table: Table) -> None:
+        cancel = Button(call.text("call.unjoin"), table_control(table.id, "unjoin"), "danger")
+        await call.aside(Screen(content=call.text("call.waiting"), rows=((cancel,),)))
+
+    async def _stop_waiting(self, call: Call, match: Match, _: str) -> None:
+        stop = partial(latecomers.stop_waiting, user_id=call.user_id)
+        table = (await self._services.writer.change(match.table.id, stop)).table
+        if table.seat_of(call.user_id) is not None:
+            raise RefusedError("already_seated")
+        await call.update(Screen(content=call.text("call.unjoined")))
+
+    # The private page behind a lobby's Invite button
+
+    async def _page(self, call: Call, table: Table, news: str = "") -> Screen:
+        call.require_server()
+        text, control = call.text, partial(table_control, table.id)
+        is_listed = await call_list.has(self._services.database, call.guild_id, call.user_id)
+        lines = [news, text("call.listed" if is_listed else "call.unlisted")]
+        label = text("call.stop" if is_listed else "call.start")
+        rows: list[Row] = [(Button(label, control("listed", int(not is_listed))),)]
+        if table.status == "lobby" and table.seat_of(call.user_id) is not None:
+            only = table.invitees_only
+            switch = Button(
+                text("call.to_all" if only else "call.to_invitees"),
+                control("private", int(not only)),
+            )
+            picker = Select(control("invite"), text("call.picker"), most=_MOST_PICKS, of="users")
+            rows = [picker, (switch,), *rows]
+        return Screen(content="\n".join(filter(None, lines)), rows=tuple(rows))
+
+    async def _show_page(self, call: Call, match: Match, _: str) -> None:
+        await call.aside(await self._page(call, match.table))
+
+    async def _redraw_page(self, call: Call, table: Table, news: str = "") -> None:
+        show = call.update if call.on_private_message else call.aside
+        await show(await self._page(call, table, news))
+
+    async def _invite_picked(self, call: Call, match: Match, _: str) -> None:
+        data: Any = call.interaction.data
+        users = data.get("resolved", {}).get("users", {})
+        if not call.values or not set(call.values) <= users.keys():
+            raise RefusedError("unknown_control")
+        for value in call.values:
+            _check_invitee(call, int(value), is_bot=bool(users[value].get("bot")))
+        before = match.table
+        new = [
+            u
+            for u in map(int, call.values)
+            if u not in before.invited and before.seat_of(u) is None
+        ]
+        invite = partial(lobby.invite, user_id=call.user_id, invitees=new)
+        table = (await self._services.writer.change(before.id, invite)).table
+        await self._redraw_page(call, table, call.text("call.sent" if new else "call.sent_before"))
+        await self._call(call, table, "invited", new)
+
+    async def _set_invitees_only(self, call: Call, match: Match, on: str) -> None:
+        edit = partial(lobby.set_invitees_only, user_id=call.user_id, on=on == "1")
+        await self._redraw_page(
+            call, (await self._services.writer.change(match.table.id, edit)).table
+        )
+
+    async def _set_listed_on_page(self, call: Call, match: Match, on: str) -> None:
+        call.require_server()
+        await call_list.set_listed(
+            self._services.database, call.guild_id, call.user_id, on=on == "1"
+        )
+        await self._redraw_page(call, match.table)
+
+    async def on_call_list_control(self, call: Call, choice: str) -> None:
+        """The way out on each call, and the way back in on its answer."""
+        call.require_server()
+        on = choice == "on"
+        await call_list.set_listed(self._services.database, call.guild_id, call.user_id, on=on)
+        undo = Button(
+            call.text("call.stop" if on else "call.start"),
+            f"{CALL_LIST_CONTROL}:{'off' if on else 'on'}",
+        )
+        screen = Screen(content=call.text("call.listed" if on else "call.stopped"), rows=((undo,),))
+        await (call.update if call.on_private_message else call.aside)(screen)

@@ -1,0 +1,79 @@
+"""Turns a screen into one request, within what Discord takes in that channel and message."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+from msgspec.structs import replace
+
+from bot.clock import Clock
+from bot.ui.screen import Screen
+from bot.wire import errors
+from bot.wire.fresh_ids import MenuIds
+from bot.wire.kept_pictures import Attachments, KeptPictures, attachments_of
+from bot.wire.parts import Parts, has_pictures, picture_hashes, to_edit, without_pictures
+from bot.wire.waits import ChannelWaits
+from bot.workers.pictures import PictureRenderer
+
+log = logging.getLogger(__name__)
+
+Request = Callable[[Parts], Awaitable[object]]
+"""Its result is the message, or an interaction's response that may hold it."""
+
+_WITHOUT_PICTURES_SECONDS = 60.0
+
+
+def _message_in(result: object) -> discord.Message | None:
+    found = getattr(result, "resource", result)
+    return found if isinstance(found, discord.Message) else None
+
+
+class ScreenWriter:
+    def __init__(self, pictures: PictureRenderer, clock: Clock, *, reuses_pictures: bool) -> None:
+        self.menu_ids = MenuIds()
+        self._pictures = pictures
+        self._reuses_pictures = reuses_pictures
+        self._kept = KeptPictures()
+        self._without_pictures = ChannelWaits(clock)
+
+    def takes_pictures(self, channel_id: int) -> bool:
+        return channel_id not in self._without_pictures
+
+    def stop_pictures(self, channel_id: int) -> None:
+        """For a minute, after which they are tried again."""
+        self._without_pictures.start(channel_id, _WITHOUT_PICTURES_SECONDS)
+
+    def try_pictures(self, channel_id: int) -> None:
+        self._without_pictures.end(channel_id)
+
+    async def write(
+        self, channel_id: int, message_id: int, screen: Screen, request: Request
+    ) -> int:
+        """Show a screen on a message or, with 0, a new one. Returns its id, or 0 if unknown."""
+        screen = replace(screen, rows=self.menu_ids.applied(message_id, screen.rows))
+        write, kept = self._kept.begin(message_id)
+        try:
+            result = await self._attempt(channel_id, screen, request, kept)
+        finally:
+            was_alone = self._kept.end(message_id, write) or not message_id
+        message = _message_in(result)
+        if message and was_alone and self._reuses_pictures and has_pictures(screen):
+            hashes = await picture_hashes(screen, self._pictures)
+            self._kept.note(message.id, attachments_of(message, hashes))
+        return message.id if message else getattr(result, "message_id", None) or 0
+
+    async def _attempt(
+        self, channel_id: int, screen: Screen, request: Request, kept: Attachments
+    ) -> object:
+        """With the pictures kept if that works, or else uploaded, or else in text."""
+        if has_pictures(screen) and self.takes_pictures(channel_id):
+            try:
+                return await request(await to_edit(screen, self._pictures, kept))
+            except discord.HTTPException as error:
+                if error.code not in errors.FILES_REFUSED:
+                    if kept and error.code == errors.INVALID_BODY:
+                        return await self._attempt(channel_id, screen, request, {})
+                    raise
+                log.warning("Channel %d refused a picture, and gets text: %s", channel_id, error)
+                self.stop_pictures(channel_id)
+        return await request(await to_edit(without_pictures(screen), self._pictures))
