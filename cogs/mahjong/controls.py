@@ -228,7 +228,7 @@ class Controls:
         if isinstance(preview(self.view, actions.Call(word, "count")), Refusal):
             return show(RefusedCall(typed), notice)
         unvouched = word.spelling if len(word.spelling) <= _LONGEST_IN_A_BUTTON else word.reading
-        return show(RefusedCall(typed, unvouched), f"{notice}\n-# {text('vote.unrates')}")
+        return show(RefusedCall(typed, unvouched), notice)
 
     def _tap_for_call(self, tile: str) -> Show:
         """With no tile, it takes the last one back."""

@@ -135,7 +135,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
         if is_stuck and not appeal and self.listens(view):
             why = scene.text(f"unvouched.{verdict.reason}", word=escape(verdict.spelling))
             unvouched = doubt.Unvouched(verdict.spelling, verdict.reading)
-            return Show(unvouched, f"⚠️ {why}\n-# {scene.text('vote.unrates')}")
+            return Show(unvouched, f"⚠️ {why}")
         return Play(actions.Say(verdict, appeal))
 
     def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:
