@@ -153,11 +153,11 @@ class Chabudai(commands.AutoShardedBot):
         await self.load_cogs()
         await self.live.start()
         await self.tree.set_translator(Translator())
-        if services.writer.sharding.owns(0):
-            try:
-                await services.api.sync_commands(self.tree)
-            except errors.REQUEST_ERRORS as error:
-                log.warning("Could not sync the slash commands: %s", errors.describe(error))
+        api, is_first = services.api, services.writer.sharding.owns(0)
+        try:
+            await (api.sync_commands if is_first else api.read_commands)(self.tree)
+        except errors.REQUEST_ERRORS as error:
+            log.warning("Could not sync the slash commands: %s", errors.describe(error))
 
     async def connect(self, *, reconnect: bool = True) -> None:
         self._gateway_watch.start()

@@ -98,6 +98,10 @@ class Calling:
             await self._call(call, table, "joined", others)
 
     async def _rematch(self, call: Call, match: Match, _: str) -> None:
+        if match.table.guided:
+            # A lesson's seed is not its own, and so cannot name a rematch.
+            await self.open(call, match.table.game)
+            return
         following = await self._unless_full(call, match, self._opener.rematch(call, match))
         if following and not call.answered:
             await self._tell_of_waiting(call, following.table)

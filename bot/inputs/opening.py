@@ -20,12 +20,14 @@ from bot.tables import choices, latecomers, lobby, queries
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
 from bot.tables.names import NAME_COUNT, name_number, thread_title
+from bot.tables.presenter import Lesson
 from bot.tables.scene import table_control
 from bot.tables.writer import Edit, table_id_from
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Screen
 from bot.ui.text import Language
 from bot.wire.call import Call
+from engine.game import Level
 from engine.options import Options
 
 
@@ -155,11 +157,16 @@ class Opener:
     async def _deal_guided(self, call: Call, game: str) -> Match:
         table = await self.new_table(call, game, unlisted=True)
         presenter = self._services.presenters[game]
-        cpus = max(presenter.game.seat_counts[0], 2) - 1
-        players = (*table.players, *[Player(level="easy")] * cpus)
-        shortest = next(iter(presenter.lengths))
-        options = choices.with_length(presenter, Options(extras=table.options.extras), shortest)
-        table = replace(table, players=players, options=options, guided=True)
+        easy: tuple[Level, ...] = ("easy",)
+        lesson = presenter.lesson or Lesson(
+            choices.with_length(presenter, Options(), next(iter(presenter.lengths))),
+            easy * (max(presenter.game.seat_counts[0], 2) - 1),
+            table.seed,
+        )
+        players = (*table.players, *(Player(level=level) for level in lesson.cpus))
+        table = replace(
+            table, players=players, options=lesson.options, seed=lesson.seed, guided=True
+        )
         return await self._services.writer.create(table, _deal)
 
     async def rematch(self, call: Call, finished: Match) -> Match:

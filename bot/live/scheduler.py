@@ -163,13 +163,17 @@ class Scheduler:
         """Work out a CPU's answer during its pause. A failure leaves None: the default."""
         table, game, answer = match.table, match.game, None
         level = table.players[timer.seat].level or "normal"
-        rng = Rng(derive_seed(table.seed, "cpu", table.seq, timer.seat))
+        # A lesson must go the same way however often its learner asks for a hint or rearranges.
+        moment = timer.prompt_id if table.guided else table.seq
+        rng = Rng(derive_seed(table.seed, "cpu", moment, timer.seat))
         with suppress(CpuError, RefusedError):
             with self._services.writer.guard(table.id):
                 view = match.view(timer.seat)
                 is_forced = game.is_forced(view)
+                if table.guided:
+                    answer = self._services.presenters[table.game].lesson_move(view)
             think = self._services.cpus.run_here if is_forced else self._services.cpus.run
-            answer = await think(game.choose, view, level, rng)
+            answer = answer if answer is not None else await think(game.choose, view, level, rng)
         self._thinking.discard(timer)
         self._answers[timer] = answer
         self._plan()

@@ -100,8 +100,13 @@ class Routes:
     def _sync_commands(self, call: Call) -> list[Json]:
         world = self._world
         limits.check_commands(call.body)
+        ids = {name: command["id"] for name, command in world.commands.items()}
         world.commands = {
-            entry["name"]: entry | {"id": str(world.new_id()), "application_id": str(world.bot.id)}
+            entry["name"]: entry
+            | {
+                "id": ids.get(entry["name"], str(world.new_id())),
+                "application_id": str(world.bot.id),
+            }
             for entry in call.body
         }
         world.announce("bot")

@@ -170,7 +170,8 @@ class Table(Record, frozen=True, kw_only=True):
 
     def waits_on(self, timer: Timer) -> bool:
         """Whether this prompt will never run out."""
-        return self.is_unhurried and not timer.is_brief and self.players[timer.seat].is_present
+        passes_by_itself = timer.is_brief and not self.guided
+        return self.is_unhurried and not passes_by_itself and self.players[timer.seat].is_present
 
     @property
     def people(self) -> tuple[Player, ...]:

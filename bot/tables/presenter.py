@@ -9,7 +9,7 @@ from bot.refusals import RefusedError, explain
 from bot.tables.scene import PanelStep, Scene
 from bot.ui.screen import Button, Card, Form, Screen
 from bot.ui.text import Catalog
-from engine.game import Action, Fact, Game, Outcome, Refusal, View
+from engine.game import Action, Fact, Game, Level, Outcome, Refusal, View
 from engine.options import Options, RuleValue
 from engine.words.referee import Referee
 
@@ -84,6 +84,15 @@ class Prefer:
 Intent = Show | Play | Prefer
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """The prepared deal of a guided game. The learner has the first seat."""
+
+    options: Options
+    cpus: tuple[Level, ...]
+    seed: bytes
+
+
 class Presenter(ABC, Generic[View, Action, Fact]):
     """Pure functions from views and facts to screens, and from controls to intents.
 
@@ -106,6 +115,8 @@ class Presenter(ABC, Generic[View, Action, Fact]):
     """The one that takes about ten minutes."""
     paces: ClassVar[Mapping[str, Mapping[str, RuleValue]]] = {}
     """The clocks that `relaxed`, `normal` and `brisk` stand for. Each sets `turn_seconds`."""
+    lesson: ClassVar[Lesson | None] = None
+    """With none, a guided game is the shortest match against easy CPUs."""
     recent_lines: ClassVar[int] = 4
     """How many narrated lines a panel repeats at its top."""
 
@@ -182,6 +193,14 @@ class Presenter(ABC, Generic[View, Action, Fact]):
 
     def guide(self, view: View, scene: Scene) -> str:
         """In a guided game, what is happening now and what to do next."""
+        return ""
+
+    def lesson_move(self, view: View) -> Action | None:
+        """In a guided game, the prepared move of the CPU whose view this is, if one applies."""
+        return None
+
+    def lesson_summary(self, view: View, scene: Scene) -> str:
+        """At the end of a guided game, why the result came out so."""
         return ""
 
     def cpu_pause(self, prompt_kind: str) -> float:

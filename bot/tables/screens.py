@@ -122,6 +122,8 @@ def _closed(table: Table, scene: Scene) -> Screen:
 def _next_button(table: Table, text: Text) -> Button:
     if table.night:
         return Button(text("button.standings"), f"standings:{table.night}", "primary")
+    if table.guided:
+        return Button(text("button.real_match"), table_control(table.id, "another"), "success")
     return Button(text("button.rematch"), table_control(table.id, "rematch"), "success")
 
 
@@ -241,6 +243,10 @@ def _notices(own_news: str, state: PanelState) -> tuple[Card, ...]:
     return (Card(text="\n".join(filter(None, lines)), colour=colour),) if any(lines) else ()
 
 
+def _guide(advice: str, text: Text) -> tuple[Card, ...]:
+    return (Card(text=f"**{text('panel.guide')}**　{advice}", colour=GUIDANCE),) if advice else ()
+
+
 def panel_screen(
     presenter: AnyPresenter,
     match: Match,
@@ -280,10 +286,10 @@ def panel_screen(
     screen, notices = Screen(content=moves), _notices(own_news, state)
     if match.outcome is not None:
         final = standings(presenter, table, match.outcome, scene)
-        cards = (*_named(table, scene, (*own.cards, final)), *notices)
+        summary = _guide(presenter.lesson_summary(view, scene) if table.guided else "", text)
+        cards = (*_named(table, scene, (*own.cards, final)), *summary, *notices)
         return replace(screen, cards=cards, rows=(_ending_row(presenter, match, scene),))
-    if table.guided and (guide := presenter.guide(view, scene)):
-        notices = (Card(text=f"**{text('panel.guide')}**　{guide}", colour=GUIDANCE), *notices)
+    notices = (*_guide(presenter.guide(view, scene) if table.guided else "", text), *notices)
     shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
     if not is_mid_move and (line := stamp_line(match, scene)):
         notices = (Card(text=line, colour=GUIDANCE), *notices)
@@ -306,7 +312,9 @@ def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) 
     table, text = match.table, scene.text
     hint: tuple[Button, ...] = ()
     if table.hints_allowed and presenter.adviser(view):
-        label = text("button.hint" if table.hinted or table.guided else "button.hint_unrates")
+        # Alone there is no rating to lose, though the match does leave the boards.
+        cost = "button.hint_unrates" if len(table.people) > 1 else "button.hint_unrecorded"
+        label = text("button.hint" if table.hinted or table.guided else cost)
         control = table_control(table.id, "hint", prompt_id=match.prompt_id(scene.seat))
         hint = (Button(label, control, emoji="💡"),)
     rules, leave = _last_buttons(table, text)

@@ -172,7 +172,12 @@ class Api:
 
     async def sync_commands(self, tree: app_commands.CommandTree[Any]) -> None:
         await self._wait_for_budget()
-        await tree.sync()
+        self.screens.command_ids = {command.name: command.id for command in await tree.sync()}
+
+    async def read_commands(self, tree: app_commands.CommandTree[Any]) -> None:
+        """Learn the ids of the commands that another process syncs."""
+        await self._wait_for_budget()
+        self.screens.command_ids = {each.name: each.id for each in await tree.fetch_commands()}
 
     # Made through an interaction's token, and not counted.
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.clock import Clock
 from bot.ui.screen import Screen
 from bot.wire import errors
+from bot.wire.command_mentions import with_mentions
 from bot.wire.fresh_ids import MenuIds
 from bot.wire.kept_pictures import Attachments, KeptPictures, attachments_of
 from bot.wire.parts import Parts, has_pictures, picture_hashes, to_edit, without_pictures
@@ -31,6 +32,7 @@ def _message_in(result: object) -> discord.Message | None:
 class ScreenWriter:
     def __init__(self, pictures: PictureRenderer, clock: Clock, *, reuses_pictures: bool) -> None:
         self.menu_ids = MenuIds()
+        self.command_ids: dict[str, int] = {}
         self._pictures = pictures
         self._reuses_pictures = reuses_pictures
         self._kept = KeptPictures()
@@ -50,6 +52,7 @@ class ScreenWriter:
         self, channel_id: int, message_id: int, screen: Screen, request: Request
     ) -> int:
         """Show a screen on a message or, with 0, a new one. Returns its id, or 0 if unknown."""
+        screen = with_mentions(screen, self.command_ids)
         screen = replace(screen, rows=self.menu_ids.applied(message_id, screen.rows))
         write, kept = self._kept.begin(message_id)
         try:

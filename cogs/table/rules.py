@@ -71,7 +71,7 @@ class Rules(BotCog):
             title=own("rules.title"),
             text=own("rules.intro"),
             fields=tuple(
-                Field(f"{text('game.title')}　/{name}", text("game.blurb"))
+                Field(text("game.title"), f"{text('game.blurb')} `/{name}`")
                 for name, text in texts.items()
             ),
         )

@@ -169,7 +169,7 @@ const UPDATES = {
 };
 
 document.addEventListener("click", ({ target }) => {
-  const { open: channel, tab, language } = target.closest("button")?.dataset ?? {};
+  const { open: channel, tab, language } = target.closest("button, a")?.dataset ?? {};
   if (channel) open(channel);
   if (tab) open(panes[tab].channel);
   if (language) switchTo({ language });

@@ -221,3 +221,9 @@ async def test_a_lobby_speaks_its_openers_language_unless_the_server_has_chosen(
     assert "マッド・タネン" in (await club.lobby("tanen", [club.owl])).text
     await servers.change_settings(club.database, club.guild.id, lambda s: replace(s, language="en"))
     assert "Mad Tanen" in (await club.lobby("tanen", [club.owl])).text
+
+
+async def test_a_command_in_a_text_can_be_tapped_unless_a_player_wrote_it(club):
+    mention = f"</tanen:{club.discord.commands['tanen']['id']}>"
+    assert mention in (await club.slash(club.fox, "hand")).message.text
+    assert mention not in (await club.slash(club.fox, "rules", game="`/tanen`")).message.text
