@@ -90,9 +90,14 @@ RENAMED: dict[str, dict[str, str]] = {
         "Services.thinkers": "cpus",
         "Services.turnstile": "redraws",
     },
+    "bot.serving": {
+        "PERMISSIONS": "bot.hosting.permissions:PERMISSIONS",
+        "TOKEN_STEPS": RETIRED,
+    },
     "bot.store.people": {"save_preferences": RETIRED},
     "bot.tables.lobby": {"set_preset": RETIRED},
     "bot.tables.play": {"restart_clocks": RETIRED},
+    "bot.store.sqlite": {"check_file": "bot.store.sqlite_file:check_file"},
     "bot.tables.panel_state": {
         "Focus": RETIRED,
         "Focuses": "PanelStates",

@@ -17,6 +17,7 @@ from bot.tables import lobby
 from bot.tables.match import Change, Match
 from bot.tables.panel_state import PanelState
 from bot.tables.presenter import Show
+from bot.terminal import say
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Card, Form, Menu, Option, Row, Screen, Select, TextBox
 from bot.ui.text import Language
@@ -26,6 +27,8 @@ from bot.wire.views import picture_name
 from engine.options import Preset
 
 log = logging.getLogger("bot.wire.easel")
+
+TOKEN_STEPS = say("discord.token_steps")
 
 # Panels
 

@@ -30,6 +30,10 @@ class DiscordConfig(Section, frozen=True):
 class StorageConfig(Section, frozen=True):
     url: str = "chabudai.db"
     purge_after_days: Natural = 30
+    backups_kept: Natural = 7
+    """Daily backups of SQLite. 0 makes none."""
+    backup_folder: str = ""
+    """Empty for a folder beside the database."""
 
     @property
     def is_postgres(self) -> bool:

@@ -1,40 +1,32 @@
-"""Runs the bot until it is told to stop, and explains why it could not start."""
+"""Runs the bot until it is told to stop."""
 
 import asyncio
 import logging
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
 
 import discord
 
 from bot.client import Chabudai
-from bot.config import Config, DiscordConfig
-from bot.errors import BadInputError, ExplainedError
+from bot.config import Config
+from bot.hosting.health import HealthFile
+from bot.hosting.login import explaining_failure, outlasting_outages, prove_login
+from bot.hosting.permissions import invite_link
+from bot.hosting.upkeep import Upkeep
+from bot.store.database import Database
 from bot.store.opening import open_database
 from bot.wire import errors
-from bot.wire.login import log_in
 from bot.words import load_referee
-from engine.words.referee import Referee, find_referee
+from engine.words.referee import Referee
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    embed_links=True,
-    attach_files=True,
-    read_message_history=True,
-    create_public_threads=True,
-    send_messages_in_threads=True,
-)
-TOKEN_STEPS = (
-    "In Discord's developer portal (https://discord.com/developers/applications), open your "
-    "application, choose Bot, then Reset Token. Put the token in config.toml as `token` under "
-    "[discord], or in the environment variable DISCORD_TOKEN."
-)
-_AUTHENTICATION_FAILED = 4004
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_HEALTH_SECONDS = 1.0
 
 
 def start_logging(level: int = logging.INFO) -> None:
@@ -58,67 +50,70 @@ def _without_expected_tracebacks(record: logging.LogRecord) -> bool:
     return True
 
 
-def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(
-        application_id, permissions=PERMISSIONS, scopes=("bot", "applications.commands")
-    )
+async def _unless_stopped(work: Coroutine[Any, Any, None]) -> bool:
+    """Whether the work came to its end, rather than SIGINT or SIGTERM."""
+    loop, task, stop = asyncio.get_running_loop(), asyncio.create_task(work), asyncio.Event()
+    task.add_done_callback(lambda _: stop.set())
+    # Windows has no such handlers: there Ctrl-C cancels the calling task instead.
+    with suppress(NotImplementedError):
+        for number in _STOP_SIGNALS:
+            loop.add_signal_handler(number, stop.set)
+    try:
+        await stop.wait()
+    finally:
+        task.cancel()
+        await asyncio.wait([task])
+        with suppress(NotImplementedError):
+            for number in _STOP_SIGNALS:
+                loop.remove_signal_handler(number)
+    if not task.cancelled():
+        task.result()
+    return not task.cancelled()
 
 
 @contextmanager
-def _explaining_failure() -> Iterator[None]:
+def _reporting_health(config: Config) -> Iterator[HealthFile]:
+    async def keep_updating() -> None:
+        while True:
+            health.update()
+            await asyncio.sleep(_HEALTH_SECONDS)
+
+    health, updating = HealthFile(config), asyncio.create_task(keep_updating())
     try:
-        yield
-    except discord.PrivilegedIntentsRequired:
-        raise BadInputError(
-            "message_content is on, but the application may not use it. In the developer portal, "
-            "under Bot, switch on Message Content Intent, or set message_content = false."
-        ) from None
-    except (discord.LoginFailure, discord.ConnectionClosed) as error:
-        if getattr(error, "code", _AUTHENTICATION_FAILED) != _AUTHENTICATION_FAILED:
-            raise ExplainedError(f"Discord closed the connection: {error}") from None
-        raise BadInputError(f"Discord refused the token. {TOKEN_STEPS}") from None
-    except (*errors.REQUEST_ERRORS, discord.GatewayNotFound) as error:
-        raise ExplainedError(
-            f"cannot reach Discord ({errors.describe(error)}). Check the network, and "
-            "discord.api_url if it is set."
-        ) from None
+        yield health
+    finally:
+        updating.cancel()
+        health.close()
 
 
-async def _connect(bot: Chabudai, on_login: Callable[[str], None]) -> None:
-    with _explaining_failure():
-        await log_in(bot, bot.services.config.discord)
-        on_login(invite_link(bot.application_id or 0))
-        await bot.connect()
-
-
-async def _ready_referee(settings: DiscordConfig) -> Referee:
-    if referee := find_referee():
-        return referee
-    # Nobody should sit through the index's build only to hear that their token is wrong.
-    with _explaining_failure():
-        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
-            await log_in(client, settings)
-    return load_referee()
+async def _run(
+    config: Config,
+    database: Database,
+    referee: Referee,
+    health: HealthFile,
+    on_login: Callable[[str], None],
+) -> None:
+    """An outage can end this only before any table is taken up. Later ones are waited out."""
+    async with Chabudai(config, database, referee) as bot:
+        upkeep, writer = Upkeep(bot), bot.services.writer
+        health.is_connected = lambda: all(map(bot.live.is_up, writer.sharding.ids))
+        writer.downtime.on_change.append(health.update)
+        with explaining_failure():
+            await bot.login(config.discord.token)
+            on_login(invite_link(bot.application_id or 0))
+            upkeep.start()
+            await bot.connect()
 
 
 async def serve(config: Config, on_login: Callable[[str], None] = lambda invite: None) -> None:
     """Run until cancelled, or until SIGINT or SIGTERM. `on_login` is given the invite link."""
     database = await open_database(config.storage)
     try:
-        bot = Chabudai(config, database, await _ready_referee(config.discord))
-        async with bot:
-            connection = asyncio.create_task(_connect(bot, on_login))
-            stop = asyncio.Event()
-            connection.add_done_callback(lambda _: stop.set())
-            for number in (signal.SIGINT, signal.SIGTERM):
-                # Windows has no such handlers: there Ctrl-C cancels this task instead.
-                with suppress(NotImplementedError):
-                    asyncio.get_running_loop().add_signal_handler(number, stop.set)
-            try:
-                await stop.wait()
-            finally:
-                connection.cancel()
-                with suppress(asyncio.CancelledError):
-                    await connection
+        with _reporting_health(config) as health:
+            # Nobody should sit through the index's build only to hear that their token is wrong.
+            if await _unless_stopped(outlasting_outages(partial(prove_login, config.discord))):
+                referee = await asyncio.to_thread(load_referee)
+                run = partial(_run, config, database, referee, health, on_login)
+                await _unless_stopped(outlasting_outages(run))
     finally:
         await database.close()

@@ -6,6 +6,7 @@ import sys
 import tempfile
 
 from bot.errors import ExplainedError
+from bot.terminal import say
 from engine.words.cache import cache_folder, open_index
 from engine.words.referee import Referee, find_referee
 
@@ -34,17 +35,11 @@ def load_referee() -> Referee:
         return referee
     if child.returncode == _CANNOT_WRITE:
         raise ExplainedError(_cannot_write(child.stdout.strip()))
-    raise ExplainedError(
-        f"building the word index stopped with status {child.returncode}. "
-        "It needs about 300 MB of free memory, once."
-    )
+    raise ExplainedError(say("index.stopped", status=child.returncode))
 
 
 def _cannot_write(cause: str | None) -> str:
-    return (
-        f"cannot write the word index to the cache folder {cache_folder()} ({cause}). "
-        "Make that folder writable, or set CHABUDAI_CACHE to one that is."
-    )
+    return say("index.unwritable", folder=cache_folder(), cause=cause)
 
 
 def _build() -> None:
@@ -54,10 +49,10 @@ def _build() -> None:
     # Ctrl-C reaches the parent too, which reports it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     console = Console(stderr=True)
-    console.print("Building the word index. This happens once, and takes up to a minute.")
+    console.print(say("index.building"))
     try:
         with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Reading the dictionary", total=1)
+            task = bar.add_task(say("index.reading"), total=1)
             open_index(lambda share: bar.update(task, completed=share))
     except OSError as error:
         print(error.strerror or error)

@@ -1,5 +1,6 @@
 import ipaddress
 import logging
+import os
 import sys
 
 import pytest
@@ -31,6 +32,11 @@ def stay_on_loopback(event, args):
 
 
 sys.addaudithook(stay_on_loopback)
+
+# Commands speak the locale's language, and the tests read English unless they ask for Japanese.
+for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "CHABUDAI_COMMAND"):
+    os.environ.pop(name, None)
+os.environ["LANG"] = "C.UTF-8"
 
 
 @pytest.hookimpl(tryfirst=True)

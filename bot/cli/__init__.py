@@ -16,14 +16,19 @@ from bot.errors import ExplainedError
 COMMANDS = {
     "run": "run the bot and sync its slash commands",
     "demo": "play in a browser against a local stand-in for Discord",
+    "setup": "ask for the bot's token, check it, and write the config file",
+    "doctor": "check the installation, the token and each server's permissions",
+    "health": "exit with 0 only while the bot is running and connected",
     "check-config": "validate the settings and print them, without connecting",
-    "status": "count the tables, moves and matches in the database",
+    "status": "say whether the bot is up, and count its tables, moves and matches",
     "backup": "copy the SQLite database, also while the bot runs",
+    "restore": "put a backup in the SQLite database's place",
     "copy-to-postgres": "copy a SQLite database into PostgreSQL",
     "judge": "ask the word referee",
     "score": "score a mahjong hand or a Majoris board",
     "simulate": "play matches among CPUs",
     "replay": "print an exported match",
+    "version": "print the version, as --version does",
 }
 
 
@@ -47,6 +52,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 
 def _with_command(argv: list[str]) -> list[str]:
+    if argv[:1] == ["--version"]:
+        return ["version", *argv[1:]]
     if argv and (not argv[0].startswith("-") or argv[0] in ("-h", "--help")):
         return argv
     from bot.cli.default import default_command

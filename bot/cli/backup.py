@@ -6,7 +6,8 @@ from pathlib import Path
 from bot.cli.output import print_json
 from bot.config_file import add_config_argument, load_config
 from bot.errors import BadInputError
-from bot.store.sqlite import copy_file
+from bot.store.sqlite_file import copy_file
+from bot.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,18 +20,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> None:
     storage = load_config(args.config).storage
     if storage.is_postgres:
-        raise BadInputError("backup copies SQLite databases only. For PostgreSQL, use pg_dump.")
+        raise BadInputError(say("backup.postgres"))
     source, destination = Path(storage.url).resolve(), args.destination.resolve()
     if destination.is_dir():
         destination /= source.name
     if not source.is_file():
-        raise BadInputError(f"there is no database at {source} yet")
+        raise BadInputError(say("backup.no_database", path=source))
     if not destination.parent.is_dir():
-        raise BadInputError(f"the folder {destination.parent} does not exist")
+        raise BadInputError(say("backup.no_folder", folder=destination.parent))
     if str(destination) in (f"{source}{ending}" for ending in ("", "-wal", "-shm", ".lock")):
-        raise BadInputError(f"{destination} is the database itself. Name another file.")
+        raise BadInputError(say("backup.itself", path=destination))
     copy_file(source, destination)
     if args.json:
         print_json({"backup": str(destination), "bytes": destination.stat().st_size})
     else:
-        print(f"Copied {source} to {destination}")
+        print(say("backup.done", source=source, destination=destination))

@@ -10,6 +10,7 @@ import msgspec
 from bot.cli.output import print_json
 from bot.config import Config
 from bot.config_file import DEFAULT_PATH, add_config_argument, load_config, token_from_environment
+from bot.terminal import say
 
 HIDDEN = "<hidden>"
 
@@ -25,11 +26,13 @@ def execute(args: argparse.Namespace) -> None:
         print_json(sections)
         return
     file = args.config or DEFAULT_PATH
-    print(f"# {file} is valid." if file.exists() else f"# No {file} here, so defaults apply.")
-    if token_from_environment():
-        print("# The token comes from DISCORD_TOKEN.")
-    elif not config.discord.token:
-        print("# No token is set, so `chabudai` starts the demo.")
+    remarks = [
+        "valid" if file.exists() else "absent",
+        *["environment"] * bool(token_from_environment()),
+        "unchecked" if config.discord.token else "no_token",
+    ]
+    for remark in remarks:
+        print("#", say(f"check_config.{remark}", file=file))
     for name, section in sections.items():
         print(f"\n[{name}]")
         for key, value in section.items():

@@ -18,6 +18,7 @@ from bot.errors import ExplainedError
 from bot.playground import StandIn
 from bot.playground.page import Page
 from bot.serving import serve, start_logging
+from bot.terminal import say
 from bot.words import load_referee
 
 USUAL_PORT = 8642
@@ -58,7 +59,8 @@ async def _run(args: argparse.Namespace) -> None:
         # Off the event loop, so that the page can say why a first start is slow.
         await asyncio.to_thread(load_referee)
         folder = tempfile.TemporaryDirectory(prefix="chabudai-demo-", ignore_cleanup_errors=True)
-        storage = StorageConfig(url=str(Path(stack.enter_context(folder), "demo.db")))
+        file = Path(stack.enter_context(folder), "demo.db")
+        storage = StorageConfig(url=str(file), backups_kept=0)
         discord = DiscordConfig(
             token=standin.token,
             api_url=standin.api_url,
@@ -72,8 +74,8 @@ def _announce(url: str, args: argparse.Namespace) -> None:
     if args.json:
         print_json({"url": url})
     else:
-        print(f"Play the demo at {url}")
-        print("It needs no token and keeps nothing. Ctrl-C stops it.", flush=True)
+        print(say("demo.address", url=url))
+        print(say("demo.about"), flush=True)
     if not args.no_browser and _has_desktop():
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
@@ -84,9 +86,8 @@ async def _listen(stack: contextlib.AsyncExitStack, port: int) -> StandIn:
     try:
         return await stack.enter_async_context(standin)
     except OSError as error:
-        taken = error.errno == errno.EADDRINUSE
-        problem = "is already in use" if taken else f"cannot be opened ({error.strerror})"
-        raise ExplainedError(f"port {port} {problem}. Choose another with --port.") from None
+        key = "demo.port_taken" if error.errno == errno.EADDRINUSE else "demo.port_refused"
+        raise ExplainedError(say(key, port=port, cause=error.strerror)) from None
 
 
 def _has_desktop() -> bool:

@@ -7,7 +7,8 @@ import gc
 from bot.cli.output import print_json
 from bot.config_file import add_config_argument, load_config
 from bot.errors import BadInputError
-from bot.serving import TOKEN_STEPS, serve, start_logging
+from bot.serving import serve, start_logging
+from bot.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,15 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> None:
     config = load_config(args.config)
     if not config.discord.token:
-        raise BadInputError(
-            f"no token is configured. {TOKEN_STEPS} To play without one, run `chabudai demo`."
-        )
+        raise BadInputError(say("discord.no_token", steps=say("discord.token_steps")))
 
     def announce(invite: str) -> None:
         if args.json:
             print_json({"invite": invite})
         else:
-            print(f"Logged in. Add the bot to a server with this link:\n{invite}", flush=True)
+            print(say("run.logged_in", link=invite), flush=True)
 
     start_logging()
     # A full collection stops every table. So it passes over the libraries, and comes seldom.

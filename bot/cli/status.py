@@ -3,39 +3,41 @@
 import argparse
 import asyncio
 
+from rich.cells import set_cell_size
+
 from bot.cli.output import print_json
-from bot.config import StorageConfig
+from bot.config import Config
 from bot.config_file import add_config_argument, load_config
+from bot.hosting.health import state_of
 from bot.store.opening import open_for_reading
 from bot.store.schema import schema_version
 from bot.tables import queries
-
-_LABELS = {
-    "tables": "Open tables",
-    "moves": "Moves stored",
-    "matches": "Finished matches",
-    "schema": "Schema version",
-}
+from bot.terminal import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_argument(parser)
 
 
-async def _read(config: StorageConfig) -> dict[str, int]:
-    database = await open_for_reading(config)
+async def _read(config: Config) -> tuple[str, dict[str, int]]:
+    state: str = state_of(config)
+    database = await open_for_reading(config.storage)
     try:
         version = await schema_version(database)
-        counts = await queries.counts(database) if version else dict.fromkeys(_LABELS, 0)
-        return counts | {"schema": version}
+        counts = dict.fromkeys(("tables", "moves", "matches"), 0)
+        counts |= await queries.counts(database) if version else {}
+        if state == "stopped" and await database.is_in_use():
+            state = "elsewhere"
+        return state, counts | {"schema": version}
     finally:
         await database.close()
 
 
 def execute(args: argparse.Namespace) -> None:
-    status = asyncio.run(_read(load_config(args.config).storage))
+    state, counts = asyncio.run(_read(load_config(args.config)))
     if args.json:
-        print_json(status)
-    else:
-        for key, label in _LABELS.items():
-            print(f"{label:<17}{status[key]:>10,}")
+        print_json({**counts} if state == "stopped" else {**counts, "bot": state})
+        return
+    print(say(f"health.{state}"))
+    for key, count in counts.items():
+        print(f"{set_cell_size(say(f'status.{key}'), 17)}{count:>10,}")

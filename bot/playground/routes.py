@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from discord import ApplicationFlags
+
 from bot.playground import limits, messages, payloads
 from bot.playground.errors import ApiError, Code, RateLimitError, refusal
 from bot.playground.faults import Bucket
@@ -16,6 +18,7 @@ from bot.playground.model import (
     Attachment,
     Channel,
     ChannelKind,
+    Guild,
     Json,
     Message,
     User,
@@ -56,7 +59,10 @@ class Routes:
         by_token = "/webhooks/{application}/{token}/messages/{message}"
         return {
             "GET /users/@me": lambda _: payloads.user(world.bot),
-            "GET /oauth2/applications/@me": lambda _: payloads.application(world.bot),
+            "GET /oauth2/applications/@me": self._application,
+            "GET /users/@me/guilds": self._list_guilds,
+            "GET /guilds/{guild}": lambda call: payloads.guild(self._guild(call), world.bot),
+            "GET /guilds/{guild}/channels": self._list_channels,
             "GET /gateway/bot": self._gateway,
             "GET /applications/{application}/commands": lambda _: [*world.commands.values()],
             "PUT /applications/{application}/commands": self._sync_commands,
@@ -85,13 +91,21 @@ class Routes:
     def _show(self, message: Message) -> Json:
         return payloads.message(message, self._world.url)
 
+    def _application(self, _: Call) -> Json:
+        world = self._world
+        flags = ApplicationFlags(gateway_message_content_limited=world.allows_message_content)
+        installs: Json = {"0": {}, "1": {}} if world.allows_user_install else {"0": {}}
+        owner = {"owner": payloads.user(world.owner)} if world.owner else {}
+        settings = {"flags": flags.value, "integration_types_config": installs}
+        return payloads.application(world.bot) | settings | owner | world.application
+
     def _gateway(self, _: Call) -> Json:
         return {
             "url": self._world.gateway_url,
             "shards": self._world.recommended_shards,
             "session_start_limit": {
                 "total": 1000,
-                "remaining": 1000,
+                "remaining": max(0, 1000 - self._world.traffic.identifies),
                 "reset_after": 0,
                 "max_concurrency": 1,
             },
@@ -125,10 +139,24 @@ class Routes:
         if code := self._world.faults.new_dms_refused:
             raise ApiError(403, code, "This application may not start DMs now")
 
-    def _get_member(self, call: Call) -> Json:
+    def _guild(self, call: Call) -> Guild:
         guild = self._world.guilds.get(int(call.path["guild"]))
         if guild is None or not guild.has_bot:
             raise refusal(Code.UNKNOWN_GUILD)
+        return guild
+
+    def _list_guilds(self, call: Call) -> list[Json]:
+        after, limit = int(call.query.get("after", 0)), int(call.query.get("limit", 200))
+        guilds = [each for each in self._world.guilds.values() if each.has_bot and each.id > after]
+        return [{"id": str(each.id), "name": each.name, "features": []} for each in guilds[:limit]]
+
+    def _list_channels(self, call: Call) -> list[Json]:
+        return [payloads.channel(channel) for channel in self._guild(call).channels]
+
+    def _get_member(self, call: Call) -> Json:
+        guild = self._guild(call)
+        if call.path["user"] == str(self._world.bot.id):
+            return payloads.member(self._world.bot, guild)
         user = self._user(call.path["user"])
         if guild not in user.guilds:
             raise refusal(Code.UNKNOWN_MEMBER)

@@ -42,6 +42,10 @@ class World:
         self.allows_message_content = True
         self.allows_user_install = True
         """As for a new application. It decides where commands that declare nothing work."""
+        self.owner: User | None = None
+        """Of the application. By default it is nobody who can get a DM."""
+        self.application: Json = {}
+        """Fields that replace the application's own, as set in the developer portal."""
         self.bot = User(payloads.BOT_ID, "Chabudai", bot=True)
         self.commands: dict[str, Json] = {}
         self.users: dict[int, User] = {}

@@ -72,6 +72,10 @@ class Database(ABC):
         async with self.transaction() as transaction:
             return await apply(transaction, statements)
 
+    async def is_in_use(self) -> bool:
+        """Whether a database server knows of a bot that is running on it."""
+        return False
+
     async def join(
         self, sharding: Sharding, on_message: Callable[[str], None], on_back: Callable[[], None]
     ) -> None:

@@ -3,9 +3,12 @@
 import asyncio
 import re
 import secrets
+import ssl
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl
 
 import asyncpg
 
@@ -15,36 +18,48 @@ from bot.store import postgres_link
 from bot.store.database import Database, Row, StorageError, Transaction
 from bot.store.postgres_claim import CHANNEL, Claim, in_parts, shard_counts
 from bot.store.postgres_link import FAULTS, Link, Locks, explained
+from bot.terminal import say
 
 _POOL_SIZE = 8
 # So that a frozen process, or a query whose client has given up, cannot hold a table's row.
 _BEGIN_IN_PLAY = """BEGIN;
     SET LOCAL statement_timeout = '15s';
     SET LOCAL idle_in_transaction_session_timeout = '30s'"""
-_BAD_ADDRESS = (
-    "that is not a valid PostgreSQL address. Write postgresql://user:password@host:port/database, "
-    "with any @ / ? # or % in the password as %40 %2F %3F %23 or %25."
-)
+
+
+def _check_certificate_files(url: str) -> None:
+    """asyncpg reports these as it does a server that is out of reach."""
+    for key, file in parse_qsl(url.partition("?")[2]):
+        try:
+            if key == "sslrootcert":
+                ssl.create_default_context(cafile=file)
+            elif key in ("sslcert", "sslkey"):
+                Path(file).open("rb").close()
+        except OSError as error:
+            raise BadInputError(say("postgres.bad_file", cause=error.strerror)) from None
 
 
 async def _check_server(url: str) -> None:
     # Part of such a password would be taken for a host or a database, and then be quoted.
     if re.search("[@/?#].*@", url.partition("://")[2]):
-        raise BadInputError(_BAD_ADDRESS)
+        raise BadInputError(say("postgres.bad_address"))
     try:
+        _check_certificate_files(url)
         connection = await asyncpg.connect(url, **postgres_link.options())
-    except (ValueError, IndexError, OverflowError):
+    except ssl.SSLError as error:
+        # A certificate that is not trusted is a ValueError too.
+        raise explained(error) from None
+    except (ValueError, IndexError, OverflowError) as error:
         # asyncpg's own message can quote the password.
-        raise BadInputError(_BAD_ADDRESS) from None
+        lacks_root = str(error).startswith("root certificate file")
+        key = "postgres.no_root" if lacks_root else "postgres.bad_address"
+        raise BadInputError(say(key)) from None
     except FAULTS as error:
         raise explained(error) from None
     encoding = connection.get_settings().server_encoding
     connection.terminate()
     if encoding not in ("UTF8", "SQL_ASCII"):
-        raise StorageError(
-            f"the PostgreSQL database is encoded as {encoding}, which cannot hold every name "
-            "and word. Make one with: createdb --encoding=UTF8 --template=template0"
-        )
+        raise StorageError(say("postgres.encoding", encoding=encoding))
 
 
 class _Transaction(Link):

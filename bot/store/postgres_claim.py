@@ -14,6 +14,7 @@ import asyncpg
 from bot.sharding import Sharding
 from bot.store.database import Reader, StorageError
 from bot.store.postgres_link import FAULTS, Link, Locks, explained, options
+from bot.terminal import say
 
 log = logging.getLogger(__name__)
 
@@ -75,13 +76,13 @@ class Claim:
     def check(self) -> None:
         """Raise unless the shards are still this process's."""
         if self._link.connection.is_closed():
-            raise StorageError(self._trouble or "the connection to PostgreSQL was lost")
+            raise StorageError(self._trouble or say("postgres.lost"))
 
     async def _open(self) -> Link:
         try:
-            settings = options(idle_session_timeout=_SILENCE_ALLOWED)
-            link = Link(await asyncpg.connect(self._url, **settings))
+            link = Link(await asyncpg.connect(self._url, **options()))
             try:
+                await link.execute(f"SET idle_session_timeout = '{_SILENCE_ALLOWED}'")
                 await self._take_shards(link)
                 self._parts.clear()
                 await link.answer(link.connection.add_listener(CHANNEL, self._hear))
@@ -99,17 +100,11 @@ class Claim:
         count = self._sharding.count
         await link.execute("SELECT pg_advisory_lock_shared($1, $2)", Locks.SHARD_COUNT, count)
         if others := await shard_counts(link) - {count}:
-            raise StorageError(
-                f"another chabudai runs on this database with shard_count = {min(others)}, and "
-                f"this one has {count}. Stop every process before changing shard_count."
-            )
+            raise StorageError(say("postgres.other_count", theirs=min(others), ours=count))
         for shard_id in self._sharding.ids:
             query = "SELECT pg_try_advisory_lock($1, $2)"
             if not (await link.fetch(query, Locks.SHARD, shard_id))[0][0]:
-                raise StorageError(
-                    f"another chabudai already runs shard {shard_id} on this database. "
-                    "Stop it, or give each process its own shard_ids."
-                )
+                raise StorageError(say("postgres.shard_taken", shard=shard_id))
 
     def _hear(self, connection: object, pid: int, channel: str, payload: object) -> None:
         sender, _, rest = str(payload).partition(" ")

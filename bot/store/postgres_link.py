@@ -1,6 +1,7 @@
 """One connection to PostgreSQL, which is cut if the server stops answering."""
 
 import asyncio
+import ssl
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from enum import IntEnum
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 import asyncpg
 
 from bot.store.database import Row, StorageError
+from bot.terminal import say
 
 Answer = TypeVar("Answer")
 
@@ -31,19 +33,19 @@ class Locks(IntEnum):
 
 
 def options(**settings: str) -> dict[str, Any]:
+    """A pooler refuses a connection that starts with a setting that it does not know."""
     settings["application_name"] = "chabudai"
     return {"timeout": PATIENCE_SECONDS, "server_settings": settings}
 
 
 def explained(error: BaseException) -> StorageError:
     if isinstance(error, TimeoutError):
-        return StorageError(f"PostgreSQL did not answer within {PATIENCE_SECONDS:g} s")
+        return StorageError(say("postgres.silent", seconds=PATIENCE_SECONDS))
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return StorageError(say("postgres.untrusted", cause=error.verify_message))
     cause = " ".join(str(error).split()) or type(error).__name__
-    if isinstance(error, OSError):
-        return StorageError(
-            f"cannot reach PostgreSQL ({cause}). Check that it is running at that host and port."
-        )
-    return StorageError(f"cannot use PostgreSQL: {cause}")
+    key = "postgres.unreachable" if isinstance(error, OSError) else "postgres.unusable"
+    return StorageError(say(key, cause=cause))
 
 
 def storable(row: Row) -> Row:

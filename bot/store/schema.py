@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from bot.store.database import Database, StorageError, Transaction
+from bot.terminal import say
 
 log = logging.getLogger(__name__)
 
@@ -16,17 +17,11 @@ async def schema_version(database: Database) -> int:
     names = await database.table_names()
     if "schema_version" not in names:
         if names:
-            raise StorageError(
-                "storage.url names a database that belongs to another program. "
-                "It was left untouched."
-            )
+            raise StorageError(say("schema.foreign"))
         return 0
     version: int = (await database.fetch("SELECT MAX(version) FROM schema_version"))[0][0] or 0
     if version > len(MIGRATIONS):
-        raise StorageError(
-            f"the database has schema {version}, from a newer release; this one reads up to "
-            f"{len(MIGRATIONS)}. It was left untouched: upgrade chabudai, or restore a backup."
-        )
+        raise StorageError(say("schema.newer", version=version, most=len(MIGRATIONS)))
     return version
 
 

@@ -3,13 +3,15 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager, closing, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import aiosqlite
 import filelock
 
 from bot.store.database import Database, Row, Statement, StorageError, Transaction
+from bot.store.sqlite_file import copy_file, read_only_uri
+from bot.terminal import say
 
 _BUSY_SECONDS = 1.0
 # These mean a fault in our SQL rather than in the storage, and should be loud.
@@ -18,10 +20,6 @@ _OUR_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError)
 
 def _marks(query: str) -> str:
     return query.replace("$", "?")
-
-
-def _read_only_uri(path: Path) -> str:
-    return f"{path.as_uri()}?mode=ro"
 
 
 class _Transaction:
@@ -67,34 +65,16 @@ def _commit_together(
     return [result for job in jobs for result in _commit_together(connection, [job])]
 
 
-def check_file(path: Path) -> None:
-    """Raise unless SQLite finds the file sound. Opens it read-only."""
+def claim_file(path: Path) -> filelock.BaseFileLock:
+    """Keep any other bot off the file, until the lock is released."""
+    lock = filelock.FileLock(f"{path}.lock", thread_local=False)
     try:
-        with closing(sqlite3.connect(_read_only_uri(path), uri=True)) as connection:
-            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.OperationalError as error:
-        raise StorageError(f"cannot read the database {path}: {error}") from error
-    except sqlite3.DatabaseError as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise StorageError(
-            f"the database {path} is damaged ({' '.join(verdict.split())}). It was left "
-            "untouched: restore a backup, or move the file away to start afresh."
-        )
-
-
-def copy_file(source: Path, destination: Path) -> None:
-    """Make a consistent copy in one file, which appears whole or not at all."""
-    partial = destination.with_name(f"{destination.name}.partial")
-    try:
-        partial.unlink(missing_ok=True)
-        with closing(sqlite3.connect(_read_only_uri(source), uri=True)) as connection:
-            connection.execute("VACUUM INTO ?", (str(partial),))
-        partial.replace(destination)
-    except (sqlite3.Error, OSError) as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise StorageError(f"cannot copy {source} to {destination}: {error}") from error
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise StorageError(say("sqlite.in_use", path=path)) from None
+    except OSError as error:
+        raise StorageError(say("sqlite.unwritable", path=path, cause=error.strerror)) from error
+    return lock
 
 
 class SqliteDatabase(Database):
@@ -110,27 +90,16 @@ class SqliteDatabase(Database):
         self._failure: StorageError | None = None
         self._queued: dict[asyncio.Future[bool], Sequence[Statement]] = {}
         self._flushing: asyncio.Task[None] | None = None
-        self._claim = filelock.FileLock(f"{self.path}.lock", thread_local=False)
-        if read_only:
-            return
-        try:
-            self._claim.acquire(blocking=False)
-        except filelock.Timeout:
-            raise StorageError(
-                f"another chabudai is already using {self.path}. Stop it first, or give this "
-                "one its own storage.url."
-            ) from None
-        except OSError as error:
-            raise StorageError(f"cannot write beside {self.path}: {error.strerror}") from error
+        self._claim = None if read_only else claim_file(self.path)
 
     def _explain(self, error: sqlite3.Error) -> StorageError:
-        return StorageError(f"cannot use the database {self.path}: {error}")
+        return StorageError(say("sqlite.unusable", path=self.path, cause=error))
 
     async def fetch(self, query: str, *args: object) -> Sequence[Row]:
         try:
             async with self._connecting:
                 if self._reader is None:
-                    uri = _read_only_uri(self.path)
+                    uri = read_only_uri(self.path)
                     self._reader = await aiosqlite.connect(uri, uri=True, timeout=_BUSY_SECONDS)
             return await _Transaction(self._reader).fetch(query, *args)
         except _OUR_MISTAKES:
@@ -232,4 +201,5 @@ class SqliteDatabase(Database):
             await self._reader.close()
             self._reader = None
         await self._close_writer()
-        self._claim.release()
+        if self._claim is not None:
+            self._claim.release()

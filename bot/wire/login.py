@@ -1,5 +1,6 @@
 """Logs in, to Discord or to whatever the settings put in its place."""
 
+import aiohttp
 import discord
 import yarl
 from discord.gateway import DiscordWebSocket
@@ -17,3 +18,13 @@ async def log_in(client: discord.Client, settings: DiscordConfig) -> None:
         # A replaced API names its own gateway, so that Discord's is never dialled by mistake.
         gateway = settings.gateway_url or (await client.http.get_bot_gateway())[1]
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+
+
+async def heartbeat_seconds() -> float:
+    """What the gateway's greeting asks for. No session is begun. Call it after `log_in`."""
+    address = DiscordWebSocket.DEFAULT_GATEWAY.with_query(v=10, encoding="json")
+    async with aiohttp.ClientSession() as session, session.ws_connect(address) as socket:
+        try:
+            return float((await socket.receive_json())["d"]["heartbeat_interval"]) / 1000
+        except (KeyError, TypeError, ValueError) as error:
+            raise ConnectionError("the gateway sent no greeting") from error

@@ -174,3 +174,21 @@ def test_any_file_loads_or_is_refused_cleanly(content):
         assert isinstance(load(content), Config)
     except BadInputError as error:
         assert str(error).startswith("config.toml: ")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("#" * 65_537, "at most 65,536 bytes"),
+        ("\n" + "「" * 20_000, "line 2: too long"),
+        ("a." * 30_000 + "a = 1", "line 1: too long"),
+    ],
+    ids=["size", "quotes", "dots"],
+)
+def test_a_huge_file_or_line_is_refused(content, expected):
+    assert expected in complaint(content)
+
+
+def test_the_backup_folder_is_relative_to_the_file(tmp_path):
+    assert load('[storage]\nbackup_folder = "old"').storage.backup_folder == str(tmp_path / "old")
+    assert "backup_folder" in complaint('[storage]\nbackup_folder = "s3://old"')

@@ -1,0 +1,91 @@
+"""`chabudai setup`: from the developer portal to a config file and an invite link."""
+
+import argparse
+import asyncio
+import getpass
+import logging
+import sys
+
+from msgspec.structs import replace
+
+from bot.cli.output import print_json
+from bot.config import DiscordConfig
+from bot.config_edit import save_token
+from bot.config_file import (
+    DEFAULT_PATH,
+    add_config_argument,
+    bare_token,
+    load_config,
+    token_from_environment,
+)
+from bot.errors import BadInputError
+from bot.hosting.login import visiting
+from bot.hosting.permissions import invite_link
+from bot.serving import start_logging
+from bot.terminal import printable, say
+
+_TRIES = 3
+_LONGEST_LINE = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_argument(parser)
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def _is_typed() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def _ask() -> str:
+    """getpass would turn to the terminal even when a script pipes the token in."""
+    try:
+        if _is_typed():
+            return bare_token(getpass.getpass(say("setup.prompt"), sys.stderr)[:_LONGEST_LINE])
+        return bare_token(sys.stdin.readline(_LONGEST_LINE) if sys.stdin else "")
+    except (EOFError, UnicodeError):
+        raise BadInputError(say("setup.no_token")) from None
+
+
+async def _who_is(settings: DiscordConfig) -> tuple[str, str]:
+    """The bot's name, and its invite link."""
+    if not settings.token:
+        raise BadInputError(say("setup.no_token"))
+    async with visiting(settings) as client:
+        return printable(client.user), invite_link(client.application_id or 0)
+
+
+def _accepted_token(settings: DiscordConfig) -> tuple[str, str, str]:
+    """What was typed, which is empty to keep the token in force, with the name and the link."""
+    tries_left = _TRIES if _is_typed() else 1
+    while True:
+        typed, tries_left = _ask(), tries_left - 1
+        try:
+            return typed, *asyncio.run(_who_is(replace(settings, token=typed or settings.token)))
+        except BadInputError:
+            if not tries_left:
+                raise
+            _tell(say("setup.again" if typed or settings.token else "setup.empty"))
+
+
+def execute(args: argparse.Namespace) -> None:
+    file = args.config or DEFAULT_PATH
+    settings = load_config(args.config, may_be_new=True).discord
+    if not file.absolute().parent.is_dir():
+        raise BadInputError(say("backup.no_folder", folder=file.parent))
+    start_logging(logging.WARNING)
+    _tell(say("setup.steps"))
+    if settings.token:
+        _tell(say("setup.has_token"))
+    typed, name, link = _accepted_token(settings)
+    save_token(file, typed or None)
+    if typed and token_from_environment() not in ("", typed):
+        _tell(say("setup.overridden"))
+    if args.json:
+        print_json({"config": str(file.absolute()), "bot": name, "invite": link})
+    else:
+        flag = f' --config "{file}"' if args.config else ""
+        print(say("setup.done", name=name, file=file, link=link, flag=flag))
