@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from engine.mahjong.fits import fitting
 from engine.mahjong.model import Card
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import word_key
@@ -17,10 +18,8 @@ def _deck() -> dict[str, Card]:
 
 
 @cache
-def _word_lists() -> dict[str, frozenset[str]]:
-    return {
-        theme.name: frozenset(word_key(word.reading) for word in theme.words) for theme in themes()
-    }
+def _cpu_words() -> frozenset[str]:
+    return frozenset(word_key(word.reading) for theme in themes() for word in theme.words)
 
 
 def turn_up(seed: bytes, hand_number: int, own_themes: Sequence[str]) -> tuple[Card, ...]:
@@ -31,13 +30,14 @@ def turn_up(seed: bytes, hand_number: int, own_themes: Sequence[str]) -> tuple[C
 
 
 def is_listed(reading: str, cards: Sequence[Card]) -> bool:
-    """Whether a word is on the list of one of the cards."""
+    """Whether a word is on the judging list of one of the cards."""
     key = word_key(reading)
-    return any(key in _word_lists().get(card.name, ()) for card in cards)
+    return any(key in fitting(card.name) for card in cards)
 
 
 def is_on_any_list(reading: str) -> bool:
-    return is_listed(reading, tuple(_deck().values()))
+    """Whether CPUs know a word for some card. The judging lists are not theirs."""
+    return word_key(reading) in _cpu_words()
 
 
 def examples(theme: Card, seed: int, count: int = 3) -> tuple[str, ...]:

@@ -20,7 +20,9 @@ from engine.mahjong.yaku import score_hand
 Reason = Literal["win", "call", "one_away", "build", "nothing"]
 
 # Only the most familiar words, so that the player could have found them too.
-_TUTOR = Skill(2000, 1, 1, 1, 1, chain_depth=3000, steps=2000, breadth=6, reluctance=2)
+_TUTOR = Skill(
+    2000, 1, 1, 1, 1, chain_depth=3000, steps=2000, breadth=6, reluctance=2, sees_every_fit=True
+)
 
 
 class Hint(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The theme cards, each with the words that are known to fit it."""
+"""The theme cards, each with a few dozen familiar words that fit it."""
 
 from functools import cache
 from importlib.resources import files
@@ -12,7 +12,7 @@ class Theme(NamedTuple):
     name: str
     english: str
     words: tuple[Word, ...]
-    """What CPUs aim for, and what counts for a player who has nobody to vote."""
+    """What CPUs aim for, and what is shown as examples. `fits` has all that counts."""
 
 
 @cache

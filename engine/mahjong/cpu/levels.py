@@ -35,15 +35,17 @@ class Skill(NamedTuple):
     """How many unseen tiles must win before it locks the hand."""
     is_careful: bool = False
     """Whether it weighs the risk of dealing into another hand."""
+    sees_every_fit: bool = False
+    """Whether it also aims for those of its everyday words that the judging lists hold."""
 
 
 SKILLS = {
     "easy": Skill(
         depth=600,
-        share=0.5,
+        share=0.4,
         short_share=0.08,
-        theme_share=0.125,
-        palindrome_share=0.15,
+        theme_share=0.08,
+        palindrome_share=0.11,
         chain_depth=0,
         steps=400,
         breadth=2,
@@ -54,8 +56,8 @@ SKILLS = {
         depth=2000,
         share=0.5,
         short_share=0.1,
-        theme_share=0.18,
-        palindrome_share=0.3,
+        theme_share=0.22,
+        palindrome_share=0.35,
         chain_depth=12_000,
         steps=700,
         breadth=4,
@@ -63,11 +65,11 @@ SKILLS = {
         chain_liking=6,
     ),
     "hard": Skill(
-        depth=3500,
-        share=0.7,
-        short_share=0.15,
-        theme_share=0.35,
-        palindrome_share=0.7,
+        depth=4500,
+        share=0.8,
+        short_share=0.18,
+        theme_share=0.55,
+        palindrome_share=0.8,
         chain_depth=12_000,
         steps=2000,
         breadth=8,
@@ -107,5 +109,7 @@ def knowledge(view: View, skill: Skill) -> Knowledge:
     known |= listed & _share(scoring, skill.theme_share)
     known |= words.palindromes & _share(scoring, skill.palindrome_share)
     for_chains = known | (((1 << skill.chain_depth) - 1) & ~words.short & ~listed)
+    if skill.sees_every_fit:
+        listed |= known & words.fitting(view.deal.themes)
     allowed = ~words.short if view.rules.one_short_word else words.everything
     return Knowledge(known & allowed, for_chains & allowed if skill.chain_depth else 0, listed)

@@ -8,8 +8,9 @@ from operator import or_
 from typing import NamedTuple
 from zlib import crc32
 
-from engine.kana import LONG, first_kana, next_kana
+from engine.kana import LONG, first_kana, next_kana, to_hiragana
 from engine.mahjong.cpu.packing import pack
+from engine.mahjong.fits import fitting
 from engine.mahjong.model import Card, Word
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import (
@@ -64,6 +65,7 @@ class Lexicon:
                 if all(tiles.count(kind) <= COPIES[kind] for kind in tiles):
                     places[key].append(len(self.entries))
                     self.entries.append(Entry(word, tiles, pack(tiles), next_kana(word.reading)))
+        self._places = dict(places)
         self.everything = (1 << len(self.entries)) - 1
         self._themes = {
             theme.name: _as_set(i for word in theme.words for i in places[word_key(word.reading)])
@@ -93,11 +95,22 @@ class Lexicon:
     def listed(self, cards: Sequence[Card]) -> int:
         return reduce(or_, (self._themes.get(card.name, 0) for card in cards), 0)
 
+    def fitting(self, cards: Sequence[Card]) -> int:
+        """The words on the cards' judging lists, of which `listed` is a small part."""
+        keys = (key for card in cards for key in fitting(card.name))
+        return _as_set(index for key in keys for index in self._places.get(key, ()))
+
     def as_listed(self, word: Word, cards: Sequence[Card]) -> Word:
         """The word in the spelling that fits a theme: 橋 or 箸, as the card may be."""
         key = word_key(word.reading)
         listed = (self._theme_words.get(card.name, {}).get(key) for card in cards)
-        return next(filter(None, listed), word)
+        if spelt := next(filter(None, listed), None):
+            return spelt
+        # A judging list holds only readings, so the kanji may be those of another word.
+        has_kanji = to_hiragana(word.spelling) != word.reading
+        if has_kanji and any(key in fitting(card.name) for card in cards):
+            return Word(word.reading, word.reading)
+        return word
 
     def by_gaps(self, tiles: str) -> tuple[int, int, int]:
         """The words that the tiles spell, those that lack one tile, and those that lack two."""

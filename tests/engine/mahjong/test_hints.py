@@ -2,8 +2,11 @@ import pytest
 
 from engine.mahjong.actions import Arrange, Call, Discard, Win
 from engine.mahjong.checks import known_word, listed_declaration
+from engine.mahjong.cpu.lexicon import lexicon
 from engine.mahjong.game import GAME
 from engine.mahjong.hints import suggest
+from engine.mahjong.model import Card, Word
+from engine.mahjong.themes import themes
 from engine.rng import Rng
 from tests.engine.mahjong.support import Match, new_match, position, reshuffle_hidden
 
@@ -49,3 +52,19 @@ def test_a_hint_works_out_of_turn_and_knows_no_hidden_tile():
     assert (bool(hint.words), hint.discard) == (True, "")
     assert suggest(GAME.view(reshuffle_hidden(state, 2, Rng(b"x")), 2)) == hint
     assert suggest(GAME.view(state, None)).reason == "nothing"
+
+
+def test_a_win_on_words_that_only_the_judging_list_holds_is_pointed_out():
+    state = position({0: "くるま とかげ たぬき ひかり いえ"}, themes=("高い", "光るもの"))
+    cpu_words = {word.reading for theme in themes() if theme.name == "高い" for word in theme.words}
+    assert not cpu_words & {"くるま", "いえ"}
+    hint = suggest(GAME.view(state, 0))
+    assert (hint.reason, hint.aim) == ("win", "theme")
+    assert hint.points >= 6
+
+
+def test_a_word_that_fits_by_its_sound_is_not_shown_in_another_words_kanji():
+    bridge, cards = Word("橋", "はし"), [Card("台所にあるもの")]
+    assert lexicon().as_listed(bridge, cards) == Word("箸", "はし")
+    assert lexicon().as_listed(bridge, [Card("お寿司"), Card("色")]) == bridge
+    assert lexicon().as_listed(bridge, [Card("道具")]) == Word("はし", "はし")
