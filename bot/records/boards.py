@@ -1,6 +1,8 @@
 """Reads a leaderboard. No query here touches the raw results."""
 
 import math
+from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -125,6 +127,22 @@ async def boards_with(reader: Reader, guild_id: int, user_id: int, month: str) -
 async def has_players(reader: Reader, board: Board) -> bool:
     query = f"SELECT 1 FROM standings WHERE {_ON_BOARD} LIMIT 1"
     return bool(board.guild_id and await reader.fetch(query, *board))
+
+
+async def occupied(reader: Reader, candidates: Sequence[Board], user_id: int) -> list[Board]:
+    """Those of one server's boards that have someone on them. In a DM, that is the user."""
+    if not candidates:
+        return []
+    guild_id = candidates[0].guild_id
+    own = "" if guild_id else f"AND user_id = {user_id:d}"
+    tests = (
+        f"""EXISTS (SELECT 1 FROM standings WHERE guild_id = $1
+        AND game = ${at} AND measure = ${at + 1} AND month = ${at + 2} {own})"""
+        for at in range(2, 3 * len(candidates) + 2, 3)
+    )
+    parts = (part for board in candidates for part in board[1:])
+    (found,) = await reader.fetch(f"SELECT {', '.join(tests)}", guild_id, *parts)
+    return list(compress(candidates, found))
 
 
 async def first_month(reader: Reader, guild_id: int, user_id: int) -> str | None:

@@ -14,6 +14,9 @@ EVERY = ""
 
 RATING, WINS, BEST, SOLO, PLAYED = "rating", "wins", "best", "solo", "played"
 CPU_WINS = {level: f"cpu_{level}" for level in LEVELS}
+CPU = "cpu"
+"""One number holds the wins at every level, so that a harder level decides first."""
+_CPU_WEIGHTS = {"hard": 10**12, "normal": 10**6, "easy": 1}
 
 PROVISIONAL_MATCHES = 10
 FIRST_RATING = 1500
@@ -44,6 +47,14 @@ class Tally(NamedTuple):
 
 
 _UNRATED = Standing(mu=_MODEL.mu, sigma=_MODEL.sigma)
+
+
+def wins_by_level(value: int) -> dict[str, int]:
+    """What a value on the board of wins against CPUs holds, hardest first."""
+    wins = {}
+    for level, weight in _CPU_WEIGHTS.items():
+        wins[level], value = divmod(value, weight)
+    return wins
 
 
 @dataclass
@@ -107,6 +118,8 @@ class Ledger:
         for level, measure in CPU_WINS.items():
             if any(other.cpu_level == level for other in result.seats):
                 note(measure, won)
+                if level in _CPU_WEIGHTS:
+                    note(CPU, won * _CPU_WEIGHTS[level])
         # Scores of different games cannot be compared.
         if game != EVERY and not seat.walked_out:
             best_games = (feat.value for feat in seat.feats if feat.kind == "solo_score")

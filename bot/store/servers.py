@@ -49,3 +49,10 @@ async def change_settings(
             msgspec.json.encode(settings).decode(),
         )
     return settings
+
+
+async def claim_welcome(database: Database, guild_id: int, joined_at: int) -> bool:
+    """True once for each time that the bot joins a server."""
+    query = """INSERT INTO welcomes VALUES ($1, $2)
+        ON CONFLICT (guild_id) DO UPDATE SET joined_at = $2 WHERE welcomes.joined_at <> $2"""
+    return bool(await database.execute(query, guild_id, joined_at))

@@ -4,12 +4,14 @@ import re
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
 from bot.client import BotCog
 from bot.records import boards
-from bot.records.boards import Board, Line, Page
+from bot.records.boards import Board, Page
 from bot.records.ledger import (
     BEST,
+    CPU,
     CPU_WINS,
     EVERY,
     PLAYED,
@@ -21,19 +23,26 @@ from bot.records.ledger import (
 from bot.records.results import month_of
 from bot.refusals import RefusedError
 from bot.store.servers import load_settings
-from bot.tables.lobby import CPU_LEVELS
 from bot.tables.presenter import whole_number
 from bot.ui.commands import both
 from bot.ui.screen import NEUTRAL, Button, Card, Field, Option, Row, Screen, Select
 from bot.ui.text import Text
 from bot.wire.call import Call
-from cogs.records.shared import ALL, TEXT, game_menu, game_title, picked, show, shown_name
+from cogs.records.shared import (
+    ALL,
+    TEXT,
+    board_line,
+    game_menu,
+    game_title,
+    month_label,
+    picked,
+    show,
+)
 
-_MEASURES = (RATING, WINS, BEST, *(CPU_WINS[level] for level in CPU_LEVELS), SOLO, PLAYED)
+_MEASURES = (RATING, WINS, BEST, CPU, SOLO, PLAYED)
 _OPENING_MEASURES = (RATING, WINS, SOLO, PLAYED)
 _MONTH = re.compile(r"[0-9]{4}-(0[1-9]|1[0-2])")
 _MOST_MONTHS = 24
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _OWN_PAGE = "own"
 
 
@@ -46,27 +55,6 @@ def _months(first: str, last: str) -> list[str]:
     """Latest first."""
     start, end = (int(month[:4]) * 12 + int(month[5:]) - 1 for month in (min(first, last), last))
     return [f"{n // 12}-{n % 12 + 1:02}" for n in range(end, start - 1, -1)][:_MOST_MONTHS]
-
-
-def _month_label(month: str, text: Text) -> str:
-    if month == EVERY:
-        return text("board.all_time")
-    return text(
-        "board.month", year=month[:4], month=text("board.months").split()[int(month[5:]) - 1]
-    )
-
-
-def _line(line: Line, measure: str, text: Text) -> str:
-    kind = WINS if measure in CPU_WINS.values() else measure
-    if measure == RATING and line.matches < PROVISIONAL_MATCHES:
-        kind = "provisional"
-    medal = _MEDALS.get(line.place) if line.value > 0 else None
-    return text(
-        "board.line",
-        place=medal or text("board.place", place=line.place),
-        name=shown_name(line.name, text),
-        figure=text(f"figure.{kind}", value=line.value, matches=line.matches),
-    )
 
 
 def _paging(board: Board, page: Page, text: Text) -> Row:
@@ -111,25 +99,34 @@ class Leaderboard(BotCog):
             return [name for name, game in games.items() if 1 in game.seat_counts]
         return [*games] if measure == BEST else [EVERY, *games]
 
+    def _boards_for(
+        self, call: Call, game: str, measures: tuple[str, ...], month: str
+    ) -> list[Board]:
+        """Where a measure has no board over all games, each game's own stands in."""
+        found = []
+        for measure in measures:
+            games = self._games_for(measure)
+            fitting = [game] if game in games else games if game == EVERY else []
+            found += [Board(call.guild_id, name, measure, month) for name in fitting]
+        return found
+
     async def _likeliest(
         self, call: Call, game: str, measures: tuple[str, ...], month: str
     ) -> Board:
         """The first of these boards with the caller on it or, failing that, with anyone."""
         database = self.services.database
-        candidates = []
-        for measure in measures:
-            games = self._games_for(measure)
-            fitting = [game] if game in games else games if game == EVERY else []
-            candidates += [Board(call.guild_id, name, measure, month) for name in fitting]
+        candidates = self._boards_for(call, game, measures, month)
         if not candidates:
             raise RefusedError("unknown_control")
         own = await boards.boards_with(database, call.guild_id, call.user_id, month)
         if found := next((board for board in candidates if board in own), None):
             return found
-        for board in candidates:
-            if await boards.has_players(database, board):
-                return board
-        return candidates[0]
+        return (await boards.occupied(database, candidates, call.user_id) or candidates)[0]
+
+    async def _or_an_occupied_one(self, call: Call, board: Board) -> Board:
+        if await boards.occupied(self.services.database, [board], call.user_id):
+            return board
+        return await self._likeliest(call, board.game, _OPENING_MEASURES, board.month)
 
     async def _on_control(self, call: Call, rest: str) -> None:
         if rest.count(":") != 3:
@@ -141,12 +138,17 @@ class Leaderboard(BotCog):
             board, number = Board(call.guild_id, **parts), 1
         elif change != _OWN_PAGE:
             number = whole_number(change)
+        if board.measure in CPU_WINS.values():
+            # An earlier release had a board for each level.
+            board = board._replace(measure=CPU)
         is_month = board.month == EVERY or _MONTH.fullmatch(board.month)
         if not is_month or board.measure not in _MEASURES:
             raise RefusedError("unknown_control")
         if board.game not in self._games_for(board.measure):
             measures = _OPENING_MEASURES if change == "game" else (board.measure,)
             board = await self._likeliest(call, board.game, measures, board.month)
+        elif change in ("game", "month"):
+            board = await self._or_an_occupied_one(call, board)
         await show(call, await self._screen(call, board, number))
 
     async def _screen(self, call: Call, board: Board, number: int | None) -> Screen:
@@ -159,24 +161,37 @@ class Leaderboard(BotCog):
         months = _months(first_month, month_of(call.at, settings.time_zone))
         rows = (
             _paging(board, page, text),
-            game_menu(self.services, _control(board, "game"), board.game, text),
-            self._measure_menu(board, text),
+            await self._game_menu(call, board),
+            await self._measure_menu(call, board),
             Select(
                 _control(board, "month"),
                 text("board.which_month"),
                 tuple(
-                    Option(_month_label(month, text), month or ALL, chosen=month == board.month)
+                    Option(month_label(month, text), month or ALL, chosen=month == board.month)
                     for month in (EVERY, *months)
                 ),
             ),
         )
         return Screen(cards=(self._card(call, board, page),), rows=tuple(filter(None, rows)))
 
-    def _measure_menu(self, board: Board, text: Text) -> Select:
+    async def _game_menu(self, call: Call, board: Board) -> Select:
+        """Of the games that have been played in the period."""
+        menu = game_menu(self.services, _control(board, "game"), board.game, TEXT[call.language])
+        games = [board._replace(game=game, measure=PLAYED) for game in self._games_for(PLAYED)]
+        played = await boards.occupied(self.services.database, games, call.user_id)
+        values = {each.game or ALL for each in (board, *played)} | {ALL}
+        return replace(menu, options=tuple(o for o in menu.options if o.value in values))
+
+    async def _measure_menu(self, call: Call, board: Board) -> Select:
+        """Of the boards that have someone on them."""
+        text = TEXT[call.language]
+        candidates = self._boards_for(call, board.game, _MEASURES, board.month)
+        occupied = await boards.occupied(self.services.database, candidates, call.user_id)
+        measures = {each.measure for each in (board, *occupied)}
         options = tuple(
             Option(text(f"measure.{measure}"), measure, chosen=measure == board.measure)
             for measure in _MEASURES
-            if board.game in (EVERY, *self._games_for(measure))
+            if measure in measures
         )
         return Select(_control(board, "measure"), text("board.which_measure"), options)
 
@@ -185,16 +200,17 @@ class Leaderboard(BotCog):
         heading = text(
             "board.heading",
             measure=text(f"measure.{board.measure}"),
-            month=_month_label(board.month, text),
+            month=month_label(board.month, text),
         )
-        lines = [_line(line, board.measure, text) for line in page.lines] or [text("board.empty")]
+        lines = [board_line(line, board.measure, text) for line in page.lines] or [
+            text("board.empty")
+        ]
         fields: tuple[Field, ...] = ()
-        about = "cpu" if board.measure in CPU_WINS.values() else board.measure
-        footer = [text(f"about.{about}", matches=PROVISIONAL_MATCHES)]
+        footer = [text(f"about.{board.measure}", matches=PROVISIONAL_MATCHES)]
         if not call.guild_id:
             footer = [text("board.in_dm")]
         elif page.lines:
-            own = _line(page.own, board.measure, text) if page.own else text("board.not_on")
+            own = board_line(page.own, board.measure, text) if page.own else text("board.not_on")
             fields = (Field(text("board.own"), own),)
             count = text("board.count", players=page.players, page=page.number, last=page.last)
             footer.append(count)

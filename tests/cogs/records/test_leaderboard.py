@@ -3,6 +3,7 @@ import re
 import pytest
 
 from bot.records.results import SeatResult
+from bot.store.schema import MIGRATIONS
 from bot.store.servers import ServerSettings, change_settings
 from bot.ui.markup import escape
 from tests.cogs.records.support import (
@@ -61,9 +62,41 @@ async def test_a_lone_player_opens_on_a_board_that_has_them(club):
     await given(club, result(club.fox.id, club.owl.id), result(club.cat.id, "hard", "hard"), solo)
     board = await answer(club, club.cat, "leaderboard")
     assert "cat · **1 win** in 1" in board.text
-    assert names(await pick(club, club.cat, board, "measure", "cpu_hard")) == ["cat"]
+    assert names(await pick(club, club.cat, board, "measure", "cpu")) == ["cat"]
     assert "elk · **42**" in (await answer(club, club.elk, "leaderboard")).text
     assert "not on this board" in (await answer(club, club.people[5], "leaderboard")).text
+
+
+def offered(board, menu):
+    (found,) = (m for m in board.selects if menu in m["custom_id"].split(":")[4])
+    return [option["value"] for option in found["options"]]
+
+
+async def test_menus_lead_only_to_boards_that_have_someone_on_them(club):
+    fox = club.fox.id
+    await given(club, result(fox, club.owl.id), result(fox, "easy", game="mahjong"))
+    board = await answer(club, club.fox, "leaderboard")
+    assert offered(board, "game") == ["all", "mahjong", "tanen"]
+    assert offered(board, "measure") == ["rating", "wins", "best", "cpu", "played"]
+    board = await pick(club, club.fox, board, "game", "mahjong")
+    assert "Wins · All time" in board.text and names(board) == ["fox"]
+    assert offered(board, "measure") == ["wins", "best", "cpu", "played"]
+
+
+async def test_one_board_ranks_wins_against_cpus_by_the_hardest_first(club):
+    fox, owl, cat = (person.id for person in club.people[:3])
+    easy_wins = [result(fox, "easy") for _ in range(3)]
+    await given(club, *easy_wins, result(owl, "hard", "easy"), result("normal", cat))
+    stored = await dump(club.database, "standings")
+    public = await answer(club, club.fox, "leaderboard")
+    board = await clicked(club, club.fox, public, "board::cpu_easy::1")
+    assert "🥇 owl · hard **1**, easy **1**\n🥈 fox · easy **3**\n`#3` cat · no win" in board.text
+
+    # The migration makes the same board from an earlier release's three.
+    await club.database.execute("DELETE FROM standings WHERE measure = 'cpu'")
+    script = MIGRATIONS[4].read_text(encoding="utf-8")
+    await club.database.execute(script[script.index("INSERT INTO standings") :])
+    assert await dump(club.database, "standings") == stored
 
 
 async def test_menus_change_game_measure_and_month_on_a_private_copy(club):
