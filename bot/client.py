@@ -24,6 +24,7 @@ from bot.refusals import RefusedError, explain
 from bot.services import Services
 from bot.sharding import Sharding
 from bot.store.database import Database, StorageError
+from bot.tables import game_names
 from bot.tables.downtime import REQUESTS, STORAGE
 from bot.tables.panel_state import PanelStates
 from bot.tables.presenter import AnyPresenter
@@ -31,7 +32,7 @@ from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
 from bot.tables.writer import TableWriter
 from bot.throttle import Throttle
 from bot.ui.commands import Translator
-from bot.ui.text import LANGUAGES, language_of
+from bot.ui.text import language_of
 from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Budget
@@ -121,23 +122,17 @@ class Chabudai(commands.AutoShardedBot):
         self.services.writer.games[presenter.game.name] = presenter.game
 
     def presenter_named(self, name: str) -> AnyPresenter:
-        """The game that a command's option names, by its key or its title in either language."""
-        for key, presenter in self.services.presenters.items():
-            titles = [presenter.catalog[language]("game.title") for language in LANGUAGES]
-            if name.strip().casefold() in (key, *map(str.casefold, titles)):
-                return presenter
-        raise RefusedError("unknown_game", name=name)
+        return game_names.game_named(self.services.presenters.values(), name)
 
     def game_choices(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
         """Autocomplete for a game option, so that a new game needs no change to any command."""
         language = language_of(interaction.locale)
-        choices = [
-            app_commands.Choice(name=presenter.catalog[language]("game.title"), value=key)
-            for key, presenter in self.services.presenters.items()
+        return [
+            app_commands.Choice(name=each.catalog[language]("game.title"), value=each.game.name)
+            for each in game_names.games_like(self.services.presenters.values(), typed)
         ]
-        return [c for c in choices if typed.casefold() in (c.name + c.value).casefold()] or choices
 
     async def load_cogs(self) -> None:
         """Load every module of the `cogs` package. Found by name, as `bot` may not import it."""

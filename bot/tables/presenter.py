@@ -98,7 +98,8 @@ class Presenter(ABC, Generic[View, Action, Fact]):
 
     The catalog needs `game.title`, `game.blurb`, `preset.<length>` for each length,
     `rule.<key>` for each house rule, `rules.<page>.title` and `.text` from page 1, and
-    `refusal.<code>` for each of the engine's refusals. Any method may raise RefusedError.
+    `refusal.<code>` for each of the engine's refusals. `game.aliases` may list other names,
+    with commas between. Any method may raise RefusedError.
     """
 
     game: Game[Any, Action, View, Fact]

@@ -52,19 +52,22 @@ class ServerWords(BotCog):
         game=both("Judge it for one game only", "このゲームの判定だけを見ます"),
         after=both("The kana that it must start with", "この文字から始まるかも確かめます"),
     )
-    @app_commands.choices(
-        game=[
-            app_commands.Choice(name=both("Mad Tanen", "マッド・タネン"), value="tanen"),
-            app_commands.Choice(name=both("Hiragana Mahjong", "ひらがな麻雀"), value="mahjong"),
-        ]
-    )
     async def word(
         self, interaction: discord.Interaction, word: str, game: str = "", after: str = ""
     ) -> None:
         await self.bot.handle(interaction, lambda call: self._explain(call, word, game, after))
 
+    @word.autocomplete("game")
+    async def _games(
+        self, interaction: discord.Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        return [c for c in self.bot.game_choices(interaction, typed) if c.value in MOST_KANA]
+
     async def _explain(self, call: Call, typed: str, game: str, after: str) -> None:
         text = TEXT[call.language]
+        game = game and self.bot.presenter_named(game).game.name
+        if game not in ("", *MOST_KANA):
+            raise RefusedError("no_words")
         start = as_hiragana(clean(after[:20])[0])
         if after and not (len(start) == 1 and is_hiragana(start)):
             await call.tell(f"⚠️ {text('bad_start')}")
