@@ -10,7 +10,7 @@ from discord import app_commands
 from msgspec.structs import replace
 
 from bot.client import BotCog, Chabudai
-from bot.daily import days, tries
+from bot.daily import days, posts, tries
 from bot.daily.puzzles import Puzzles
 from bot.daily.tries import Try
 from bot.refusals import RefusedError
@@ -20,6 +20,7 @@ from bot.tables.model import Table
 from bot.ui.commands import both
 from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen
+from bot.wire import errors
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
 from cogs.daily.kinds import KINDS, MAJORIS, Kind, Typed
@@ -184,7 +185,26 @@ class Daily(BotCog):
         call = screens.call
         settings = await servers.load_settings(self.services.database, call.guild_id)
         text = TEXT[self.bot.opener.public_language(call, settings)]
-        if screen := await screens.shared(day, text):
-            await call.public(screen)
-        else:
+        screen, database = await screens.shared(day, text), self.services.database
+        if screen is None:
             await call.tell(screens.text("share.nothing"))
+            return
+        scores = sum(tried.points is not None for tried in (await screens.tries_of(day)).values())
+        post = posts.Post(call.user_id, call.guild_id, day.isoformat(), call.channel_id, 0, scores)
+        if earlier := await posts.claim(database, post):
+            await call.tell(screens.text(await self._update_post(earlier, screen, scores)))
+            return
+        was_deferred = call.answered
+        if token := await call.public(screen):
+            await posts.save(database, post._replace(message_id=token.message_id))
+        elif not was_deferred:
+            await posts.release(database, post)
+
+    async def _update_post(self, post: posts.Post, screen: Screen, scores: int) -> str:
+        """Add later scores to the day's post. Returns the key of what to tell its owner."""
+        if post.message_id and scores > post.scores:
+            with suppress(*errors.REQUEST_ERRORS):
+                await self.services.api.edit(post.channel_id, post.message_id, screen)
+                await posts.save(self.services.database, post._replace(scores=scores))
+                return "share.updated"
+        return "share.already"

@@ -36,6 +36,10 @@ def control(verb: str, day: date | str = "", game: str = "", draft: str = "") ->
     return head + draft * (clip(head + draft, 100) == head + draft)
 
 
+def date_label(day: date, text: Text) -> str:
+    return text("date", day=day.day, month_name=text(f"month.{day.month}"))
+
+
 def _bar(points: int, best: int) -> str:
     """Full only for matching the solver, and starred for beating it."""
     filled = _BAR if points >= best else math.ceil((_BAR - 1) * max(points, 0) / max(best, 1))
@@ -65,12 +69,9 @@ class Screens:
     def _name(self, game: str, text: Text) -> str:
         return self.bot.presenter_named(game).catalog[text.language]("game.title")
 
-    def _date(self, day: date, text: Text) -> str:
-        return text("date", day=day.day, month_name=text(f"month.{day.month}"))
-
     def _headed(self, card: Card, game: str, day: date) -> Card:
         title = self.text(
-            "title", game=self._name(game, self.text), date=self._date(day, self.text)
+            "title", game=self._name(game, self.text), date=date_label(day, self.text)
         )
         return replace(card, title=title, colour=self.bot.presenter_named(game).colour)
 
@@ -105,7 +106,7 @@ class Screens:
         )
         lines = (await self._streak(text), text("home.next", when=countdown(self.ends_at)))
         card = Card(
-            title=text("home.title", date=self._date(self.today, text)),
+            title=text("home.title", date=date_label(self.today, text)),
             text="\n".join(filter(None, lines)),
             fields=fields,
             footer=text("home.footer" if self.call.guild_id else "home.footer_dm"),
@@ -239,6 +240,6 @@ class Screens:
             return None
         lines = [f"**{escape(self.call.name)}**", *lines, await self._streak(text)]
         card = Card(
-            title=text("home.title", date=self._date(day, text)), text="\n".join(lines).strip()
+            title=text("home.title", date=date_label(day, text)), text="\n".join(lines).strip()
         )
         return Screen(cards=(card,), rows=((Button(text("button.join_in"), control("home")),),))

@@ -7,10 +7,10 @@ from bot.client import BotCog, Chabudai
 from bot.refusals import RefusedError
 from bot.ui.commands import both, in_servers_only
 from bot.wire.call import Call
-from cogs.settings import games, general, word_list
+from cogs.settings import games, general, news, word_list
 from cogs.settings.page import ROUTE, Visit
 
-VERBS = general.VERBS | games.VERBS | word_list.VERBS
+VERBS = general.VERBS | games.VERBS | news.VERBS | word_list.VERBS
 
 
 class Settings(BotCog):

@@ -13,7 +13,7 @@ from bot.store.servers import ServerSettings
 from bot.ui.markup import clip, countdown, escape
 from bot.ui.screen import Button, Card, Form, Option, Select, TextBox, button_rows
 from bot.ui.text import Language
-from cogs.settings import zones
+from cogs.settings import news, zones
 from cogs.settings.games import themes_of
 from cogs.settings.page import Verbs, Visit, control
 
@@ -45,6 +45,7 @@ async def home(visit: Visit) -> None:
         language=text(f"language.{language}"),
         zone=_zone_line(settings, visit),
         channels=_channel_list(settings, visit),
+        news=await news.where(visit),
         words=text("words.counts", added=sum(rulings), banned=len(rulings) - sum(rulings)),
         themes=len(themes_of(settings)),
     )
@@ -63,14 +64,13 @@ async def home(visit: Visit) -> None:
     )
     pages = (
         Button(text(f"{page}.button"), control(page))
-        for page in ("zone", "channels", "words", "themes")
+        for page in ("zone", "channels", "words", "themes", "news")
     )
     await visit.show(
         Card(title=text("home.title"), text=summary),
         Select(control("language"), "", languages),
         Select(control("game"), text("game.menu"), games),
-        *button_rows(pages, 2),
-        (Button(text("home.results"), "results-csv:"),),
+        *button_rows((*pages, Button(text("home.results"), "results-csv:")), 2),
     )
 
 

@@ -36,6 +36,11 @@ class Visit:
 
     async def change(self, change: Callable[[ServerSettings], ServerSettings]) -> None:
         await servers.change_settings(self.database, self.call.guild_id, change)
+        self.note_change()
+
+    def note_change(self) -> None:
+        """Cogs that plan by the settings listen for `on_settings_change`."""
+        self.bot.dispatch("settings_change", self.call.guild_id)
 
     def note(self, line: str) -> None:
         self._notices += (Card(text=line, colour=GUIDANCE),)
