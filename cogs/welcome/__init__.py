@@ -1,0 +1,142 @@
+"""One hello: on joining a server, for `/help`, and for a mention."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.client import BotCog, Chabudai
+from bot.store.database import StorageError
+from bot.store.servers import claim_welcome, load_settings
+from bot.ui.commands import both
+from bot.ui.screen import Button, Card, Field, Screen, button_rows
+from bot.ui.text import Language, catalog_beside, language_of
+from bot.wire import errors
+from bot.wire.api import SILENT
+from bot.wire.call import Call
+from bot.wire.channels import may_post
+
+log = logging.getLogger(__name__)
+
+TEXT = catalog_beside(__file__)
+
+_SECONDS_BETWEEN_REPLIES = 30.0
+"""In one channel."""
+_NEWLY_JOINED_SECONDS = 3 * 86_400
+
+
+@contextmanager
+def _tried_once() -> Iterator[None]:
+    try:
+        yield
+    except (StorageError, *errors.REQUEST_ERRORS) as error:
+        log.warning("Could not say hello: %s", errors.describe(error))
+
+
+def _joined_at(guild: discord.Guild) -> float:
+    return guild.me.joined_at.timestamp() if guild.me and guild.me.joined_at else 0.0
+
+
+def _first_place(guild: discord.Guild, for_tables: tuple[int, ...]) -> discord.TextChannel | None:
+    """Of those where the bot may post: one for tables, where members may talk, or for greetings."""
+    return max(
+        filter(may_post, guild.text_channels),
+        key=lambda channel: (
+            channel.id in for_tables,
+            channel.permissions_for(guild.default_role).send_messages,
+            channel == guild.system_channel,
+        ),
+        default=None,
+    )
+
+
+def _mentions_us(message: discord.Message, guild: discord.Guild) -> bool:
+    """A reply to one of the bot's messages is no mention. Its role, which has its name, is."""
+    is_named = guild.me and re.search(f"<@!?{guild.me.id}>", message.content)
+    return bool(is_named) or guild.self_role in message.role_mentions
+
+
+class Welcome(BotCog):
+    def __init__(self, bot: Chabudai) -> None:
+        super().__init__(bot)
+        self._replied_at: dict[int, float] = {}
+
+    async def cog_load(self) -> None:
+        self.bot.routes |= {"play": self._on_play, "help": self._on_language}
+
+    def _screen(self, language: Language, *, in_server: bool) -> Screen:
+        text = TEXT[language]
+        games = {name: each.catalog[language] for name, each in self.services.presenters.items()}
+        fields = [
+            Field(own("game.title"), own("game.blurb").partition("\n")[0]) for own in games.values()
+        ]
+        for part in ("more", "channel") if in_server else ():
+            fields.append(Field(text(f"welcome.{part}_title"), text(f"welcome.{part}")))
+        card = Card(title=text("welcome.title"), text=text("welcome.intro"), fields=tuple(fields))
+        play = (Button(own("game.title"), f"play:{name}", "success") for name, own in games.items())
+        more = (
+            Button(text("welcome.rules"), "rules::1"),
+            Button(text("welcome.daily"), "daily:home"),
+            Button(text("button.other_language"), f"help:{'en' if language == 'ja' else 'ja'}"),
+        )
+        return Screen(cards=(card,), rows=(*button_rows(play), more))
+
+    @app_commands.command(
+        name=both("help", "ヘルプ"),
+        description=both("See what this bot can do", "このボットでできることを案内します"),
+    )
+    async def help(self, interaction: discord.Interaction) -> None:
+        await self.bot.handle(interaction, lambda call: self._on_language(call, call.language))
+
+    async def _on_language(self, call: Call, language: str) -> None:
+        screen = self._screen(language_of(language), in_server=bool(call.guild_id))
+        await (call.update if call.on_private_message else call.private)(screen)
+
+    async def _on_play(self, call: Call, game: str) -> None:
+        await self.bot.calling.open(call, self.bot.presenter_named(game).game.name)
+
+    async def _post(self, guild: discord.Guild, channel_id: int, nonce: str) -> None:
+        settings = await load_settings(self.services.database, guild.id)
+        chosen = self.bot.opener.chosen_language(settings)
+        screen = self._screen(chosen or language_of(guild.preferred_locale), in_server=True)
+        await self.services.api.send(channel_id, screen, nonce, flags=SILENT)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        database, joined_at = self.services.database, int(_joined_at(guild))
+        with _tried_once():
+            channel = _first_place(guild, (await load_settings(database, guild.id)).channels)
+            if channel and await claim_welcome(database, guild.id, joined_at):
+                await self._post(guild, channel.id, f"hi{channel.id}")
+
+    @commands.Cog.listener()
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        """Discord tells of no join that happened while the bot was not running."""
+        if self.services.clock.now() - _joined_at(guild) < _NEWLY_JOINED_SECONDS:
+            await self.on_guild_join(guild)
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        guild, channel_id = message.guild, message.channel.id
+        if guild is None or message.author.bot or not _mentions_us(message, guild):
+            return
+        now = self.services.clock.now()
+        self._replied_at = {
+            place: at
+            for place, at in self._replied_at.items()
+            if now - at < _SECONDS_BETWEEN_REPLIES
+        }
+        # A private thread that the bot has just been added to may not be known yet.
+        channel = guild.get_channel_or_thread(channel_id)
+        if channel_id not in self._replied_at and (channel is None or may_post(channel)):
+            self._replied_at[channel_id] = now
+            with _tried_once():
+                await self._post(guild, channel_id, f"hi{message.id}")
+
+
+async def setup(bot: Chabudai) -> None:
+    await bot.add_cog(Welcome(bot))
