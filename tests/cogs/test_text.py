@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 FILES = sorted(path for folder in ("bot", "cogs") for path in (ROOT / folder).rglob("*.toml"))
 COMMANDS = {
     *("tanen", "mahjong", "majoris", "say", "hand", "leave", "rules", "word", "leaderboard"),
-    *("stats", "replay", "daily", "settings", "end-table", "forget-me"),
+    *("stats", "replay", "daily", "settings", "end-table", "forget-me", "help", "game-night"),
 }
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 

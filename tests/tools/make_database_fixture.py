@@ -1,4 +1,4 @@
-"""Writes a database with each game finished and in mid-play, and a lobby.
+"""Writes a database with each game finished and in mid-play, a lobby and a game night.
 
     python -m tests.tools.make_database_fixture
 
@@ -15,6 +15,7 @@ from pathlib import Path
 from bot.store.schema import MIGRATIONS
 from bot.store.sqlite import copy_file
 from engine.catalog import NAMES, load_game
+from tests.cogs.night.support import signed_up
 from tests.harness.club import Club
 from tests.harness.monkey import Monkey
 
@@ -40,6 +41,7 @@ async def fill(club):
         match = await Monkey(club, table_id, people).play(STEPS_TO_MID_PLAY[game])
         assert match.table.is_open
     await club.lobby("tanen", club.people[:2], cpus=1, channel=next(places))
+    await signed_up(club, club.people[:2], game="majoris")
 
 
 async def main():

@@ -4,6 +4,7 @@ import gzip
 
 import pytest
 
+from bot.nights import storage
 from bot.store.schema import MIGRATIONS
 from bot.tables import queries
 from engine.catalog import NAMES, load_game
@@ -48,6 +49,9 @@ async def test_every_stored_table_can_be_played_to_the_end_and_replayed(fixture,
 
         after = await queries.counts(club.database)
         assert (after["tables"], after["matches"]) == (0, 7)
+        for (night_id,) in await club.database.fetch("SELECT id FROM nights"):
+            night = await storage.load(club.database, night_id)
+            assert (night.stage, len(night.entrants)) == ("called_off", 2)
         for (table_id,) in await club.database.fetch("SELECT id FROM tables"):
             replay = await club.slash(club.fox, "replay", match=table_id)
             assert replay.message.embeds

@@ -1,0 +1,1 @@
+"""Game nights: several rounds at ordinary tables, reseated by points."""
