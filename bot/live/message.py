@@ -189,7 +189,7 @@ class LiveMessage(ABC):
     def retry_now(self) -> None:
         """Cut short the wait after a failure, as its cause may have gone."""
         if self._failures:
-            self._cancel_alarm()
+            self._failures = 0
             self.mark_stale()
 
     def mark_stale_at(self, moment: float) -> None:

@@ -155,11 +155,13 @@ class Person(User):
         """Press or pick by custom id, unless Discord or its client would send nothing."""
         is_there = any(control.get("custom_id") == custom_id for control in message.controls)
         _insist(is_there and not message.deleted, f"{custom_id} is no longer on {message}")
-        if values is not None:
-            is_new = message.picked.get((self, custom_id)) != list(values)
-            _insist(is_new, f"{values} is already the choice in {custom_id}")
+        is_new = values is None or message.picked.get((self, custom_id)) != list(values)
+        _insist(is_new, f"{values} is already the choice in {custom_id}")
+        interaction = await self.click(message, custom_id, values, kind)
+        # A pick that failed is taken back, and a menu that has gone keeps none.
+        if values is not None and any(c.get("custom_id") == custom_id for c in message.controls):
             message.picked[self, custom_id] = list(values)
-        return await self.click(message, custom_id, values, kind)
+        return interaction
 
     async def click(
         self,

@@ -23,6 +23,7 @@ class BotProcess:
         self._process = None
         urls = {"api_url": discord.api_url, "gateway_url": discord.gateway_url}
         sections["discord"] = sections.get("discord", {}) | urls
+        sections["storage"] = {"backups_kept": 0} | sections.get("storage", {})
         (folder / "config.toml").write_text(
             "".join(
                 f"{section}.{key} = {json.dumps(value)}\n"

@@ -86,6 +86,20 @@ async def test_one_refused_request_stops_nothing(club, seat, status, code):
     await table.assert_told_once_and_in_order()
 
 
+async def test_a_refusal_just_after_an_outage_does_not_inherit_its_long_wait(club, seat):
+    table = await seat()
+    await table.until_turn_of(club.fox)
+    club.discord.age_tokens()
+    club.discord.faults.is_down = True
+    await club.type(club.fox, (await table.match()).state.kana + "ぬへもら")
+    await club.wait(200)
+    club.discord.faults.is_down = False
+    club.discord.faults.fail_next(f"PATCH /channels/{club.channel.id}/", 403, 40004)
+    await club.wait(7)
+    assert club.discord.traffic.statuses[403] == 1
+    await table.assert_told_once_and_in_order()
+
+
 async def test_a_dm_that_is_always_refused_leaves_its_player_the_channel(club, seat):
     club.discord.faults.fail_next(f"POST /channels/{club.owl.dm.id}/", 400, 50068, times=1000)
     table = await seat()
