@@ -69,7 +69,8 @@ RENAMED: dict[str, dict[str, str]] = {
     },
     "bot.live.news": {"Focused": RETIRED},
     "bot.live.pages": {"RunningRecord": "MovePages"},
-    "bot.live.panels": {"Panel.focus": "state", "Panel.is_current": RETIRED},
+    "bot.live.panel": {"Panel.focus": "state", "Panel.is_current": RETIRED},
+    "bot.live.panels": {"ChannelPanel": "bot.live.panel:ChannelPanel"},
     "bot.live.registry": {
         "Floor": "LiveTables",
         "LiveTables.answering": RETIRED,
@@ -103,7 +104,10 @@ RENAMED: dict[str, dict[str, str]] = {
         "Focuses": "PanelStates",
         "PanelState.typed_at": RETIRED,
     },
-    "bot.tables.screens": {"tell": "bot.tables.recap:tell"},
+    "bot.tables.screens": {
+        "tell": "bot.tables.recap:tell",
+        "is_rated": "bot.tables.standings:is_rated",
+    },
     "bot.tables.writer": {
         "Host": "TableWriter",
         "Recorder": "FinishHook",
@@ -140,7 +144,8 @@ KEYWORDS: dict[str, dict[str, dict[str, str]]] = {
         "LiveMessage.__init__": _STAGE,
         "LiveMessage.edit_through": {"grip": "token"},
     },
-    "bot.live.panels": {"DmPanel.__init__": _STAGE, "Panel.__init__": _STAGE},
+    "bot.live.panel": {"Panel.__init__": _STAGE},
+    "bot.live.panels": {"DmPanel.__init__": _STAGE},
     "bot.live.peers": {"Peers.__init__": {"floor": "live"}},
     "bot.records.erasure": {"forget": {"host": "writer"}, "purge": {"host": "writer"}},
     "bot.services": {

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from bot.live.message import LiveMessage, Write
 from bot.live.news import TableNews
-from bot.live.panels import DmPanel, Panel
+from bot.live.panel import Panel
+from bot.live.panels import DmPanel
 from bot.live.registry import LiveTables
 from bot.store.database import Database
 from bot.tables import lobby

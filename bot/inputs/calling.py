@@ -149,6 +149,7 @@ class Calling:
             )
             picker = Select(control("invite"), text("call.picker"), most=_MOST_PICKS, of="users")
             rows = [picker, (switch,), *rows]
+            lines[0] = news or text("call.how")
         return Screen(content="\n".join(filter(None, lines)), rows=tuple(rows))
 
     async def _show_page(self, call: Call, match: Match, _: str) -> None:

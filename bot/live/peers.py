@@ -28,7 +28,7 @@ from bot.live.news import (
     TableNews,
     asker,
 )
-from bot.live.panels import Panel
+from bot.live.panel import Panel
 from bot.live.table import LiveTable
 from bot.refusals import RefusedError
 from bot.services import Services

@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot.live.heartbeat import Heartbeat, beat_seconds
 from bot.live.notices import public_channel, tell_by_dm, tell_channel
-from bot.live.panels import answer_with
+from bot.live.panel import answer_with
 from bot.live.peers import Peers
 from bot.live.sweeping import Sweeper
 from bot.live.table import LiveTable

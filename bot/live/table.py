@@ -10,7 +10,8 @@ from bot.clock import Alarm
 from bot.live.channel import CHANNEL, ChannelMessage, Post
 from bot.live.inbox import Inbox
 from bot.live.message import LiveMessage
-from bot.live.panels import ChannelPanel, DmPanel, Panel
+from bot.live.panel import ChannelPanel, Panel
+from bot.live.panels import DmPanel
 from bot.live.scheduler import Scheduler
 from bot.services import Services
 from bot.tables.match import Match

@@ -13,7 +13,7 @@ from bot.tables import queries
 from bot.tables.model import Player, Table
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import Scene
-from bot.tables.screens import is_rated, standings
+from bot.tables.standings import is_rated, standings
 from bot.ui.screen import Card
 from bot.ui.text import Language
 from engine import saves

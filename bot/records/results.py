@@ -9,7 +9,7 @@ import msgspec
 
 from bot.store.database import Reader, Transaction
 from bot.tables.model import Table, is_draw
-from bot.tables.screens import is_rated
+from bot.tables.standings import is_rated
 from engine.game import Feat, Outcome
 
 _decode_feats = msgspec.json.Decoder(tuple[Feat, ...]).decode

@@ -25,7 +25,8 @@ def tell(presenter: AnyPresenter, heard: Any, scene: Scene) -> str | Card | None
     if heard.kind == "stamp":
         return None
     name = "" if heard.seat is None else scene.name(heard.seat)
-    return scene.text(f"note.{heard.kind}", name=name, game=scene.text("game.title"))
+    kind = "hint_alone" if heard.kind == "hint" and scene.is_solitary else heard.kind
+    return scene.text(f"note.{kind}", name=name, game=scene.text("game.title"))
 
 
 def _concerns(presenter: AnyPresenter, heard: Any, seat: int) -> bool:

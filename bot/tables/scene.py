@@ -58,6 +58,11 @@ class Scene:
         return range(len(self._table.players))
 
     @property
+    def is_solitary(self) -> bool:
+        """Whether the match began with one person, who has no rating to lose in it."""
+        return sum(not (p.level or p.joined_at) for p in self._table.players) == 1
+
+    @property
     def has_onlookers(self) -> bool:
         """Whether the table is shown in a channel, where others may be watching."""
         return not self._table.unlisted

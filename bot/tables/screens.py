@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.tables.latecomers import may_be_joined
-from bot.tables.lobby_screen import lobby_screen, seat_line
+from bot.tables.lobby_screen import lobby_screen
 from bot.tables.match import Match
 from bot.tables.model import Entry, Table
 from bot.tables.names import table_name, thread_title
@@ -14,16 +14,15 @@ from bot.tables.presenter import AnyPresenter
 from bot.tables.recap import recap, told_in
 from bot.tables.scene import PanelStep, Scene, table_control
 from bot.tables.stamps import stamp_buttons, stamp_line
+from bot.tables.standings import standings
 from bot.tables.waiting import wait_of
 from bot.ui.markup import clip, day_and_time, escape
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
 from bot.ui.text import Text
-from engine.game import Outcome
 
 _LINES_BEFORE_A_RESULT = 2
 _MOST_ROWS = 5
 _FEW_ROWS = 2
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 class Leaving(PanelStep, frozen=True):
@@ -55,60 +54,6 @@ def private_scene(
     step = "" if step == LEAVING else step
     pictures = in_dm or table.can_attach if pictures is None else pictures
     return Scene(table, text, seat, pictures, step, result_is_posted=in_dm, is_late=is_late)
-
-
-def is_rated(table: Table, outcome: Outcome) -> bool:
-    return outcome.rated and not table.hinted and not table.guided
-
-
-def _against_the_records(table: Table, outcome: Outcome, scene: Scene) -> list[str]:
-    solo, text, lines = table.solo_place, scene.text, []
-    if solo is None:
-        return []
-    is_recorded = is_rated(table, outcome)
-    if solo.earlier_best is None:
-        lines += [text("end.first_best")] * is_recorded
-    else:
-        is_beaten = is_recorded and outcome.scores[0] > solo.earlier_best
-        lines.append(text("end.new_best" if is_beaten else "end.best", best=solo.earlier_best))
-    if is_recorded and solo.players > 1:
-        lines.append(text("end.solo_place", place=solo.place, players=solo.players))
-    return lines
-
-
-def _verdict(
-    presenter: AnyPresenter, places: tuple[int, ...], outcome: Outcome, scene: Scene
-) -> str:
-    """A game's own verdict goes by the score alone, and so may name someone who walked out."""
-    winners = [seat for seat in scene.seats if places[seat] == 1]
-    if winners == [seat for seat in scene.seats if outcome.ranks[seat] == 1]:
-        return presenter.verdict(outcome, scene)
-    return scene.text("end.by_default", names=scene.text("comma").join(map(scene.name, winners)))
-
-
-def standings(presenter: AnyPresenter, table: Table, outcome: Outcome, scene: Scene) -> Card:
-    text = scene.text
-    is_drawn = table.is_drawn(outcome)
-    places = table.places(outcome)
-    lines = [text("end.drawn") if is_drawn else _verdict(presenter, places, outcome, scene)]
-    for rank, seat in sorted(zip(places, scene.seats, strict=True)):
-        place = _MEDALS.get(rank) or text("end.place", rank=rank)
-        has_no_place = is_drawn or table.players[seat].absence
-        line = text(
-            "end.line",
-            place="▫️" if has_no_place else place if len(table.players) > 1 else "🙂",
-            name=seat_line(table, seat, scene),
-            score=outcome.scores[seat],
-        )
-        line += text("end.joined_late") * bool(table.players[seat].joined_at)
-        lines.append(line + text("end.walked_out") * bool(table.players[seat].absence))
-    lines += _against_the_records(table, outcome, scene)
-    return Card(
-        title=text("end.title", game=text("game.title")),
-        text="\n".join(filter(None, lines)),
-        footer="" if is_rated(table, outcome) else text("end.unrated"),
-        colour=presenter.colour,
-    )
 
 
 def _closed(table: Table, scene: Scene) -> Screen:
@@ -312,8 +257,7 @@ def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) 
     table, text = match.table, scene.text
     hint: tuple[Button, ...] = ()
     if table.hints_allowed and presenter.adviser(view):
-        # Alone there is no rating to lose, though the match does leave the boards.
-        cost = "button.hint_unrates" if len(table.people) > 1 else "button.hint_unrecorded"
+        cost = "button.hint_unrecorded" if scene.is_solitary else "button.hint_unrates"
         label = text("button.hint" if table.hinted or table.guided else cost)
         control = table_control(table.id, "hint", prompt_id=match.prompt_id(scene.seat))
         hint = (Button(label, control, emoji="💡"),)

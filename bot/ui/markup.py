@@ -4,6 +4,7 @@ import math
 import re
 
 _MARKUP = re.compile(r"[\\*_~|`<>#\[\]:-]|(?<=\d)\.(?= )")
+_SIGNS = re.compile(r"\\(?P<escaped>.)|\[(?P<label>[^]]*)\]\(<?http[^)]*\)|^-?#+ |\*\*|`")
 # Controls, direction overrides and lone surrogates: none is text, and some cannot be stored.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
 
@@ -15,6 +16,11 @@ def one_line(text: str) -> str:
 def escape(text: str) -> str:
     """Make text show as typed, on one line, with no formatting, link or mention."""
     return _MARKUP.sub(r"\\\g<0>", one_line(text)).replace("@", "@\u200b")
+
+
+def plain(markup: str) -> str:
+    """One line of our own markup as bare text, for a place that would show its signs."""
+    return _SIGNS.sub(lambda found: found["escaped"] or found["label"] or "", markup).strip()
 
 
 def clip(text: str, limit: int) -> str:

@@ -146,7 +146,8 @@ class Tanen(Typed[tanen.Puzzle, tanen.Answer]):
 
     def answer_card(self, answer: tanen.Answer, look: Look) -> Card:
         taken = "".join(answer.taken)
-        took = look.text("tanen.took", count=len(taken), cards=self._valued(taken))
+        key = "tanen.took" if taken else "tanen.took_none"
+        took = look.text(key, count=len(taken), cards=self._valued(taken))
         return Card(text=f"**{self.said(answer, look)}**\n{took}")
 
 

@@ -125,7 +125,20 @@ class Screens:
         )
         more += [self._share(self.today)] * any(t.points is not None for t in own.values())
         notices = (Card(text=notice, colour=WARNING),) if notice else ()
-        return Screen(cards=(card, *notices), rows=(games, tuple(more)))
+        return Screen(cards=(card, *notices), rows=(await self._unfinished(), games, tuple(more)))
+
+    async def _unfinished(self) -> tuple[Button, ...]:
+        """The way back to a try that was begun before midnight, and may still be finished."""
+        day = self.today - ONE_DAY
+        return tuple(
+            Button(
+                self.text("button.yesterdays", game=self._name(game, self.text)),
+                control("open", day, game),
+                "success",
+            )
+            for game, tried in (await self.tries_of(day)).items()
+            if tried.is_open(self.call.at)
+        )
 
     def _where(self, tried: Try) -> str:
         if self.call.guild_id == tried.guild_id:

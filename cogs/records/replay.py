@@ -23,7 +23,7 @@ from bot.tables.presenter import whole_number
 from bot.tables.scene import player_label
 from bot.tables.writer import TABLE_ID
 from bot.ui.commands import both
-from bot.ui.markup import countdown
+from bot.ui.markup import countdown, plain
 from bot.ui.screen import Button, Card, Download, Option, Row, Screen, Select, Style
 from bot.ui.text import Language, Text
 from bot.wire.call import Call
@@ -48,6 +48,15 @@ def _jumps(cards: Sequence[Card]) -> list[int]:
     return sorted(starts | set(range(stride - 1, len(cards) - 1, stride)))
 
 
+def _jump_option(cards: Sequence[Card], number: int, text: Text) -> Option:
+    """A part of the match is named by its title, and any other step by what happens in it."""
+    card = cards[number]
+    line = plain(card.text.partition("\n")[0])
+    opens_a_part = number == 0 or card.title != cards[number - 1].title
+    what, more = (card.title, line) if opens_a_part or not line else (line, card.title)
+    return Option(text("replay.jump", step=number + 1, what=what), str(number), more)
+
+
 def _controls(table_id: str, cards: Sequence[Card], step: int, text: Text) -> tuple[Row, ...]:
     last = len(cards) - 1
 
@@ -63,9 +72,7 @@ def _controls(table_id: str, cards: Sequence[Card], step: int, text: Text) -> tu
         to(min(step + 1, last), "next", text("replay.next")),
         to(last, "last", emoji="⏭️"),
     )
-    jumps = tuple(
-        Option(text("replay.jump", step=n + 1, title=cards[n].title), str(n)) for n in _jumps(cards)
-    )
+    jumps = tuple(_jump_option(cards, number, text) for number in _jumps(cards))
     more = (
         Button(text("replay.export"), f"replay-file:{table_id}"),
         Button(text("replay.others"), "replays:"),
@@ -146,7 +153,7 @@ class Replays(BotCog):
             game = self.services.writer.games[table.game]
             replay = await load_replay(self.services.database, game, table)
             file = Download(f"{game.name}-{table_id}.json", export(replay, game))
-            await send_file(call, file, TEXT[call.language]("replay.exported", file=file.name))
+            await send_file(call, file, TEXT[call.language]("replay.exported"))
 
     async def _list(self, call: Call) -> Screen:
         text, database = TEXT[call.language], self.services.database

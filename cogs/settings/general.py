@@ -90,7 +90,7 @@ async def _zone(visit: Visit) -> None:
     )
     options = tuple(
         Option(
-            text(f"zone.place.{zone.rpartition('/')[2]}"),
+            zones.place_name(zone, text),
             zone,
             text("zone.now", zone=zones.zone_label(zone), time=_clock(zone, visit)),
             chosen=zone == settings.time_zone,

@@ -6,6 +6,9 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
+from bot.ui.text import Text
+from engine.kana import to_hiragana
+
 COMMON = (
     "Asia/Tokyo",
     "Asia/Seoul",
@@ -27,7 +30,13 @@ _OFFSET = re.compile(r"(?:utc|gmt)?([+-])0?([0-9]{1,2})(?::?00)?")
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name)).casefold().replace("−", "-")
+    plain = to_hiragana(unicodedata.normalize("NFKC", name))
+    return re.sub(r"[\s_]", "", plain).casefold().replace("−", "-")
+
+
+def place_name(zone: str, text: Text) -> str:
+    """What the menu calls one of the common zones."""
+    return text(f"zone.place.{zone.rpartition('/')[2]}")
 
 
 @cache
@@ -35,12 +44,15 @@ def _zones() -> dict[str, str]:
     """By full name and by city. The package's list is used, as the system's may hold more."""
     names = files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
     cities = {name.rpartition("/")[2]: name for name in names if not name.startswith("Etc/")}
-    known = cities | {name: name for name in names} | dict.fromkeys(_JAPAN, COMMON[0])
+    known = (
+        _menu_names() | cities | {name: name for name in names} | dict.fromkeys(_JAPAN, COMMON[0])
+    )
+    known |= labels
     return {_folded(alias): name for alias, name in known.items() if name != "Factory"}
 
 
 def find_zone(typed: str) -> str | None:
-    """Take a zone's name, its city, or a whole number of hours such as UTC+9."""
+    """Take a zone's name, its city, its name in the menu, or whole hours such as UTC+9."""
     name = _folded(typed)
     if offset := _OFFSET.fullmatch(name):
         # The sign in these zones' names is the reverse of the usual one.

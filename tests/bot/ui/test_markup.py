@@ -3,7 +3,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.ui.markup import clip, escape, one_line
+from bot.ui.markup import clip, escape, one_line, plain
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 markup = st.text("\\*_~|`<>#[]():-@. 1aあ\n\x00")
@@ -24,3 +24,8 @@ def test_clipped_text_fits_and_keeps_whole_characters(text, limit):
     assert len(clipped.encode("utf-16-le")) <= 2 * limit
     assert text.startswith(clipped.removesuffix("…"))
     assert (clipped == text) == (len(text.encode("utf-16-le")) <= 2 * limit)
+
+
+def test_plain_takes_off_our_markup_and_gives_back_what_a_player_wrote():
+    name = "**a_b** [x](y)"
+    assert plain(f"### **{escape(name)}** [林檎](<https://example.test/a>)") == f"{name} 林檎"

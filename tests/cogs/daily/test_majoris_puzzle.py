@@ -30,7 +30,7 @@ async def test_a_finished_deal_is_scored_once_and_replayed_only_when_its_day_is_
     assert await dump(club.database, "results") == {"results": []}
     result = await (await club.press(club.owl, panel, f"tagged:{table_id}")).reply()
     assert f"## {points}点" in result.text
-    assert f"最高：{puzzle.solve(seed('majoris')).score}点" in result.text
+    assert f"お手本：{puzzle.solve(seed('majoris')).score}点" in result.text
     assert result.attachments
 
     home = await answer(club, club.cat, "daily")

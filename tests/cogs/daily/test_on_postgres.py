@@ -18,7 +18,7 @@ async def test_a_day_of_puzzles_and_settings(tmp_path, postgres):
         best = tanen_answers(club)[-1]
         page = await solved(club, club.owl, best.reading)
         assert f"🥇 **owl · {best.points}**" in page.text
-        assert "1 day in a row" in page.text
+        assert "Day 1 in a row" in page.text
         _, table_id = await dealt(club, club.owl)
         await finish(club, table_id)
         assert (await answer(club, club.owl, "daily")).text.count("✅") == 2

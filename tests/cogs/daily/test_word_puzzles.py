@@ -36,7 +36,7 @@ async def test_a_refused_answer_is_free_and_the_first_accepted_one_is_final(club
     for line, why in (("🍎" * 50, "can't read"), (invented, "can't vouch")):
         await give(club, club.owl, page, "tanen", line)
         assert why in page.text
-        assert "solver" not in page.text
+        assert "odel answer" not in page.text
 
     ask = button(page, "ask", "tanen")
     first, second = [await club.press(club.owl, page, ask) for _ in range(2)]
@@ -44,7 +44,7 @@ async def test_a_refused_answer_is_free_and_the_first_accepted_one_is_final(club
     await club.submit(club.owl, first, worst.reading)
     await club.submit(club.owl, second, best.reading)
     assert await scores(club) == [worst.points]
-    assert f"The best the solver found: {best.points}" in page.text
+    assert f"Model answer: {best.points}" in page.text
 
 
 async def test_mahjong_in_japanese_with_and_without_pictures(club):
@@ -78,7 +78,7 @@ async def test_the_board_and_the_posted_result_give_nothing_away(club):
     await club.press(club.owl, page, "Post my result")
     (post,) = club.channel.messages
     assert "\\*\\*owl\\*\\* @\u200beveryone" in post.text
-    assert "1 day in a row" in post.text
+    assert "Day 1 in a row" in post.text
     assert not post.pinged
 
     home = await (await club.press(club.elk, post, "Try today")).reply()
@@ -110,7 +110,7 @@ async def test_a_look_in_another_server_is_the_try_and_counts_only_there(club):
     assert "owl" not in (await clicked(club, club.owl, here, board)).text
     theirs = await answer(club, stranger, "daily", guild.channel)
     assert "owl" in (await clicked(club, stranger, theirs, board)).text
-    assert "solver" in (await opened(club, club.owl, "tanen", club.owl.dm)).text
+    assert "Model answer" in (await opened(club, club.owl, "tanen", club.owl.dm)).text
 
 
 async def test_midnight_brings_new_puzzles_and_a_begun_try_has_an_hour_more(club):
@@ -128,7 +128,7 @@ async def test_midnight_brings_new_puzzles_and_a_begun_try_has_an_hour_more(club
     assert await scores(club) == [word.points, None]
 
     page = await solved(club, club.owl, tanen_answers(club, "2027-01-16")[0].reading)
-    assert "2 days in a row" in page.text
+    assert "Day 2 in a row" in page.text
     assert (await opened(club, club.cat, "tanen")).embeds[0]["description"] != old_puzzle
     await club.wait(2 * DAY)
     home = await answer(club, club.owl, "daily")
@@ -186,7 +186,7 @@ async def test_a_failed_solver_loses_no_result(club):
         patch.setattr(club.bot.services.cpus, "run", fail)
         assert "not ready" in (await solved(club, club.owl, word.reading)).text
     assert await scores(club) == [word.points]
-    assert "solver found" in (await opened(club, club.owl, "tanen")).text
+    assert "Model answer:" in (await opened(club, club.owl, "tanen")).text
 
 
 async def test_forgetting_and_purging_reach_the_tries(club):
@@ -203,4 +203,15 @@ async def test_a_word_that_the_solver_lacks_can_beat_it(club):
     *_, best = answers = tanen_answers(club)
     stored = (TODAY, "tanen", "best", msgspec.json.encode(answers[0]).decode())
     await club.database.execute("INSERT INTO daily_puzzles VALUES ($1, $2, $3, $4)", *stored)
-    assert "🌟\nYou beat the solver" in (await solved(club, club.owl, best.reading)).text
+    assert "🌟\nYou beat the model answer" in (await solved(club, club.owl, best.reading)).text
+
+
+async def test_a_try_begun_before_midnight_is_reached_from_the_next_days_list(club):
+    await club.wait(UNTIL_MIDNIGHT - 60)
+    puzzle = (await opened(club, club.owl, "tanen")).embeds[0]
+    await club.wait(120)
+    home = await answer(club, club.owl, "daily")
+    await club.press(club.owl, home, "yesterday")
+    assert home.embeds[0] == puzzle
+    await club.wait(3600)
+    assert "yesterday" not in str((await answer(club, club.owl, "daily")).components)

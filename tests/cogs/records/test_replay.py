@@ -33,6 +33,8 @@ async def test_a_match_is_picked_stepped_through_and_exported(club, game, tmp_pa
     for button, expected in [("Next", "replay 2/"), ("⏭️", "final standings"), ("⏮️", "replay 1/")]:
         await club.press(club.cat, replay, button)
         assert expected in replay.text
+    steps = [option["label"].partition(": ")[2] for option in replay.selects[0]["options"]]
+    assert len(set(steps)) > 0.7 * len(steps) and not any("**" in step for step in steps)
     await pick(club, club.cat, replay, "jump", "4")
     await club.press(club.cat, replay, "Back")
     assert "replay 4/" in replay.text

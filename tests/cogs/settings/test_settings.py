@@ -3,8 +3,10 @@ from msgspec.structs import replace
 
 from bot.store import servers
 from bot.tables.choices import opening_options
+from bot.ui.text import LANGUAGES
 from cogs.settings import VERBS, games, general
-from cogs.settings.zones import COMMON, find_zone
+from cogs.settings.page import TEXT
+from cogs.settings.zones import COMMON, find_zone, place_name
 from engine.mahjong.cards import turn_up
 from engine.mahjong.themes import themes
 from engine.options import Options
@@ -110,6 +112,13 @@ async def test_a_server_can_choose_the_full_match_and_its_themes_alone_do_not(cl
 )
 def test_a_zone_is_found_by_what_people_call_it(typed, zone):
     assert find_zone(typed) == zone
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_name_in_the_menu_can_be_typed(language):
+    for zone in COMMON:
+        assert find_zone(place_name(zone, TEXT[language])) == zone
+    assert find_zone("ろんどん") == find_zone("ﾛﾝﾄﾞﾝ") == "Europe/London"
 
 
 async def test_the_time_zone_is_picked_or_typed(club, page):
