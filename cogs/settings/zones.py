@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 
-from bot.ui.text import Text
+from bot.ui.text import LANGUAGES, Text
+from cogs.settings.page import TEXT
 from engine.kana import to_hiragana
 
 COMMON = (
@@ -44,10 +45,10 @@ def _zones() -> dict[str, str]:
     """By full name and by city. The package's list is used, as the system's may hold more."""
     names = files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
     cities = {name.rpartition("/")[2]: name for name in names if not name.startswith("Etc/")}
-    known = (
-        _menu_names() | cities | {name: name for name in names} | dict.fromkeys(_JAPAN, COMMON[0])
-    )
-    known |= labels
+    labels = {place_name(zone, TEXT[lang]): zone for zone in COMMON for lang in LANGUAGES}
+    parts = {part: zone for label, zone in labels.items() for part in re.split("[・,]", label)}
+    known = parts | cities | {name: name for name in names} | labels
+    known |= dict.fromkeys(_JAPAN, COMMON[0])
     return {_folded(alias): name for alias, name in known.items() if name != "Factory"}
 
 
