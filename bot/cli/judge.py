@@ -3,7 +3,8 @@
 import argparse
 import codecs
 import sys
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable, Iterator
 
 from bot.cli.output import print_json
 from bot.errors import BadInputError
@@ -26,6 +27,7 @@ _REASONS = {
     "unknown": "the dictionary lacks it",
     "doubtful": "the dictionary cannot vouch for it",
 }
+_FITS = {None: "", True: " It fits the theme.", False: " It is not on the theme's list."}
 _MOST_SHOWN = 40
 
 
@@ -35,17 +37,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--game", choices=list(MOST_KANA), default="tanen", help="default: tanen")
     parser.add_argument("--after", metavar="KANA", help="the kana that a word must start with")
+    parser.add_argument(
+        "--theme",
+        metavar="NAME",
+        help="with --game mahjong: a theme card's Japanese or English name",
+    )
 
 
 def execute(args: argparse.Namespace) -> None:
     after = None if args.after is None else _one_kana(args.after)
+    is_listed = None if args.theme is None else _theme_list(args.theme, args.game)
     referee = load_referee()
     for text in map(_without_surrogates, args.words) if args.words else _input_lines():
         verdict = referee.judge(text, game=args.game, after=after)
+        fits = None
+        if is_listed:
+            # At a table the tiles pick the reading, so any usual one may be the one that fits.
+            readings = (verdict.reading, *verdict.other_readings)
+            fits = verdict.decision != "reject" and any(map(is_listed, readings))
         if args.json:
-            print_json(_fields(text, verdict, args.game))
+            print_json({**_fields(text, verdict, args.game), "fits": fits})
         else:
-            print(_describe(text, verdict, args.game, after), flush=True)
+            print(_describe(text, verdict, args.game, after) + _FITS[fits], flush=True)
+
+
+def _theme_list(name: str, game: GameName) -> Callable[[str], bool]:
+    """A test of whether a reading counts for the named card."""
+    if game != "mahjong":
+        raise BadInputError("--theme needs --game mahjong")
+    from difflib import get_close_matches
+
+    from engine.mahjong.cards import is_listed
+    from engine.mahjong.model import Card
+    from engine.mahjong.themes import themes
+
+    def folded(text: str) -> str:
+        return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+    names = {each: theme.name for theme in themes() for each in (theme.name, theme.english)}
+    shown = {folded(each): each for each in names}
+    if folded(name) not in shown:
+        close = [each for each in shown if folded(name) and folded(name) in each]
+        close = close[:3] or get_close_matches(folded(name), shown)
+        hint = (
+            f". Did you mean {' or '.join(repr(shown[each]) for each in close)}?" if close else ""
+        )
+        raise BadInputError(f"no theme card is called {name!r}{hint}")
+    card = Card(names[shown[folded(name)]])
+    return lambda reading: is_listed(reading, (card,))
 
 
 def _one_kana(text: str) -> str:
@@ -106,6 +145,7 @@ def _fields(text: str, verdict: Verdict, game: GameName) -> dict[str, object]:
         "next": next_kana(reading) or None,
         "familiar": verdict.familiar,
         "cpu": verdict.decision == "accept" and _cpus_may_say(reading, game),
+        "written": verdict.written or None,
         "spelling": verdict.spelling or None,
         "word_class": verdict.word_class or None,
         "other_readings": verdict.other_readings,
@@ -122,6 +162,8 @@ def _describe(text: str, verdict: Verdict, game: GameName, after: str | None) ->
     else:
         how_known = "familiar" if verdict.familiar else "less familiar"
         line = f"{shown}: accept, a {how_known} {verdict.word_class}."
+    if verdict.decision != "reject" and verdict.written not in ("", verdict.spelling):
+        line += f" Written {verdict.written}."
     if verdict.decision != "reject" and game == "tanen":
         line += f" Takes {letters(verdict.reading)}. Next: {next_kana(verdict.reading)}."
     if verdict.other_readings:

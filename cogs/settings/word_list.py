@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 import discord
 
@@ -16,12 +17,12 @@ from bot.ui.text import Text
 from bot.wire import errors
 from cogs.settings.page import Verbs, Visit, control
 from engine.kana import sound_key, to_hiragana
-from engine.words.referee import Referee
 from engine.words.senses import MOST_KANA
 from engine.words.wordlist import (
     MOST_BYTES,
     MOST_WORDS,
     ListedWord,
+    Readings,
     WordListError,
     export_word_list,
     parse_word_list,
@@ -31,22 +32,35 @@ log = logging.getLogger(__name__)
 
 PAGE_SIZE = 20
 
-_NAMED_IN_A_NOTICE = 5
+_LONGEST_NOTICE = 1200
 _PASTED = ("add", "ban", "remove")
 
 
 def _line(word: ListedWord, text: Text) -> str:
-    mark, spelling = "✅" if word.allowed else "🚫", escape(word.spelling)
-    if to_hiragana(word.spelling) == word.reading:
-        return f"{mark} {spelling}"
-    return f"{mark} {text('words.read', spelling=spelling, reading=word.reading)}"
+    return f"{'✅' if word.allowed else '🚫'} {_named(word.spelling, [word.reading], text)}"
 
 
-def _report(visit: Visit, key: str, changed: Sequence[ListedWord]) -> None:
-    """The first few are named, so that a reading that was guessed wrong is noticed."""
-    lines = [_line(word, visit.text) for word in changed[:_NAMED_IN_A_NOTICE]]
-    lines += ["…"] * (len(changed) > _NAMED_IN_A_NOTICE)
-    visit.note("\n".join((visit.text(key, count=len(changed)), *lines)))
+def _named(spelling: str, readings: Sequence[str], text: Text) -> str:
+    if list(readings) == [to_hiragana(spelling)]:
+        return escape(spelling)
+    return text("words.read", spelling=escape(spelling), reading=text("words.comma").join(readings))
+
+
+def _report(visit: Visit, changes: Mapping[str, Sequence[ListedWord]]) -> None:
+    """Name each word with its readings, so that one that was misread is noticed."""
+    text, lines = visit.text, []
+    changes = {key: changed for key, changed in changes.items() if changed}
+    for key, changed in changes.items():
+        readings: dict[str, list[str]] = {}
+        for word in changed:
+            readings.setdefault(word.spelling, []).append(word.reading)
+        names = [_named(spelling, kana, text) for spelling, kana in readings.items()]
+        ends = accumulate(len(name) + 2 for name in names)
+        shown = names[: sum(end <= _LONGEST_NOTICE // len(changes) for end in ends)]
+        if len(shown) < len(names):
+            shown.append(text("words.more", count=len(names) - len(shown)))
+        lines += [text(key, count=len(names)), text("words.comma").join(shown)]
+    visit.note("\n".join(lines) or text("words.saved", count=0))
 
 
 async def _listed(visit: Visit) -> list[ListedWord]:
@@ -132,49 +146,63 @@ def _warn_of(visit: Visit, error: WordListError) -> None:
     visit.warn(f"{where}{problem}\n{text('problem.unchanged')}")
 
 
-async def _parse(data: bytes, referee: Referee) -> list[ListedWord]:
+async def _parse(data: bytes, read_now: Readings, *, ban: bool) -> list[ListedWord]:
     """In a thread, so that tables play on. The referee stays on the loop, a word at a time."""
     loop = asyncio.get_running_loop()
 
     async def read(text: str) -> Sequence[str]:
-        return referee.readings(text)
+        return read_now(text)
 
     def readings(text: str) -> Sequence[str]:
         return asyncio.run_coroutine_threadsafe(read(text), loop).result()
 
-    return await asyncio.to_thread(parse_word_list, data, readings)
+    return await asyncio.to_thread(parse_word_list, data, readings, ban=ban)
 
 
 async def _save(visit: Visit, data: bytes, *, ban: bool = False) -> None:
     try:
-        parsed = await _parse(data, visit.bot.services.referee)
-        if ban:
-            parsed = [word._replace(allowed=False) for word in parsed]
+        parsed = await _parse(data, visit.bot.services.referee.readings, ban=ban)
         await words.save(visit.database, visit.call.guild_id, parsed)
     except WordListError as error:
         _warn_of(visit, error)
     except words.ListFullError:
         _warn_of(visit, WordListError("too_many"))
     else:
-        _report(visit, "words.saved", parsed)
+        added = [word for word in parsed if word.allowed]
+        banned = [word for word in parsed if not word.allowed]
+        _report(visit, {"words.saved": added, "words.banned": banned})
 
 
 async def _remove(visit: Visit, pasted: str) -> None:
     """A word goes by its spelling as listed, or failing that by any of its readings."""
-    listed, readings = await _listed(visit), visit.bot.services.referee.readings
+    listed, referee = await _listed(visit), visit.bot.services.referee
     by_key = {sound_key(word.reading): word for word in listed}
-    lines = [line for line in map(str.strip, pasted.splitlines()) if line]
-    spelt = {word.spelling for word in listed}.intersection(lines)
-    found = [word for word in listed if word.spelling in spelt]
-    for line in (line for line in lines if line not in spelt):
-        keys = map(sound_key, readings(line))
-        word = next((by_key[key] for key in keys if key in by_key), None)
-        if word is None:
-            visit.warn(visit.text("words.not_listed", word=escape(clip(line, 80))))
-            return
-        found.append(word)
+    by_spelling: dict[str, list[ListedWord]] = {}
+    for word in listed:
+        by_spelling.setdefault(word.spelling, []).append(word)
+
+    def readings(typed: str) -> Sequence[str]:
+        return [word.reading for word in by_spelling.get(typed, ())] or referee.readings(typed)
+
+    # A line that is a listed spelling needs no reading, and may have been stored with a bad one.
+    lines = [line.strip() for line in pasted.splitlines()]
+    found = [word for line in lines for word in by_spelling.get(line, ())]
+    rest = "\n".join("" if line in by_spelling else line for line in lines)
+    try:
+        named = (
+            await _parse(rest.encode(errors="replace"), readings, ban=True) if rest.strip() else []
+        )
+    except WordListError as error:
+        _warn_of(visit, error)
+        return
+    hits = [(word.spelling, by_key.get(sound_key(word.reading))) for word in named]
+    matched = {spelling for spelling, hit in hits if hit}
+    if missing := next((spelling for spelling, _ in hits if spelling not in matched), ""):
+        visit.warn(visit.text("words.not_listed", word=escape(clip(missing, 80))))
+        return
+    found = list(dict.fromkeys([*found, *(hit for _, hit in hits if hit)]))
     await words.remove(visit.database, visit.call.guild_id, found)
-    _report(visit, "words.removed", list(dict.fromkeys(found)))
+    _report(visit, {"words.removed": found})
 
 
 async def _pasted(visit: Visit) -> None:

@@ -106,6 +106,8 @@ class TanenPresenter(Presenter[View, Action, Fact]):
             words.referee.judge(line, server_words=words.rulings),
             self.fits(view, line, words),
         )
+        if words.referee.may_be_english(line):
+            return "unsure" if fits and verdict.decision == "accept" else "chat"
         if verdict.decision == "vote":
             return "unsure" if fits else "chat"
         return "move" if verdict.decision == "accept" or (fits and verdict.word_class) else "chat"

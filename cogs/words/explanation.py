@@ -1,11 +1,13 @@
 """The referee's verdict on a word, with its reasons, as a card."""
 
 from bot.tables.presenter import AnyPresenter, Words
+from bot.ui.dictionary import dictionary_link
 from bot.ui.markup import escape
 from bot.ui.screen import Card
 from bot.ui.text import Text, catalog_beside
 from engine.kana import letters, next_kana, sound_key
 from engine.mahjong.tiles import tiles_of
+from engine.words.meanings import meaning_of
 from engine.words.senses import MOST_KANA, GameName
 from engine.words.verdict import Verdict
 
@@ -54,6 +56,10 @@ def explanation(
     ]
     if reading := verdict.reading:
         lines += ["", text("fact.reading", reading=reading, count=len(reading))]
+        if verdict.written:
+            lines.append(text("fact.written", link=dictionary_link(verdict.written)))
+        if meaning := meaning_of(verdict.written, reading):
+            lines.append(text("fact.meaning", meaning=escape(meaning)))
         if verdict.word_class:
             lines.append(text("fact.word_class", name=text(f"word_class.{verdict.word_class}")))
         if verdict.decision != "reject":

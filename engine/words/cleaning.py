@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from engine.kana import LONG, to_hiragana
+from engine.words.romaji import is_latin, read_romaji
 from engine.words.senses import is_hiragana
 
 _is_clean = re.compile("(?:[ぁ-ゖァ-ヶ]ー*|[一-鿿々])+(?<!笑)").fullmatch
@@ -61,7 +62,11 @@ _LAUGHTER = re.compile("(?<=[^\0-\x7f])(?:w+|W{2,})$|(?<=[^爆微苦失冷談嘲
 _GLOSSED = re.compile(r"(.{1,40}?)[\s/／=＝:：、]+([ぁ-ゖァ-ヶー]{2,20})\s*").fullmatch
 _KANJI_LIKE_KANA = str.maketrans("一力口夕工二卜八才千", "ーカロタエニトハオチ")
 _STRAY_DASH = re.compile("(?<=[^ぁ-ゖァ-ヺーゝゞヽヾ])ー+")
-_REPEAT = re.compile("([ぁ-ゖ])([ゝゞヽヾ]+)")
+_REPEAT = re.compile("([ぁ-ゖ])([ゝゞヽヾ々]+)")
+_ROMAJI_LAUGHTER = re.compile("(?<=[aiueon])w+$")
+# In romaji these are letters: ra-men, kin'youbi. A space after n keeps it ん.
+_NOT_ROMAJI = re.compile(r"^[\W_]+|[^\w'-]|_|'+\W*$")
+_ROMAJI_MARKS = str.maketrans("’ー‐–−", "'----")
 _OLD_KANA = str.maketrans(
     {"ゐ": "い", "ゑ": "え", "ヷ": "ゔぁ", "ヸ": "ゔぃ", "ヹ": "ゔぇ", "ヺ": "ゔぉ"}
 )
@@ -71,7 +76,7 @@ def clean(text: str) -> tuple[str, str]:
     """The word as it is shown, and any aside in brackets, which may be its reading."""
     if _is_clean(text):
         return text, ""
-    text = _STRIKETHROUGH.sub(r"\1", _MARKUP.sub(" ", text))
+    text = marked_up = _STRIKETHROUGH.sub(r"\1", _MARKUP.sub(" ", text))
     text = _LETTERLIKE_EMOJI.sub("", text).translate(_LOOK_ALIKES)
     text = _BARE_FACE.sub("", _FACE.sub("", text.translate(_FACE_PARTS)))
     # Symbols go first, since NFKC would spell some out, as ™ and 🈁.
@@ -80,7 +85,17 @@ def clean(text: str) -> tuple[str, str]:
     aside = _letters_only("".join(_ASIDE.findall(text)))
     if not word:
         word, aside = aside, ""
+    if is_latin(word.replace(LONG, "")) and (romaji := _romaji(marked_up)):
+        return romaji, aside
     return _STRAY_DASH.sub("", _LAUGHTER.sub("", word)), aside
+
+
+def _romaji(text: str) -> str:
+    """A text's word with its hyphens and apostrophes, if it can be read as romaji."""
+    text = unicodedata.normalize("NFKC", text).translate(_ROMAJI_MARKS)
+    text = re.sub(r"(?<=[nN])\s+(?=[aiueoy])", "'", _ASIDE.sub("", text))
+    word = _ROMAJI_LAUGHTER.sub("", _NOT_ROMAJI.sub("", text))
+    return word if read_romaji(word) else ""
 
 
 def split_gloss(text: str) -> tuple[str, str]:
@@ -109,11 +124,17 @@ def _letters_only(text: str) -> str:
 
 
 def as_hiragana(word: str) -> str:
-    """Write a word's kana as modern hiragana, with ゝ and ゞ spelt out. The rest stays."""
+    """Write a word's kana as modern hiragana, with ゝ and ゞ spelt out. The rest stays.
+
+    A word that is all romaji is read as kana.
+    """
+    if readings := read_romaji(word):
+        return readings[0]
     return _REPEAT.sub(_repeat, to_hiragana(word).translate(_OLD_KANA))
 
 
 def _repeat(match: re.Match[str]) -> str:
     plain = unicodedata.normalize("NFD", match[1])[0]
     voiced = unicodedata.normalize("NFC", plain + "\u3099")[0]
-    return match[1] + "".join(voiced if mark in "ゞヾ" else plain for mark in match[2])
+    repeats = {"ゞ": voiced, "ヾ": voiced, "々": match[1]}
+    return match[1] + "".join(repeats.get(mark, plain) for mark in match[2])

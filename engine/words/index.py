@@ -1,7 +1,7 @@
 """The word index: one memory-mapped file that maps readings and spellings to senses.
 
 It is a header, a marisa trie of keys, one offset for each key, and the records' text. A record
-writes each sense as one character.
+writes each sense as one character. In a reading's record, the senses' spellings follow them.
 """
 
 import mmap
@@ -9,21 +9,24 @@ import os
 import struct
 import zlib
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import marisa_trie
+from msgspec.structs import replace
 
-from engine.words.senses import ALL_SENSES, Reading, Sense
+from engine.words.senses import ALL_SENSES, Reading, Sense, spelling_key
 
-FORMAT = 2
+FORMAT = 3
 """Raise this whenever the layout changes, or what `build` puts into it."""
 
 _HEADER = struct.Struct("<8sIIQQ")  # magic, format, checksum, trie bytes, keys
 _MAGIC = b"chabudai"
 _TILES = "\t"  # starts a key whose small kana are made large
 _SURNAME, _GIVEN_NAME = "\r", "\v"  # start the keys of names
+_WITH_WO, _ENGLISH = "\f", "\a"  # start the keys of readings with を, and of English words
+_SEE = "="  # starts the record of a spelling that stands for another
 _JOINERS = "\n"  # the key of the one record that holds them
 _CODES = {sense: chr(ord("A") + number) for number, sense in enumerate(ALL_SENSES)}
 _SENSES = {code: sense for sense, code in _CODES.items()}
@@ -38,6 +41,8 @@ class Sound(NamedTuple):
 
 
 _SOUND_SIZE = len(Sound._fields)
+Heard = tuple[Sound, Sequence[str]]
+"""The senses of a reading, and the usual spelling of each."""
 
 
 class _Sounds(dict[bytes, Sound]):
@@ -87,14 +92,35 @@ class Index:
         start = self._offsets[number]
         return self._sounds[self._map[start : start + _SOUND_SIZE]]
 
+    def heard(self, key: str) -> Heard | None:
+        """`sound`, with the usual spelling of each sense."""
+        number = self._trie.get(key)
+        if number is None:
+            return None
+        record = self._map[self._offsets[number] : self._offsets[number + 1]]
+        text = record[_SOUND_SIZE:].decode()
+        spellings = text.split("\t") if "\t" in text else (text, text, text)
+        return self._sounds[record[:_SOUND_SIZE]], spellings
+
+    def has_wo(self, reading: str) -> bool:
+        """Whether a word really has を in this reading, as てにをは does."""
+        return _WITH_WO + reading in self._trie
+
+    def is_english(self, word: str) -> bool:
+        """Whether lower-case romaji is also a common English word, as "same" is."""
+        return _ENGLISH + word in self._trie
+
     def readings(self, key: str) -> list[Reading]:
         """The readings, best first, of a `spelling_key` that is not all kana."""
         record = self._record(key)
+        if record[:1] == _SEE:
+            usual = record[1:]
+            return [replace(each, written=usual) for each in self.readings(spelling_key(usual))]
         if " " not in record:
             return [Reading(record[1:], _SENSES[record[0]])] if record else []
-        usual, *rare = record.split()
+        first, *rare = record.split()
         return [
-            Reading(usual[1:], _SENSES[usual[0]]),
+            Reading(first[1:], _SENSES[first[0]]),
             *[Reading(field[1:], _SENSES[field[0]], False) for field in rare],
         ]
 
@@ -124,14 +150,25 @@ class IndexWriter:
         self._records: dict[str, bytes] = {}
         self._sounds: dict[Sound, bytes] = {}
 
-    def add_sound(self, key: str, sound: Sound) -> None:
+    def add_sound(self, key: str, sound: Sound, written: Sequence[str] = ()) -> None:
         if sound not in self._sounds:
             self._sounds[sound] = "".join(_CODES[sense] for sense in sound).encode()
-        self._records[key] = self._sounds[sound]
+        spellings = "\t".join(written if len(set(written)) > 1 else written[:1])
+        self._records[key] = self._sounds[sound] + spellings.encode()
+
+    def add_with_wo(self, reading: str) -> None:
+        self._records[_WITH_WO + reading] = b""
+
+    def add_english(self, word: str) -> None:
+        self._records[_ENGLISH + word] = b""
 
     def add_spelling(self, key: str, readings: Iterable[Reading]) -> None:
         """The first reading is stored as the usual one, and the others as rare."""
         self._records[key] = " ".join(_CODES[each.sense] + each.kana for each in readings).encode()
+
+    def add_variant(self, key: str, usual: str) -> None:
+        """Let a key stand for a spelling that has been added, unless it is a word of its own."""
+        self._records.setdefault(key, (_SEE + usual).encode())
 
     def add_tiles(self, tiles: str, key: str) -> None:
         self._records[_TILES + tiles] = key.encode()

@@ -1,19 +1,25 @@
 """The referee: whether a typed word may be played, and how it is read."""
 
 import re
-from collections.abc import Mapping
 
-from msgspec.structs import replace
-
-from engine.kana import LONG, enlarge, first_kana, sound_key, to_hiragana
+from engine.kana import first_kana, sound_key, to_hiragana
 from engine.words.cache import Progress, find_index, open_index
 from engine.words.cleaning import as_hiragana, clean, split_gloss, with_look_alike_kana
-from engine.words.hearing import hear_loosely, may_be_casual, with_spoken_vowels
-from engine.words.index import Index
+from engine.words.deciding import RULINGS, best_of, listing, verdict_for
+from engine.words.deciding import ServerWords as ServerWords
+from engine.words.hearing import (
+    hear_loosely,
+    hear_romaji,
+    may_be_casual,
+    may_lose_long_vowel,
+    with_spoken_vowels,
+)
+from engine.words.index import Index, Sound
 from engine.words.lexicon import Lexicon
+from engine.words.romaji import is_latin, read_romaji
 from engine.words.senses import (
     ALL_SENSES,
-    MOST_KANA,
+    UNKNOWN,
     GameName,
     Grade,
     Reading,
@@ -26,15 +32,10 @@ from engine.words.senses import (
 )
 from engine.words.verdict import Verdict
 
-ServerWords = Mapping[str, bool]
-"""For a reading's `sound_key`: True if the server added the word, False if it banned it."""
-
 _LONGEST_TEXT = 2000
 _LONGEST_WORD = 40
-_ADDED = Sense("server", Grade.FAMILIAR)
-_RULINGS = {game: {sense: ruling(sense, game) for sense in ALL_SENSES} for game in MOST_KANA}
+_MAHJONG = Sound._fields.index("mahjong")
 _IN_DOUBT = {sense for sense in ALL_SENSES if ruling(sense, "tanen")[1] in ("doubtful", "unknown")}
-_PREFERENCE = {"accept": 0, "vote": 1, "reject": 2}
 # Plain names, as looking up an enum's member is slow.
 _KNOWN, _FAMILIAR = Grade.KNOWN, Grade.FAMILIAR
 _is_plain_hiragana = re.compile("[ぁ-わを-ゖ][ぁ-わを-ゖー]{0,19}").fullmatch
@@ -43,6 +44,7 @@ _is_plain_katakana = re.compile("[ァ-ワヲ-ヶ][ァ-ワヲ-ヶー]{0,19}").ful
 _is_plain_kanji = re.compile("[ぁ-ゔ]{0,9}[一-鿿][ぁ-ゔ一-鿿々]{0,19}(?<!笑)").fullmatch
 # Slang writes a stem in katakana and its ending in hiragana: トラブる is not トラブル.
 _may_be_slang = re.compile("[ァ-ヶ][ァ-ヶー]+[いかくっらるれ][ぁ-ん]{0,3}").fullmatch
+_is_drawn_out = re.compile("[〜～~]").search
 _is_no_word = re.compile("|[ーゝゞヽヾ々].*|[a-zA-Z]|w+").fullmatch
 
 
@@ -78,10 +80,11 @@ class Referee:
         word, aside = self._find_word(text)
         if len(word) > _LONGEST_WORD:
             return Verdict("reject", "too_long", word[:_LONGEST_WORD] + "…")
-        if kana := _kana_of(word):
+        if kana := self._kana_of(word, game, server_words):
             if _may_be_slang(word) and (sense := self._lexicon.conjugated(word)):
-                return self._judge_reading(word, Reading(kana, sense), game, start, server_words)
-            return self._judge_kana(word, kana, game, start, server_words)
+                read = Reading(kana, sense, written="")
+                return self._judge_reading(word, read, game, start, server_words)
+            return self._judge_kana(word, kana, game, start, server_words, text)
         found = self._read(word)
         if chosen := reading or aside:
             key = sound_key(as_hiragana(chosen))
@@ -94,9 +97,23 @@ class Referee:
         word = self._find_word(text)[0] if len(text) <= _LONGEST_TEXT else ""
         if len(word) > _LONGEST_WORD:
             return ()
-        if kana := _kana_of(word):
+        if kana := self._kana_of(word, "mahjong", None):
             return (kana,)
         return tuple(dict.fromkeys(each.kana for each in self._read(word)))
+
+    def may_be_english(self, text: str) -> bool:
+        """Whether a line in Latin letters could as well be chat, as "same" or "i see" is."""
+        word = clean(text)[0] if len(text) <= _LONGEST_TEXT else ""
+        if not is_latin(word):
+            return False
+        pieces = [piece for piece in text.split() if clean(piece)[0].strip("w")]
+        return len(pieces) > 1 or not read_romaji(word) or self._lexicon.is_english(word)
+
+    def _kana_of(self, word: str, game: GameName, own: ServerWords | None) -> str:
+        """The reading of a clean word that is all kana or all romaji, or an empty string."""
+        if is_latin(word):
+            return hear_romaji(self._lexicon, word, game, own or ())
+        return _kana_of(word)
 
     def _find_word(self, text: str) -> tuple[str, str]:
         """Like `clean`, with the guesses that need a dictionary to confirm them."""
@@ -116,22 +133,33 @@ class Referee:
         return [] if _is_no_word(word) else self._lexicon.readings(word, spelling_key(word))
 
     def _judge_kana(
-        self, word: str, kana: str, game: GameName, start: str | None, own: ServerWords | None
+        self,
+        word: str,
+        kana: str,
+        game: GameName,
+        start: str | None,
+        own: ServerWords | None,
+        text: str = "",
     ) -> Verdict:
         key = quick_sound_key(kana)
-        sound = self._lexicon.sound_or_compound(key)
-        if game == "mahjong":
-            sense = sound.mahjong
-        else:
-            sense = sound.katakana if word != kana and is_katakana(word) else sound.hiragana
-        listed = _listing(own, key, game) if own else None
+        slot = _MAHJONG if game == "mahjong" else int(word != kana and bool(is_katakana(word)))
+        sound, spellings = self._lexicon.hear(key)
+        sense, written = sound[slot], spellings[slot]
+        listed = listing(own, key, game) if own else None
         if own and listed is None and own.get(with_spoken_vowels(kana)) is False:
             listed = False
         is_loose = sense.grade < _KNOWN and (game == "mahjong" or may_be_casual(kana))
-        if is_loose and listed is None and (heard := hear_loosely(self._lexicon, kana, game)):
+        heard = hear_loosely(self._lexicon, kana, game) if is_loose and listed is None else None
+        if heard and (_is_drawn_out(text) or may_lose_long_vowel(self._lexicon, kana, heard[0])):
             kana, sense, key = heard
-            listed = _listing(own, key, game) if own else None
-        return _verdict(word, kana, sense, game, start, listed)
+            written = self._lexicon.hear(key)[1][slot]
+            listed = listing(own, key, game) if own else None
+        elif heard and own and own.get(heard[2]) is False:
+            listed = False
+        # Sound keys fold these kana, but をに is not 鬼, and no word starts as づくえ does.
+        if ("を" in kana and not self._lexicon.has_wo(kana)) or kana[0] in "ぢづ":
+            sense, written = UNKNOWN, ""
+        return verdict_for(word, kana, sense, game, start, listed, written)
 
     def _judge_spelt(
         self,
@@ -150,73 +178,38 @@ class Referee:
             # Usual readings come first.
             if len(found) > 1 and found[1].usual:
                 usual = [each for each in found if each.usual]
-                return _best([self._judge_reading(word, each, game, start, own) for each in usual])
+                return best_of(
+                    [self._judge_reading(word, each, game, start, own) for each in usual]
+                )
         read = found[0]
         if game == "tanen" and read.usual and not own and read.sense not in _IN_DOUBT:
-            return _verdict(word, read.kana, read.sense, game, start, None)
+            written = word if read.written is None else read.written
+            return verdict_for(word, read.kana, read.sense, game, start, None, written)
         return self._judge_reading(word, read, game, start, own)
 
     def _judge_reading(
         self, word: str, read: Reading, game: GameName, start: str | None, own: ServerWords | None
     ) -> Verdict:
         kana, sense = read.kana, read.sense
-        if _RULINGS[game][sense][0] == "vote" and sense.word_class != "person":
+        written = word if read.written is None else read.written
+        if RULINGS[game][sense][0] == "vote" and sense.word_class != "person":
             # What would pass in kana passes in kanji.
-            sound = self._lexicon.sound(sound_key(kana))
-            heard = sound.mahjong if game == "mahjong" else sound.hiragana
-            sense = heard if _RULINGS[game][heard][0] == "accept" else sense
+            sound, spellings = self._lexicon.hear(sound_key(kana))
+            slot = _MAHJONG if game == "mahjong" else 0
+            # 注意深い is no compound, though 注意部会 could be.
+            is_meant = sound[slot].grade >= _KNOWN or sense.word_class not in ("verb", "adjective")
+            if is_meant and RULINGS[game][sound[slot]][0] == "accept":
+                sense, written = sound[slot], spellings[slot]
         if not read.usual and sense.grade == _FAMILIAR and sense.word_class != "person":
             sense = Sense(sense.word_class, _KNOWN)
-        listed = _listing(own, sound_key(kana), game) if own else None
-        return _verdict(word, kana, sense, game, start, listed)
+        listed = listing(own, sound_key(kana), game) if own else None
+        return verdict_for(word, kana, sense, game, start, listed, written)
 
 
 def _kana_of(word: str) -> str:
     """The reading of a clean word that is all kana, or an empty string."""
     kana = as_hiragana(word)
     return kana if is_hiragana(kana) else ""
-
-
-def _listing(own: ServerWords, key: str, game: GameName) -> bool | None:
-    listed = own.get(key)
-    if listed is None and game == "mahjong":
-        # Tiles have no small kana. A ban outweighs an addition.
-        tiles = enlarge(key)
-        alike = (own[other] for other in own if len(other) == len(key) and enlarge(other) == tiles)
-        return min(alike, default=None)
-    return listed
-
-
-def _verdict(
-    word: str, kana: str, sense: Sense, game: GameName, start: str | None, listed: bool | None
-) -> Verdict:
-    if listed and _RULINGS[game][sense][0] != "accept":
-        sense = _ADDED
-    if len(kana) < 2:
-        fault = "too_short"
-    elif len(kana) > MOST_KANA[game]:
-        fault = "too_long"
-    elif game == "tanen" and kana[-1] in "んー" and kana.rstrip(LONG)[-1] == "ん":
-        fault = "ends_in_n"
-    elif start and first_kana(kana) != start:
-        fault = "wrong_start"
-    elif listed is False:
-        fault = "banned"
-    else:
-        decision, reason = _RULINGS[game][sense]
-        familiar = decision == "accept" and (listed or sense.grade == _FAMILIAR)
-        return Verdict(decision, reason, word, kana, sense.word_class, familiar)
-    return Verdict("reject", fault, word, kana, sense.word_class)
-
-
-def _best(verdicts: list[Verdict]) -> Verdict:
-    """The first of the most favourable verdicts, naming the readings that do as well."""
-    best = min(verdicts, key=lambda verdict: _PREFERENCE[verdict.decision])
-    if best.decision == "reject":
-        return best
-    equals = {sound_key(each.reading): each for each in verdicts if each.decision == best.decision}
-    del equals[sound_key(best.reading)]
-    return replace(best, other_readings=tuple(each.reading for each in equals.values()))
 
 
 _opened: list[Referee] = []

@@ -32,6 +32,7 @@ MOST_KANA: dict[GameName, int] = {"tanen": 7, "mahjong": 14}
 is_hiragana = re.compile("[ぁ-ゖ][ぁ-ゖー]*").fullmatch
 is_katakana = re.compile("[ァ-ヴー]+").fullmatch
 _has_other_spelling = re.compile("[ーぢづゔを]").search
+_OKURIGANA = re.compile("(?<=[一-鿿])[いきぎしちびみりえけげせてべめれ](?=[一-鿿ァ-ヶ])")
 _SOUNDS_THE_SAME = {"ず": "つ", "じ": "ち"}
 
 
@@ -55,6 +56,8 @@ class Reading(Struct, frozen=True, gc=False):
     kana: str
     sense: Sense
     usual: bool = True
+    written: str | None = None
+    """The word that was matched, if that is not the spelling itself. Empty if none was."""
 
 
 UNKNOWN = Sense("", Grade.DOUBTFUL)
@@ -90,6 +93,11 @@ def quick_sound_key(reading: str) -> str:
 def spelling_key(spelling: str) -> str:
     """What spellings share that differ only in case or kana script, as 消しゴム and 消しごむ."""
     return to_hiragana(spelling.lower()).replace("ゖ", "け")
+
+
+def without_okurigana(spelling: str) -> str:
+    """A compound as signs and labels write it: 消ゴム for 消しゴム."""
+    return _OKURIGANA.sub("", spelling)
 
 
 def is_bound_form(reading: str, others: Iterable[str]) -> bool:

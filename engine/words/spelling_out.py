@@ -1,6 +1,8 @@
 """How numbers and Latin letters are said."""
 
+from collections.abc import Iterator
 from string import ascii_lowercase
+from string import digits as _ARABIC
 
 _ALPHABET = (
     "えー びー しー でぃー いー えふ じー えいち あい じぇー けー える えむ えぬ おー ぴー "
@@ -9,7 +11,13 @@ _ALPHABET = (
 _LETTER_NAMES = dict(zip(ascii_lowercase, _ALPHABET.split(), strict=True))
 _DIGITS = ("ぜろ", "いち", "に", "さん", "よん", "ご", "ろく", "なな", "はち", "きゅう")
 _KANJI_DIGITS = "〇一二三四五六七八九"
-_UNITS = ((10_000, "万", "まん"), (1000, "千", "せん"), (100, "百", "ひゃく"), (10, "十", "じゅう"))
+_UNITS = (
+    (10**8, "億", "おく"),
+    (10_000, "万", "まん"),
+    (1000, "千", "せん"),
+    (100, "百", "ひゃく"),
+    (10, "十", "じゅう"),
+)
 _SOUND_CHANGES = {
     300: "さんびゃく",
     600: "ろっぴゃく",
@@ -17,8 +25,10 @@ _SOUND_CHANGES = {
     3000: "さんぜん",
     8000: "はっせん",
     10_000: "いちまん",
+    10**7: "いっせんまん",
+    10**8: "いちおく",
 }
-_MOST_DIGITS = 8
+_MOST_DIGITS = 12
 
 _K_H_P = "かきくけこはひふへほぱぴぷぺぽ"
 _S_T = "さしすせそたちつてと"
@@ -39,7 +49,23 @@ COUNTERS = {
     "枚": "まい",
     "台": "だい",
     "冊": "さつ",
+    "年": "ねん",
+    "円": "えん",
+    "階": "かい",
+    "曲": "きょく",
+    "部": "ぶ",
+    "通": "つう",
+    "頭": "とう",
+    "泊": "はく",
+    "位": "い",
+    "番": "ばん",
+    "点": "てん",
+    "号": "ごう",
+    "倍": "ばい",
+    "丁目": "ちょうめ",
+    "世紀": "せいき",
 }
+_HIGHEST = {"日": 31, "時": 24, "歳": 100, "世紀": 22}
 _BEFORE_COUNTER = {
     "時": {"よん": "よ", "なな": "しち", "きゅう": "く"},
     "月": {"よん": "し", "なな": "しち", "きゅう": "く"},
@@ -90,7 +116,7 @@ def number_in_kanji(digits: str) -> str:
     for unit, kanji, _ in _UNITS:
         times, number = divmod(number, unit)
         if times:
-            written += (number_in_kanji(str(times)) if times > 1 or kanji == "万" else "") + kanji
+            written += (number_in_kanji(str(times)) if times > 1 or unit > 1000 else "") + kanji
     return written + (_KANJI_DIGITS[number] if number else "")
 
 
@@ -108,24 +134,40 @@ def say_counted(number: str, counter: str, counter_reading: str) -> str:
     )
     if is_doubled:
         return number[:-1] + "っ" + first.translate(_H_TO_P) + rest
+    if number.endswith("よん") and counter in "分泊発歩":
+        return number + first.translate(_H_TO_P) + rest
     if number.endswith(("さん", "せん", "ぜん", "まん")):
         return number + first.translate(_H_TO_P if counter in "分泊発歩" else _H_TO_B) + rest
     return number + counter_reading
 
 
 def number_in_digits(kanji: str) -> str:
-    """The digits of a kanji numeral such as 二十五, or an empty string if it is none."""
+    """The digits of a numeral such as 二十五 or 10万, or an empty string if it is none."""
     units = {name: unit for unit, name, _ in _UNITS}
-    if not set(kanji) <= {*_KANJI_DIGITS, *units}:
+    numeral = kanji.translate(str.maketrans(_KANJI_DIGITS, _ARABIC))
+    if not set(numeral) <= {*_ARABIC, *units}:
         return ""
-    if not set(kanji) & set(units):
-        return "".join(str(_KANJI_DIGITS.index(digit)) for digit in kanji)
-    total = digit = 0
-    for character in kanji:
-        if character == "万":
-            total, digit = (total + digit or 1) * units["万"], 0
-        elif character in units:
-            total, digit = total + (digit or 1) * units[character], 0
+    if not set(numeral) & set(units):
+        return numeral
+    total = group = number = 0
+    for character in numeral:
+        if character not in units:
+            number = number * 10 + int(character)
+        elif units[character] > 1000:
+            total, group, number = total + (group + number or 1) * units[character], 0, 0
         else:
-            digit = _KANJI_DIGITS.index(character)
-    return str(total + digit)
+            group, number = group + (number or 1) * units[character], 0
+    return str(total + group + number)
+
+
+def quantities() -> Iterator[tuple[str, str]]:
+    """Everyday numbers, alone and with counters, each in kanji and as it is said."""
+    round_numbers = [*range(1, 10), *range(10, 100, 10), *range(100, 1000, 100)]
+    large = [number * unit for number in round_numbers for unit in (100, 10_000, 10**8)]
+    for number in sorted({*range(1, 1000), *large, *range(1000, 10_000, 100), 10**7}):
+        kanji, said = number_in_kanji(str(number)), say_number(str(number))
+        yield kanji, said
+        for counter, reading in COUNTERS.items():
+            is_round = number > 12 and set(str(number)[1:]) == {"0"} and counter not in "日月時"
+            if is_round or number <= _HIGHEST.get(counter, 12):
+                yield kanji + counter, say_counted(said, counter, reading)

@@ -6,10 +6,18 @@ from collections.abc import Iterator
 
 import wordfreq
 
+from engine.words.romaji import read_romaji
 from engine.words.senses import is_katakana, quick_sound_key
 from engine.words.sudachi import FORMS, Sudachi, Tag, reading_of
 
+_COMMON_ENGLISH = 3e-6
 _is_hiragana = re.compile("[ぁ-ゖー]+").fullmatch
+
+
+def english_that_is_romaji() -> list[str]:
+    """Common English words that can be read as Japanese, such as "same" and "nice"."""
+    counts = wordfreq.get_frequency_dict("en", "small")
+    return [word for word in counts if counts[word] >= _COMMON_ENGLISH and read_romaji(word)]
 
 
 class UsageCounter:

@@ -13,6 +13,9 @@ TOWN = 1 << 20
 OLD_TOWN = 1 << 21
 """A further tag: a known place with 市. The dictionary drops a city when it is merged."""
 
+BOUND = 1 << 22
+"""A further tag: the voiced form that a noun takes in compounds, as ばこ is of 箱."""
+
 FAMILIAR_USE = 1.5
 _FAMILIAR_NAME_USE = 4.0
 _FAR_COMMONER = 30
@@ -122,7 +125,8 @@ def rank_readings(
     names = Tag.PERSON | Tag.NAME | Tag.PLACE
     ordinary = [kana for kana in free if tags[kana] & ~(names | Tag.AFFIX | Tag.SYMBOL)]
     # 山 has a dozen readings as somebody's name, and nobody who types it means those.
-    kept = [kana for kana in free if kana in ordinary or kana == first] if ordinary else free
+    places = [kana for kana in free if tags[kana] & Tag.PLACE and senses[kana].grade >= Grade.KNOWN]
+    kept = [kana for kana in free if kana in (*ordinary, *places, first)] if ordinary else free
 
     def rank(kana: str) -> tuple[bool, bool, bool, int]:
         sense = senses[kana]

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from bot.cli import main
+from engine.mahjong.themes import themes
 
 
 @pytest.fixture
@@ -31,6 +32,8 @@ def test_the_fields_of_a_verdict(judge):
             "next": "き",
             "familiar": True,
             "cpu": True,
+            "written": "ホットケーキ",
+            "fits": None,
             "spelling": "ホットケーキ",
             "word_class": "noun",
             "other_readings": [],
@@ -47,6 +50,36 @@ def test_options_and_refused_words(judge):
         "ら",
     )
     assert judge("--game", "mahjong", "みかん", "--json")[0]["verdict"] == "accept"
+
+
+def test_the_matched_spelling_is_given(judge):
+    assert [each["written"] for each in judge("りんご", "ぬへもら", "--json")] == ["林檎", None]
+    assert "Written 林檎." in judge("ringo", "--after", "ri")[0]
+
+
+def test_a_theme_is_named_in_either_language(judge):
+    theme = themes()[0]
+    fitting = theme.words[0].reading
+    for name in (theme.name, f" {theme.english.upper()} "):
+        found = judge("--game", "mahjong", "--theme", name, fitting, "ぬへもら", "🍎", "--json")
+        assert [each["fits"] for each in found] == [True, False, False]
+    assert "fits the theme" in judge("--game", "mahjong", "--theme", theme.name, fitting)[0]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "why"),
+    [
+        (["--game", "mahjong", "--theme", "ぬへもら"], "no theme card is called 'ぬへもら'"),
+        (["--game", "mahjong", "--theme", ""], "no theme card is called ''"),
+        (["--game", "mahjong", "--theme", "お金"], "Did you mean 'お金と買い物'"),
+        (["--theme", "お金と買い物"], "--theme needs --game mahjong"),
+    ],
+)
+def test_a_bad_theme_is_bad_input(capsys, arguments, why):
+    assert main(["judge", *arguments, "ねこ", "--json"]) == 2
+    printed = capsys.readouterr()
+    assert why in printed.err
+    assert not printed.out
 
 
 def test_a_person_reads_why(judge):

@@ -39,7 +39,7 @@ async def test_added_and_banned_words_change_play(club, page):
     match = await club.match(table_id)
     ordinary, invented = a_word(match, 0), match.state.kana + "ぬぺもぎょ"
     await say(club, club.owl, invented)
-    assert "count it" in club.panel(club.owl).text
+    assert "does not have" in club.panel(club.owl).text
 
     await paste(club, page, "ban", ordinary)
     await say(club, club.owl, ordinary)
@@ -58,12 +58,39 @@ async def test_words_are_removed_by_spelling_or_reading(club, page):
     assert await listed(club) == [ListedWord("ちいかわ", "ちいかわ")]
 
 
+async def test_a_ban_is_read_as_typed_and_reported_in_full(club, page):
+    await paste(club, page, "ban", "ことば\n馬鹿、あほ\nどじ まぬけ\n市場")
+    assert (
+        "Banned 6 words.\nことば, 馬鹿 (ばか), あほ, どじ, まぬけ, 市場 (いちば, しじょう)"
+        in page.text
+    )
+    for word in ("言葉", "馬鹿", "アホ", "manuke", "しじょう", "市場"):
+        assert "has banned" in (await answer(club, club.owl, "word", word=word)).text
+    await paste(club, page, "remove", "ことば、ばか あほ\nどじ、まぬけ、市場")
+    assert await listed(club) == []
+
+
+async def test_a_long_report_counts_what_it_leaves_out(club, page):
+    await paste(club, page, "ban", " ".join(MANY[:700]))
+    assert "Banned 700 words." in page.text
+    assert f"{MANY[199]}, and 500 more" in page.text
+
+
+async def test_the_forms_own_example_works_in_each_form(club, page):
+    example = TEXT["ja"]("words.example")
+    for purpose in ("add", "ban"):
+        await paste(club, page, purpose, example)
+        assert [word.reading for word in await listed(club)] == ["おしかつ", "ちいかわ"]
+        await paste(club, page, "remove", example)
+        assert await listed(club) == []
+
+
 async def test_a_spreadsheet_s_file_is_imported_and_its_export_reads_back(club):
     club.fox.locale = "ja"
     page = await upload(
         club, "言葉,読み,状態\r\n推し活,おしかつ,許可\r\n猫,,禁止\r\n".encode("cp932")
     )
-    assert "2語を登録しました" in page.text
+    assert "1語を登録しました。\n推し活（おしかつ）\n1語を禁止しました。\n猫（ねこ）" in page.text
     expected = [ListedWord("推し活", "おしかつ"), ListedWord("猫", "ねこ", False)]
     assert await listed(club) == expected
     (file,) = (await (await club.press(club.fox, page, "書き出す")).reply()).attachments

@@ -1,3 +1,4 @@
+from importlib import import_module
 from typing import get_args
 
 from bot.store import words
@@ -20,6 +21,17 @@ async def test_a_verdict_is_explained_privately_for_both_games(club):
     assert "Cards taken: ［ほ］［つ］［と］［け］［え］［き］" in tanen
     assert "Next kana: **き**" in tanen
     assert "Tiles: ［ほ］［つ］［と］［け］［ー］［き］" in mahjong
+
+
+async def test_it_says_what_was_matched(club, monkeypatch):
+    meanings = {("林檎", "りんご"): "apple *fruit*"}
+    module = import_module("cogs.words.explanation")
+    monkeypatch.setattr(module, "meaning_of", lambda *word: meanings.get(word, ""))
+    reply = await ask(club, "ringo", after="ri")
+    assert "Written: [林檎](<https://" in reply.text
+    assert r"Meaning: apple \*fruit\* (JMdict, EDRDG)" in reply.text
+    assert "Meaning" not in (await ask(club, "ごりら")).text
+    assert "Written" not in (await ask(club, "ぬぺもぎょ")).text
 
 
 async def test_it_speaks_japanese_and_works_in_a_dm(club):

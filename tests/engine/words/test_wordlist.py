@@ -17,9 +17,9 @@ WORDS = [
 ]
 
 
-def parse(text, encoding="utf-8"):
+def parse(text, encoding="utf-8", ban=False):
     data = text if isinstance(text, bytes) else text.encode(encoding)
-    return parse_word_list(data, open_referee().readings)
+    return parse_word_list(data, open_referee().readings, ban=ban)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
@@ -43,8 +43,8 @@ def test_every_layout_gives_the_same_words(text, encoding):
     [
         ("ねこ\n\n!!\n", "no_word", 3),
         ("ねこ\nqwrty\n", "no_reading", 2),
-        ("りんご,ごりら\n", "bad_reading", 1),
-        ("りんご、ごりら、らっぱ、ぱんだ\n", "extra_cells", 1),
+        ("word,reading\nりんご,ごりら\n", "bad_reading", 2),
+        ("word,reading\nりんご,りんご,らっぱ\n", "extra_cells", 2),
         ("猫,cat\n", "bad_reading", 1),
         ("ねこ\n蚊\n", "bad_length", 2),
         ("ねこ,,maybe\n", "bad_status", 1),
@@ -62,6 +62,76 @@ def test_a_fault_is_named_with_its_line(text, problem, line):
         parse(text)
     assert (caught.value.problem, caught.value.line) == (problem, line)
     assert str(caught.value).startswith(f"line {line}: ") == bool(line)
+
+
+@pytest.mark.parametrize("ban", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "林檎、あほ",
+            "林檎 あほ",
+            "林檎　あほ。",
+            "林檎・あほ",
+            "林檎／あほ",
+            "「林檎」「あほ」",
+        ),
+        *(
+            "・林檎\n・あほ",
+            "1. 林檎\n2. あほ",
+            "- 林檎\n- あほ",
+            "林檎（りんご）、あほ",
+            "林檎 (りんご) あほ",
+        ),
+        *("林檎、りんご、あほ", "りんご,あほ", "りんご, あほ,", "ringo aho", "林檎,ringo\nアホ"),
+    ],
+)
+def test_words_are_split_as_people_type_them(text, ban):
+    found = [(word.reading, word.allowed) for word in parse(text, ban=ban)]
+    assert found == [("りんご", not ban), ("あほ", not ban)]
+
+
+def test_a_column_teaches_a_reading_but_never_spares_a_banned_spelling():
+    assert parse("林檎,あっぷる") == [ListedWord("林檎", "あっぷる")]
+    for text in ("林檎,あっぷる", "word,reading\n林檎,あっぷる"):
+        assert {word.reading for word in parse(text, ban=True)} == {"りんご", "あっぷる"}
+
+
+def test_a_status_covers_its_whole_line():
+    assert [word.allowed for word in parse("ばか、あほ、まぬけ 禁止\nねこ")] == [False] * 3 + [True]
+
+
+def test_a_dot_inside_a_name_does_not_split_it():
+    assert parse("ヌヘ・モラ") == [ListedWord("ヌヘモラ", "ぬへもら")]
+
+
+@pytest.mark.parametrize("first", ["ことば", "言葉", "単語"])
+def test_a_lone_japanese_heading_is_a_word(first):
+    assert [word.spelling for word in parse(f"{first}\nねこ")] == [first, "ねこ"]
+    assert [word.spelling for word in parse(f"{first},メモ\nねこ,かわいい")] == ["ねこ"]
+
+
+@pytest.mark.parametrize(
+    ("text", "banned"),
+    [
+        ("市場", {"いちば", "しじょう"}),
+        ("市場,しじょう", {"しじょう"}),
+        ("市場（しじょう）", {"しじょう"}),
+    ],
+)
+def test_a_ban_covers_every_reading_unless_one_is_named(text, banned):
+    assert {word.reading for word in parse(text, ban=True)} == banned
+
+
+def test_a_word_that_is_named_outweighs_a_reading_that_is_implied():
+    assert parse("市場,,ban\n史上") == [
+        ListedWord("市場", "いちば", False),
+        ListedWord("史上", "しじょう"),
+    ]
+
+
+def test_a_reading_that_was_stored_wrongly_does_not_spoil_the_export():
+    assert parse(export_word_list([ListedWord("す々め", "DD")])) == [ListedWord("す々め", "すすめ")]
 
 
 @pytest.mark.parametrize("words", [WORDS, [], [ListedWord("単語", "たんご")]])

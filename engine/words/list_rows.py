@@ -1,0 +1,109 @@
+"""Finds the words in one row of a server's list: columns, or a line as people type it."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from engine.kana import sound_key, to_hiragana
+from engine.words.cleaning import as_hiragana, clean
+from engine.words.list_errors import LONGEST_SHOWN, WordListError
+from engine.words.senses import is_hiragana
+
+Readings = Callable[[str], Sequence[str]]
+"""`Referee.readings`."""
+
+COLUMNS = ("word", "reading", "status")
+_STATUSES = {
+    **dict.fromkeys(("allow", "allowed", "add", "added", "accept", "ok", "yes", "true"), True),
+    **dict.fromkeys(("許可", "追加", "可", "○", "〇", "◯"), True),
+    **dict.fromkeys(("ban", "banned", "block", "deny", "reject", "ng", "no", "false"), False),
+    **dict.fromkeys(("禁止", "不可", "×", "✕"), False),
+}
+# Brackets hold a reading, and a dot between katakana is part of a name.
+_BETWEEN_WORDS = re.compile(
+    r"(?:[\s,;，；、､。｡/／|｜]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))+(?![^(（]*[)）])"
+    r"(?![(（])"
+)
+_LIST_MARK = re.compile(r"^\s*[0-9０-９]+[.．)）](?![0-9０-９])")
+_is_english = re.compile(r"\W*[a-z]+").fullmatch
+
+
+class Entry(NamedTuple):
+    """A word as it was typed."""
+
+    word: str
+    reading: str
+    allowed: bool
+
+
+def entries_of(cells: list[str], columns: list[str], readings: Readings, ban: bool) -> list[Entry]:
+    if len(columns) < 2:
+        columns = _guess_columns(cells, readings, ban)
+    if not columns:
+        return _free_entries(cells, readings, ban)
+    if extra := next(filter(None, cells[len(columns) :]), ""):
+        raise WordListError("extra_cells", extra)
+    fields = dict(zip(columns, cells, strict=False))
+    status = fields.get("status", "")
+    allowed = _STATUSES.get(folded(status) or "allow")
+    if allowed is None:
+        raise WordListError("bad_status", status)
+    reading = fields.get("reading", "")
+    return [Entry(fields.get("word") or reading, reading, allowed and not ban)]
+
+
+def _guess_columns(cells: list[str], readings: Readings, ban: bool) -> list[str]:
+    """The columns of a row that is one word with its reading or status. Others have none."""
+    word, second, third, *rest = (*cells, "", "", "")
+    if any(rest) or not (second or third):
+        return []
+    if third and folded(second) in _STATUSES:
+        return ["word", "status", "reading"]
+    if not second or _is_reading(second, word, readings):
+        return list(COLUMNS)
+    # Only a column can teach a new reading. A ban loses nothing by taking both for words.
+    is_allowed = not ban and _STATUSES.get(folded(third) or "allow")
+    is_new_reading = is_in_kana(second) and not is_in_kana(word) and folded(second) not in _STATUSES
+    return list(COLUMNS) if is_new_reading and (is_allowed or folded(third) in _STATUSES) else []
+
+
+def _free_entries(cells: list[str], readings: Readings, ban: bool) -> list[Entry]:
+    """The words of a line as people type it: 馬鹿、あほ, or 工場 こうば 禁止."""
+    line = _LIST_MARK.sub("", ",".join(cells))
+    pieces = [piece for piece in _BETWEEN_WORDS.split(line) if piece]
+    allowed = not ban
+    if len(pieces) > 1 and folded(pieces[-1]) in _STATUSES:
+        allowed &= _STATUSES[folded(pieces.pop())]
+    entries: list[Entry] = []
+    # Bullets and other marks are no words.
+    for piece in [piece for piece in pieces if any(map(str.isalnum, piece))] or [line]:
+        if entries and not entries[-1].reading and _is_reading(piece, entries[-1].word, readings):
+            entries[-1] = entries[-1]._replace(reading=piece)
+        elif entries and _is_english(piece) and not is_hiragana(kana_of(piece)):
+            # A translation or a mistyped status must not become a word.
+            raise WordListError("bad_reading", piece)
+        else:
+            entries.append(Entry(piece, "", allowed))
+    return entries
+
+
+def _is_reading(text: str, word: str, readings: Readings) -> bool:
+    """Whether the text is one of a word's readings, or kana for a word that has none."""
+    if folded(text) in _STATUSES or not is_hiragana(kana := kana_of(text)):
+        return False
+    known = readings(word)
+    return sound_key(kana) in map(sound_key, known) if known else is_in_kana(text)
+
+
+def kana_of(text: str) -> str:
+    return as_hiragana(clean(text[: 10 * LONGEST_SHOWN])[0])
+
+
+def is_in_kana(text: str) -> bool:
+    """Romaji is not: its letters may be said in another way, as UFO's are."""
+    return not text.isascii() and bool(is_hiragana(kana_of(text)))
+
+
+def folded(cell: str) -> str:
+    return to_hiragana(unicodedata.normalize("NFKC", cell).strip(" '").lower())
