@@ -11,7 +11,7 @@ from tests.engine.mahjong.support import word
 from tests.engine.mahjong.test_yaku import PUBLISHED
 from tests.harness.club import control
 
-JUNK = ("みーぜを とまと たぬき いえ ねこ",)
+JUNK = ("まんま ばこ をに ほめ なで がわり", "みーぜを とまと たぬき いえ ねこ")
 TANUKI = 3
 
 
