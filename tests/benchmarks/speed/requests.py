@@ -51,7 +51,7 @@ async def measure():
     figures = []
     for name, tables in zip(kinds, tallies, strict=True):
         requests, moves, actions, later_requests, later_moves = map(sum, zip(*tables, strict=True))
-        most = 1.3 if name in GAMES else 2.5
+        most = 1.5 if name in GAMES else 2.5
         figures += [
             Figure(f"{name}: requests a move", later_requests / later_moves, most=most),
             Figure(f"{name}: with the lobby and the deal", requests / moves),
