@@ -1,4 +1,5 @@
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
@@ -66,3 +67,14 @@ def test_the_judging_lists_are_not_words_that_cpus_say():
     assert is_listed("うんち", [Card("くさい")])
     assert not is_on_any_list("うんち")
     assert is_on_any_list("なっとう")
+
+
+def test_most_plain_answers_count_and_few_wrong_ones():
+    text = Path(__file__).with_name("theme_answers.txt").read_text(encoding="utf-8")
+    plain, wrong = [], []
+    for line in text.splitlines()[1:]:
+        name, fitting_words, others = line.split("|")
+        plain += [is_listed(word, [Card(name)]) for word in fitting_words.split()]
+        wrong += [is_listed(word, [Card(name)]) for word in others.split()]
+    assert sum(plain) >= 0.98 * len(plain) > 1900
+    assert sum(wrong) <= 0.01 * len(wrong)
