@@ -33,7 +33,8 @@ _FACES: dict[Face, Rgb] = {
 _VOICED, _HALF_VOICED = "\u3099", "\u309a"
 _INKS: dict[str, Rgb] = {"": (30, 28, 26), _VOICED: (20, 62, 168), _HALF_VOICED: (200, 24, 32)}
 _MARGIN = 16
-_BLENDS = 10
+# Enough at twice a phone's width, and each further one makes every upload larger.
+_BLENDS = 3
 _OVERSAMPLING = 3
 
 
@@ -153,7 +154,7 @@ class Felt:
         self._put(_card(kana, number, size), x, y)
 
     def rule(self, y: int) -> None:
-        self._put(Image.new("P", (WIDTH, 2), 2), 0, y)
+        self._put(Image.new("P", (WIDTH, 2), 1), 0, y)
 
     def lay(self, groups: Iterable[TileGroup], left: int, top: int, size: int) -> None:
         """Set out tiles in lines. A word is broken only if no line could hold it."""

@@ -1,7 +1,6 @@
 """The board's one palette. Sprites already on it paste quickly, and need no quantising after."""
 
 from enum import IntEnum
-from itertools import product
 from typing import NamedTuple
 
 from PIL import Image
@@ -41,8 +40,8 @@ class Ink(IntEnum):
 
 
 PALETTE_INDEX = {ink: index for index, ink in enumerate(Ink)}
-# After the inks comes a colour cube, for the pixels along smoothed edges.
-_PALETTE = b"".join(map(bytes, (*(ink.rgb for ink in Ink), *product(range(0, 256, 51), repeat=3))))
+# At twice a phone's width edges need no shades between the inks, which add a third to an upload.
+_PALETTE = b"".join(bytes(ink.rgb) for ink in Ink)
 
 
 class Sprite(NamedTuple):
