@@ -90,13 +90,14 @@ class Compounds:
         word_class, grade = part.sense
         if kind == "address":
             # The dictionary cannot tell a district from the surname that it gave rise to.
-            return word_class in ("place", "person") and len(part.key) >= _SHORTEST_PART
+            return word_class in ("place", "person")
         if kind == "place":
             return word_class == "place" and grade >= Grade.KNOWN
         if part.sense not in ORDINARY:
             return False
         if kind == "loanword":
-            return bool(is_katakana(part.written))
+            is_alive = part.key in self._members["food"] or part.key in self._members["creature"]
+            return bool(is_katakana(part.written)) and not is_alive
         if kind == "term":
             return bool(is_term(part.written)) and part.key not in self.things
         return kind == "noun" or (len(part.key) > _SHORTEST_PART and bool(is_term(part.written)))
@@ -124,7 +125,7 @@ class Compounds:
             kind: {
                 quick_sound_key(kana): word for word, each in self._sections[kind] for kana in each
             }
-            for kind in ("food", "letter")
+            for kind in ("food", "creature", "letter")
         }
 
     @cached_property

@@ -70,7 +70,8 @@ def hear_romaji(lexicon: Lexicon, word: str, game: GameName, own: Container[str]
     if (is_acronym or (word[1:] and grade(kana) < Grade.KNOWN)) and lexicon.has_spelling(word):
         return ""
     is_long = bool(has_macron(word))
-    if grade(kana) < Grade.KNOWN and not is_long:
+    # Kyoto with a capital is the city, whatever rare word きょと may be.
+    if grade(kana) < (Grade.FAMILIAR if word.istitle() else Grade.KNOWN) and not is_long:
         longer = [each for each in with_long_vowels(word) if grade(each) == Grade.FAMILIAR]
         is_long, kana = bool(longer), next(iter(longer), kana)
     # A long vowel is ー in a loanword, and a second kana in other words.

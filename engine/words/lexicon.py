@@ -29,6 +29,7 @@ _COMPOUND = Sound(*[Sense("noun", Grade.DERIVED)] * 3)
 _SHORTEST_POLITE = 4
 _NO_PART = Part("", UNHEARD.hiragana, "")
 _OBSCURE = frozenset((Sense("place", Grade.DOUBTFUL), Sense("name", Grade.DOUBTFUL)))
+_has_katakana = re.compile("[ァ-ヶ]{3}").search
 _NUMBER = re.compile("[0-9]+[百千万億]*")
 _REPEATED_KANJI = re.compile("(.)々")
 _can_be_respelt = re.compile("[0-9々]").search
@@ -63,7 +64,7 @@ class Lexicon:
             return heard
         if written := self.compounds.written(key):
             # さとうこうじ is more likely somebody than sugar malt.
-            if self._index.is_full_name(key):
+            if not _has_katakana(written) and self._index.is_full_name(key):
                 return _SOMEBODY, NOT_HEARD[1]
             return _COMPOUND, (written,) * 3
         if key[0] in "おご" and len(key) >= _SHORTEST_POLITE:

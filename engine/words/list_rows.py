@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.kana import sound_key, to_hiragana
@@ -22,7 +23,7 @@ _STATUSES = {
 }
 # Brackets hold a reading, and a dot between katakana is part of a name.
 _BETWEEN_WORDS = re.compile(
-    r"(?:[\s,;，；、､。｡/／|｜]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))+(?![^(（]*[)）])"
+    r"(?:[\s,;，；、､。｡/／|｜：]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))+(?![^(（]*[)）])"
     r"(?![(（])"
 )
 _LIST_MARK = re.compile(r"^\s*[0-9０-９]+[.．)）](?![0-9０-９])")
@@ -60,6 +61,8 @@ def _guess_columns(cells: list[str], readings: Readings, ban: bool) -> list[str]
         return []
     if third and folded(second) in _STATUSES:
         return ["word", "status", "reading"]
+    if folded(word) in _STATUSES and second and kana_of(second) not in readings(word):
+        return []
     if not second or _is_reading(second, word, readings):
         return list(COLUMNS)
     # Only a column can teach a new reading. A ban loses nothing by taking both for words.
@@ -73,8 +76,15 @@ def _free_entries(cells: list[str], readings: Readings, ban: bool) -> list[Entry
     line = _LIST_MARK.sub("", ",".join(cells))
     pieces = [piece for piece in _BETWEEN_WORDS.split(line) if piece]
     allowed = not ban
-    if len(pieces) > 1 and folded(pieces[-1]) in _STATUSES:
-        allowed &= _STATUSES[folded(pieces.pop())]
+    if len(pieces) > 1:
+        # A status may open or close a line. One in the middle means columns that no header names.
+        for end in (-1, 0):
+            if folded(pieces[end]) in _STATUSES:
+                allowed &= _STATUSES[folded(pieces.pop(end))]
+                break
+        for piece, following in pairwise(pieces):
+            if folded(piece) in _STATUSES:
+                raise WordListError("extra_cells", following)
     entries: list[Entry] = []
     # Bullets and other marks are no words.
     for piece in [piece for piece in pieces if any(map(str.isalnum, piece))] or [line]:
@@ -106,4 +116,4 @@ def is_in_kana(text: str) -> bool:
 
 
 def folded(cell: str) -> str:
-    return to_hiragana(unicodedata.normalize("NFKC", cell).strip(" '").lower())
+    return to_hiragana(unicodedata.normalize("NFKC", cell).strip(" '.。").lower())

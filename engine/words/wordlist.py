@@ -136,6 +136,10 @@ def _rows(text: str) -> list[_Row]:
     """The rows that hold anything, without the empty columns to their left."""
     lines = ["" if re.match(r"\s*#|```|sep=.$", line) else line for line in text.split("\n")]
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
+    # 、 parts columns only under a header. Elsewhere it parts words.
+    headings = next(filter(str.strip, lines), "").split("、")
+    if len(headings) > 1 and all(folded(each) in _HEADINGS for each in headings):
+        delimiter = "、"
     rows: list[_Row] = []
     reader = csv.reader(
         (line.rstrip() + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True

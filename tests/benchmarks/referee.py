@@ -29,6 +29,7 @@ COMMON = "('ichi1', 'news1', 'spec1', 'spec2', 'gai1')"
 KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 TIMING_ROUNDS = 7
 BURST = 500
+JUNK = ("voiced halves", "two nouns stuck together", "stray Latin letters")
 is_playable = re.compile("[ぁ-ゖ][ぁ-ゖー]{0,5}[ぁ-をゔー]").fullmatch
 
 
@@ -153,6 +154,40 @@ def report_verdicts(referee, tokenizer, sample):
     )
 
 
+def is_right(referee, kind, entry):
+    """Whether a word gets the verdict that its kind should, whatever its length or last kana."""
+    text, _, reading = entry.partition("=")
+    verdicts = [referee.judge(text, after=reading[:1] or None)]
+    if kind == "kanji and kana alike":
+        verdicts.append(referee.judge(reading or verdicts[0].reading))
+    passes = all(map(would_pass, verdicts))
+    if kind in JUNK:
+        return not passes
+    return passes and (not reading or sound_key(verdicts[0].reading) == sound_key(reading))
+
+
+def would_pass(verdict):
+    if verdict.reason in ("too_long", "ends_in_n"):
+        # The length hides the ruling, but only a word that was matched has a spelling.
+        return bool(verdict.written) and verdict.word_class in (
+            "noun",
+            "place",
+            "name",
+            "character",
+        )
+    return verdict.decision == "accept"
+
+
+def report_fresh_words(referee):
+    text = Path(__file__).with_name("fresh_words.txt").read_text(encoding="utf-8")
+    _, *parts = re.split(r"^\[(.+)\]$", text, flags=re.MULTILINE)
+    print("\n| Kind | Words | Right |\n|---|--:|--:|")
+    for kind, entries in zip(parts[::2], map(str.split, parts[1::2]), strict=True):
+        right = sum(is_right(referee, kind, entry) for entry in entries)
+        print(f"| {kind} | {len(entries)} | {right / len(entries):.0%} |")
+    print()
+
+
 def seconds_for(function, texts):
     start = time.process_time()
     for text in texts:
@@ -198,6 +233,7 @@ def main():
     sample = draw_sample(database, args.seed, args.size)
     referee, tokenizer = load_referee(), Dictionary().tokenizer()
     report_verdicts(referee, tokenizer, sample)
+    report_fresh_words(referee)
     report_speed(referee, tokenizer, sample)
     report_start_up()
 

@@ -22,6 +22,7 @@ from engine.words.referee import open_referee
         ("toukyou Tōkyō Tôkyô Tokyo", "とうきょう"),
         ("ōkami ookami", "おおかみ"),
         ("pa-thi- pa-texi-", "ぱーてぃー"),
+        ("Kyoto", "きょうと"),
         ("sake", "さけ"),
         ("UFO", "ゆーふぉー"),
         ("CD", "しーでぃー"),

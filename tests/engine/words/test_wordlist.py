@@ -31,6 +31,9 @@ def parse(text, encoding="utf-8", ban=False):
         "sep=;\n状態;メモ;単語;読み\n許可;a,b;ﾇﾍﾓﾗ;\n;;;\n;;工場;こうば\nNG;;林檎;\n",
         'うちの言葉\n\n\t"Word"\t"Reading"\t"Status"\n\tヌヘモラ\n\t工場\tこうば\n\t林檎\t\tBAN\n',
         "# ours\nヌヘモラ\n工場（こうば）\n林檎、りんご、×\n",
+        "言葉、読み、状態\nヌヘモラ\n工場、こうば\n林檎、、禁止。\n",
+        "allow,ヌヘモラ\nallow,工場,こうば\nban,林檎\n",
+        "追加：ヌヘモラ、工場（こうば）\n禁止：林檎\n",
         "ヌヘモラ\n工場　こうば\n林檎 禁止\n",
     ],
 )
@@ -45,6 +48,7 @@ def test_every_layout_gives_the_same_words(text, encoding):
         ("ねこ\nqwrty\n", "no_reading", 2),
         ("word,reading\nりんご,ごりら\n", "bad_reading", 2),
         ("word,reading\nりんご,りんご,らっぱ\n", "extra_cells", 2),
+        ("馬鹿,ばか,ban,メモ\n", "extra_cells", 1),
         ("猫,cat\n", "bad_reading", 1),
         ("ねこ\n蚊\n", "bad_length", 2),
         ("ねこ,,maybe\n", "bad_status", 1),
