@@ -1,6 +1,6 @@
-"""Measures the referee, beside the plain tokeniser, on a seeded sample of JMdict and JMnedict.
+"""Measures the referee on a seeded sample of JMdict and JMnedict, and on `fresh_words.txt`.
 
-    pip install jamdict-data
+    pip install ".[meanings]"
     python -m tests.benchmarks.referee --seed 1
 
 Both dictionaries are by the Electronic Dictionary Research and Development Group (CC BY-SA 4.0).
