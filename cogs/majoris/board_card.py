@@ -35,5 +35,6 @@ def _alt_text(sketch: Sketch, scene: Scene) -> str:
 
 def with_board(card: Card, sketch: Sketch, scene: Scene) -> Card:
     if scene.pictures:
+        sketch = replace(sketch, unit=scene.text("board.unit"))
         return replace(card, picture=Picture(_alt_text(sketch, scene), draw_board, (sketch,)))
     return replace(card, text=wording.lines(card.text, text_board(sketch, scene)))

@@ -5,18 +5,44 @@ from string import ascii_uppercase
 
 from bot.tables.presenter import Show
 from bot.tables.scene import Scene
-from cogs.majoris import wording
-from cogs.majoris.draft import Suggestions, draft_of
+from cogs.majoris import scores, wording
+from cogs.majoris.draft import Draft, Stage, Suggestions, draft_of
+from cogs.majoris.next_tap import next_tap
 from cogs.majoris.text_board import cell_name
-from cogs.majoris.turn import current_draft
-from engine.majoris import legal
-from engine.majoris.board import NAMES
+from cogs.majoris.turn import current_draft, effect_of
+from engine.majoris import lesson
+from engine.majoris.board import NAMES, SKULL
 from engine.majoris.hints import Hint
 from engine.majoris.model import Scrap, View
 
-_LESSONS = ("goal", "values", "modifiers", "ownership")
-_TURNS_OF_NOTICE = 3
-"""How many of the player's own turns before the end phase the guide starts to explain it."""
+_OPENING_TOPICS = ("areas", "cats", "ore", "specials", "cap")
+_CLOSING_TOPICS = {-2: "ownership", -1: "last_tiles", 0: "markers", 1: "marking_last"}
+"""By the player's own turns, counted from their first in the end phase."""
+
+
+def reason_of(hint: Hint, scene: Scene) -> str:
+    text = scene.text
+    rival = "" if hint.rival is None else wording.SEAT_SIGNS[hint.rival]
+    reason = text(
+        f"hint.{hint.reason}",
+        icon=wording.icons(hint.material or ""),
+        size=hint.size,
+        points=hint.points,
+        whose=text("hint.rivals", sign=rival) if rival else text("hint.nobodys"),
+        tiles=wording.icons(hint.tiles),
+    )
+    costs = text("comma").join(
+        text("hint.rival_gains", sign=wording.SEAT_SIGNS[seat], points=gain)
+        if gain > 0
+        else text("hint.own_loss", points=-gain)
+        for seat, gain in hint.costs
+    )
+    return reason + (costs and text("hint.costs", costs=costs))
+
+
+def _tiles_of(draft: Draft, scene: Scene) -> str:
+    paid = draft.discard and scene.text("hint.discard", icon=wording.icons(draft.discard))
+    return wording.icons(draft.tile) + (paid or "")
 
 
 def present_hints(hints: Sequence[Hint], view: View, scene: Scene) -> Show:
@@ -29,39 +55,81 @@ def present_hints(hints: Sequence[Hint], view: View, scene: Scene) -> Show:
         where = (
             "" if scene.pictures else " " + "→".join(cell_name(view.table.board, c) for c in cells)
         )
-        reason = text(
-            "hint.breaks_area" if hint.material and not hint.size else f"hint.{hint.reason}",
-            icon=wording.icons(hint.material or ""),
-            size=hint.size,
-            points=hint.points,
-        )
-        move = wording.icons(draft.tile)
-        if draft.discard:
-            move += text("hint.discard", icon=wording.icons(draft.discard))
+        move, reason = _tiles_of(draft, scene), reason_of(hint, scene)
         lines.append(text("hint.line", letter=letter + where, move=move, reason=reason))
         drafts.append(draft)
     return Show(Suggestions(tuple(drafts)), wording.lines(*lines))
 
 
-def _guide_key(view: View, scene: Scene) -> str:
-    table = view.table
-    seats, is_ending = table.rules.seats, table.phase == "end"
-    if not view.on_turn:
-        return "watch_markers" if is_ending else "watch"
-    if not legal.playable_tiles(view):
-        return "scrap"
-    if current := current_draft(view, scene):
-        draft, stage = current
-        return f"cell.{NAMES[draft.tile]}" if stage == "cell" else stage
-    if is_ending:
-        return "markers" if len(view.hand) > 2 else "last_tiles"
-    if view.deck <= _TURNS_OF_NOTICE * seats:
-        return "end_is_near"
-    own_turns = table.moves // seats
-    return _LESSONS[own_turns] if own_turns < len(_LESSONS) else "carry_on"
+def _topics(view: View) -> list[str]:
+    """The rules that this turn explains. Each comes once in a game."""
+    table, seats = view.table, view.table.rules.seats
+    turn = table.moves // seats
+    topics = list(_OPENING_TOPICS[turn : turn + 1]) if table.phase == "main" else []
+    if view.seat in table.end_order:
+        first = lesson.moves_before_the_end_phase(table) + table.end_order.index(view.seat)
+        turns, is_out_of_step = divmod(table.moves - first, seats)
+        if turns in _CLOSING_TOPICS and not is_out_of_step:
+            topics.append(_CLOSING_TOPICS[turns])
+    return topics
+
+
+def _rule(key: str, view: View, scene: Scene) -> str:
+    table, text = view.table, scene.text
+    return text(
+        f"guide.{key}",
+        each=text(f"guide.each.{table.rules.modifiers}"),
+        markers=table.markers_left[table.turn],
+    )
+
+
+def _outcome(view: View, draft: Draft, scene: Scene) -> str:
+    """What the board shows of a move that waits to be confirmed."""
+    text, effect = scene.text, effect_of(view, draft)
+    if draft.tile == SKULL and draft.destination is None:
+        return text("guide.cancelled")
+    for change in effect.changes:
+        shift = change.summary()
+        if view.seat in shift.new_owners and (lost := {*shift.old_owners} - {*shift.new_owners}):
+            return text("guide.flipping", signs=wording.signs(sorted(lost)))
+    areas = [area for change in effect.changes for area in change.after]
+    if not areas:
+        return ""
+    area = max(areas, key=lambda each: each.points)
+    working = scores.working(area, view.table.rules.modifiers)
+    return text("guide.working", working=working, points=area.points)
+
+
+def _mid_move(view: View, scene: Scene, draft: Draft, stage: Stage, tap: str) -> str:
+    text = scene.text
+    if not tap:
+        return wording.lines(_rule(f"tile.{NAMES[draft.tile]}", view, scene), text("guide.own_way"))
+    if stage == "confirm":
+        note = _outcome(view, draft, scene)
+    elif stage == "discard" and view.table.phase == "end":
+        note = text("guide.passing_on")
+    else:
+        note = text(f"guide.{stage}") if stage != "cell" else ""
+    return wording.lines(note, text("guide.tap", button=tap))
 
 
 def guide(view: View, scene: Scene) -> str:
-    if view.table.result is not None or isinstance(scene.step, Suggestions):
+    """This turn's rules, then a move with its reason and the button that leads to it."""
+    if not view.on_turn or (scene.step and not isinstance(scene.step, Draft)):
         return ""
-    return scene.text(f"guide.{_guide_key(view, scene)}")
+    text, hint = scene.text, lesson.advice(view)
+    if isinstance(hint.move, Scrap):
+        return text("guide.scrap", button=wording.tile_name(hint.move.tile, scene))
+    advised = draft_of(hint.move)
+    tap = next_tap(view, scene, advised)
+    if current := current_draft(view, scene):
+        return _mid_move(view, scene, *current, tap)
+    saved = lesson.saved_for_later(view, hint)
+    advice = text(
+        "guide.advice",
+        move=wording.icons(advised.tile),
+        reason=reason_of(hint, scene),
+        saving=text("guide.saving", icon=wording.icons(saved)) if saved else "",
+        button=tap,
+    )
+    return wording.lines(*(_rule(topic, view, scene) for topic in _topics(view)), advice)

@@ -1,4 +1,7 @@
-"""What a move would do, in words, before the player confirms it."""
+"""What a move would do, in words, before the player confirms it.
+
+Seats go by their signs, as long names would push the question off a phone's screen.
+"""
 
 from bot.tables.scene import Scene
 from cogs.majoris import wording
@@ -29,8 +32,9 @@ def _is_visible(change: Change, scene: Scene) -> bool:
 
 
 def _gains(effect: Preview, scene: Scene) -> str:
+    signs = ("",) if wording.is_solo(scene) else wording.SEAT_SIGNS
     gains = [
-        f"{wording.player(seat, scene)} **{gain:+}**".replace("**-", "**−")
+        f"{signs[seat]}\u00a0**{gain:+}**".lstrip().replace("**-", "**−")
         for seat, gain in enumerate(effect.gains)
         if gain
     ]
@@ -51,9 +55,19 @@ def _marker(view: View, effect: Preview, scene: Scene) -> str:
 def _discard(view: View, effect: Preview, scene: Scene) -> str:
     played = effect.played
     if isinstance(played, Placed) and played.discard:
-        heir = wording.player((played.seat + 1) % len(view.hand_sizes), scene)
-        return scene.text("effect.passed_on", tile=wording.tile(played.discard, scene), name=heir)
+        heir = wording.SEAT_SIGNS[(played.seat + 1) % len(view.hand_sizes)]
+        return scene.text("effect.passed_on", tile=wording.EMOJI[played.discard], name=heir)
     return scene.text("effect.comes_back") if effect.discard_comes_back else ""
+
+
+def _stranding(effect: Preview, scene: Scene) -> str:
+    if not effect.stranded:
+        return ""
+    key = "effect.may_strand" if effect.may_be_passed_a_tile else "effect.strands"
+    line = scene.text(key, tiles=wording.icons(effect.stranded))
+    return scene.text(
+        "effect.avoidable" if effect.stranding_avoidable else "effect.anyway", line=line
+    )
 
 
 def on_areas(effect: Preview, scene: Scene) -> str:
@@ -62,8 +76,5 @@ def on_areas(effect: Preview, scene: Scene) -> str:
 
 
 def on_hand(view: View, effect: Preview, scene: Scene) -> str:
-    stranded = ""
-    if effect.stranded:
-        key = "effect.strands" if effect.stranding_avoidable else "effect.strands_anyway"
-        stranded = scene.text(key, tiles=wording.icons(effect.stranded))
-    return wording.lines(_marker(view, effect, scene), _discard(view, effect, scene), stranded)
+    marker, discard = _marker(view, effect, scene), _discard(view, effect, scene)
+    return wording.lines(marker, discard, _stranding(effect, scene))

@@ -82,7 +82,7 @@ class _Painting:
                     (dx, width), (dy, height) = start_and_length[across], start_and_length[down]
                     self.canvas.fill(ink, left + dx, top + dy, width, height)
 
-    def plaque(self, area: Area, busy: set[Cell]) -> None:
+    def plaque(self, area: Area, busy: set[Cell], unit: str) -> None:
         """Lay the plaque across two of the area's tiles, clear of markers, and flat if it can."""
         cells = set(area.cells)
         pairs = [
@@ -93,7 +93,7 @@ class _Painting:
         ]
         first, second = min(pairs, key=lambda p: (len(busy.intersection(p)), p[0][0] == p[1][0]))
         upright, size = first[0] == second[0], self.size
-        sprite = token_art.plaque(area.size, area.points, size, upright=upright)
+        sprite = token_art.plaque(area.size, area.points, size, upright=upright, unit=unit)
         (width, height), (left, top) = sprite.image.size, self.corner(second)
         if upright:
             self.canvas.stamp(sprite, left + (size - width) // 2, top - height // 2)
@@ -128,7 +128,7 @@ def draw_board(sketch: Sketch) -> bytes:
     for area in sketch.areas:
         # When a skull numbers the tiles, there is no room for plaques.
         if not any(labels.get(cell, "").isdigit() for cell in area.cells):
-            painting.plaque(area, busy)
+            painting.plaque(area, busy, sketch.unit)
     for marker in sketch.markers:
         painting.stamp(token_art.marker(marker.seat, size, face_up=marker.face_up), marker.cell)
     for cell, text in labels.items():

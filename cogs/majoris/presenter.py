@@ -3,11 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
-from bot.tables.presenter import Intent, Presenter, Press, Show, Words
+from bot.tables.presenter import Intent, Lesson, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
 from bot.ui.screen import Card, Screen
 from bot.ui.text import catalog_beside
 from cogs.majoris import coaching, inputs, narration, screens, wording
+from cogs.majoris.debrief import debrief
 from cogs.majoris.draft import Draft, Suggestions
 from cogs.majoris.turn import current_draft
 from cogs.majoris.window import WholeBoard
@@ -15,6 +16,7 @@ from engine.game import Outcome
 from engine.majoris.facts import Fact
 from engine.majoris.game import GAME, SHORT
 from engine.majoris.hints import Hint, hints
+from engine.majoris.lesson import OPTIONS, prepared_reply
 from engine.majoris.model import Action, View
 from engine.majoris.replay import frames
 from engine.options import Options
@@ -28,6 +30,7 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
     recent_lines = 2
     lengths: ClassVar = {"short": SHORT, "quick": Options("quick"), "full": Options("full")}
     opening_length = "short"
+    lesson = Lesson(OPTIONS, ("easy",), bytes(32))
     paces: ClassVar = {
         "relaxed": {"turn_seconds": 90},
         "normal": {"turn_seconds": 45},
@@ -78,6 +81,12 @@ class MajorisPresenter(Presenter[View, Action, Fact]):
 
     def guide(self, view: View, scene: Scene) -> str:
         return coaching.guide(view, scene)
+
+    def lesson_move(self, view: View) -> Action | None:
+        return prepared_reply(view)
+
+    def lesson_summary(self, view: View, scene: Scene) -> str:
+        return debrief(view, scene)
 
     def cpu_pause(self, prompt_kind: str) -> float:
         return 0.8

@@ -33,6 +33,8 @@ class Sketch(Struct, frozen=True):
     """The labelled cells that have a button now."""
     window: Window | None = None
     """The part to draw, if not all."""
+    unit: str = "pt"
+    """What follows the points on a plaque."""
 
 
 def cells_of(fact: Fact) -> tuple[Cell, ...]:

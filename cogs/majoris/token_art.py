@@ -91,7 +91,7 @@ def label(text: str, size: int, *, on_tile: bool, lit: bool = False) -> Sprite:
 
 
 @lru_cache(maxsize=512)
-def plaque(tiles: int, points: int, size: int, *, upright: bool) -> Sprite:
+def plaque(tiles: int, points: int, size: int, *, upright: bool, unit: str = "pt") -> Sprite:
     """An area's tile count on black and its points on white: side by side, or one above another."""
     count, worth = str(tiles), str(points)
     count_width = 18 + 46 * _DIGIT_WIDTH * len(count)
@@ -104,7 +104,7 @@ def plaque(tiles: int, points: int, size: int, *, upright: bool) -> Sprite:
     pen.box(Ink.NIGHT, 0, 0, width, height, radius=14)
     pen.box(Ink.BONE, left, top, width - 4, height - 4, radius=10)
     pen.text(Ink.NIGHT, left + 5 + digits_width / 2, top + 25, worth, 54)
-    pen.text(Ink.NIGHT, left + digits_width + 21, top + 31, "pt", 28)
+    pen.text(Ink.NIGHT, left + digits_width + 21, top + 31, unit, 28)
     # Smaller and tinted, so that the two numbers never read as one.
     pen.text(Ink.LIME, (width if upright else left) / 2 - 1, 24 if upright else 29, count, 40)
     return pen.sprite()

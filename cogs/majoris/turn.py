@@ -182,7 +182,7 @@ def _ask_for_discard(view: View, scene: Scene, draft: Draft) -> Question:
 
 
 def _describe(view: View, draft: Draft, scene: Scene) -> str:
-    """A whole move in a few words."""
+    """A whole move, as a question."""
     if draft.tile == SKULL and draft.cell:
         taken = view.table.board.at(draft.cell)
         return scene.text("move.cover" if taken == CAT else "move.shift", tile=wording.EMOJI[taken])
@@ -196,7 +196,7 @@ def _describe(view: View, draft: Draft, scene: Scene) -> str:
 def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
     text, effect = scene.text, effect_of(view, draft)
     question = wording.lines(
-        text("ask.confirm", move=_describe(view, draft, scene)),
+        f"**{_describe(view, draft, scene)}**",
         effects.on_areas(effect, scene),
         effects.on_hand(view, effect, scene),
     )

@@ -80,4 +80,4 @@ def area(shown: Area, scene: Scene) -> str:
     )
     if shown.owner is None or is_solo(scene):
         return worth
-    return scene.text("area.owned", area=worth, name=player(shown.owner, scene))
+    return scene.text("area.owned", area=worth, name=SEAT_SIGNS[shown.owner])

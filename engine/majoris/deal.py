@@ -58,8 +58,22 @@ def deal(
         markers_left=(0,) * seats,
         exposed=((),) * seats,
     )
-    events: list[Event[Fact]] = [
-        public(GameStarted(game, rules.games, seats, first, end_order, specials, len(deck)))
-    ]
-    events += [private(seat, Drew(seat, hand, hand)) for seat, hand in enumerate(hands)]
-    return Step(State(table, hands, deck, humans, seed, prompt_id), tuple(events))
+    return opening(State(table, hands, deck, humans, seed, prompt_id))
+
+
+def opening(state: State) -> Step[State, Fact]:
+    """Announce a game that has just been dealt."""
+    table, rules = state.table, state.table.rules
+    started = GameStarted(
+        table.game,
+        rules.games,
+        rules.seats,
+        table.first,
+        table.end_order,
+        table.specials,
+        len(state.deck),
+        table.board,
+    )
+    events: list[Event[Fact]] = [public(started)]
+    events += [private(seat, Drew(seat, hand, hand)) for seat, hand in enumerate(state.hands)]
+    return Step(state, tuple(events))

@@ -54,7 +54,7 @@ class Standing(Record, frozen=True):
         return self.stand_ins == len(self.needed)
 
 
-class GameStarted(Tagged, frozen=True):
+class GameStarted(Tagged, frozen=True, omit_defaults=True):
     game: int
     games: int
     seats: int
@@ -62,6 +62,8 @@ class GameStarted(Tagged, frozen=True):
     end_order: tuple[int, ...]
     specials: tuple[Tile, ...]
     deck: int
+    board: Board = Board()
+    """Only a lesson starts with more than the start tile."""
 
 
 class Drew(Tagged, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
-from engine.majoris import rules
+from engine.majoris import lesson, rules
 from engine.majoris.cpu import choose_move
 from engine.majoris.deal import deal
 from engine.majoris.facts import Fact, GameStarted, Standing
@@ -51,6 +51,8 @@ class Majoris(Game[State, Action, View, Fact]):
             turn_seconds=int(chosen["turn_seconds"]),
             small_deck=bool(chosen["small_deck"]),
         )
+        if "lesson" in options.extras and seats == lesson.SEATS:
+            return lesson.deal_lesson(in_force, tuple(humans), seed)
         first = Rng(derive_seed(seed, "first")).below(seats)
         return deal(in_force, (Standing(),) * seats, tuple(humans), seed, first=first, prompt_id=1)
 

@@ -51,6 +51,8 @@ class Rules(Record, frozen=True):
     modifiers: Modifiers
     turn_seconds: int
     small_deck: bool = False
+    lesson: bool = False
+    """The guided game's prepared deal."""
 
     @property
     def solo(self) -> bool:
@@ -83,7 +85,7 @@ class Table(Record, frozen=True, kw_only=True):
     exposed: tuple[Hand, ...]
     """For each seat, the tiles that everyone knows it holds."""
     removed: tuple[Tile, ...] = ()
-    """Covered cats and scrapped tiles."""
+    """Covered cats, scrapped tiles, and those that a lesson leaves out."""
     recent: tuple[Played, ...] = ()
     """The last few moves, the newest last."""
     result: GameScored | None = None

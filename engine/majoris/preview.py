@@ -18,6 +18,7 @@ from engine.majoris.legal import (
 from engine.majoris.model import Hand, Move, Place, Table, View, without
 from engine.majoris.rules import play
 from engine.majoris.scoring import areas_on
+from engine.majoris.unseen import unseen_tiles
 
 
 class Preview(Struct, frozen=True):
@@ -28,12 +29,14 @@ class Preview(Struct, frozen=True):
     gains: tuple[int, ...]
     """How the points of each seat's areas change."""
     stranded: Hand
-    """The hand that the move leaves, if one of these tiles can then never be placed."""
+    """The hand that the move leaves, if it cannot be played out as it stands."""
     stranding_avoidable: bool
-    """Whether some other move would let the whole hand be played out."""
+    """Whether some other move leaves a hand that can be."""
     discard_comes_back: bool
     wastes_last_marker: bool = False
     """The mover's last marker lands on a tile that is in no area."""
+    may_be_passed_a_tile: bool = False
+    """With a stranded hand: whether a rival's ore might yet send a tile that frees it."""
 
     @property
     def deserves_a_warning(self) -> bool:
@@ -42,9 +45,24 @@ class Preview(Struct, frozen=True):
 
 def is_stranded(hand: Hand) -> bool:
     """Whether an end-phase hand must end on a tile that cannot be placed alone."""
-    if ORE in hand and len(hand) > 1:
+    if not hand or any(tile not in NEVER_ALONE for tile in hand):
         return False
-    return bool(hand) and all(tile in NEVER_ALONE for tile in hand)
+    # The last two tiles must be ore and its payment, and each other ore uses up a tile too.
+    ores = hand.count(ORE)
+    return not ores or (ores == len(hand) and ores % 2 == 1)
+
+
+def _may_be_passed_a_tile(view: View, discard: Tile | None) -> bool:
+    """Whether, for all that the mover knows, some rival can still pay for ore."""
+    table, is_ore_unseen = view.table, unseen_tiles(view)[ORE] > 0
+    for seat, size in enumerate(view.hand_sizes):
+        is_heir = seat == (table.turn + 1) % len(view.hand_sizes)
+        passed = (discard,) if discard and is_heir else ()
+        known = table.exposed[seat]
+        may_hold_ore = ORE in known + passed or (is_ore_unseen and size > len(known))
+        if seat != table.turn and may_hold_ore and size + len(passed) > 1:
+            return True
+    return False
 
 
 def _stranding_avoidable(view: View, waiting: Hand) -> bool:
@@ -82,4 +100,6 @@ def preview(view: View, move: Move) -> Preview | Refusal:
         and discard_comes_back(view),
         wastes_last_marker=table.markers_left[table.turn] > after.markers_left[table.turn] == 0
         and not any(after.markers[-1].cell in area.cells for area in new),
+        may_be_passed_a_tile=bool(stranded)
+        and _may_be_passed_a_tile(view, move.discard if isinstance(move, Place) else None),
     )

@@ -48,8 +48,9 @@ def frames(facts: Sequence[Fact]) -> list[Frame]:
 
 def _after(frame: Frame, fact: Fact) -> Frame:
     match fact:
-        case GameStarted(game=game, seats=seats):
-            return Frame(game=game, hands=((),) * seats, points=frame.points or (0,) * seats)
+        case GameStarted(game=game, seats=seats, board=board):
+            points = frame.points or (0,) * seats
+            return Frame(game=game, board=board, hands=((),) * seats, points=points)
         case Drew():
             return _holding(frame, fact.seat, fact.hand)
         case PickedUp():

@@ -109,31 +109,12 @@ async def test_hints_are_private_lettered_and_previewed_before_they_are_played(c
         == len(fox.panel.embeds[-2]["description"].splitlines())
         == 3
     )
-    assert "it takes over an area of 4 💎, worth 20" in fox.panel.text
-    assert "takes over" not in club.public_text()
+    assert "takes 🟦's area: 4 💎, worth 20" in fox.panel.text
+    assert "worth 20" not in club.public_text()
     await fox.tap("A")
     assert await fox.board() == "SOOO"
     await fox.tap("Confirm")
     assert (await fox.board()).count("O") == 4
-
-
-async def test_a_guided_game_explains_each_step(club):
-    rules = (await club.slash(club.fox, "rules", game="majoris")).message
-    await club.press(club.fox, rules, "guided:majoris")
-    fox = Seat(club, club.fox, control(club.panel(club.fox), "leaving").split(":")[1])
-    for state, taps, lesson in (
-        (position("S", "MOC", "MMM", deck="M" * 20), (), "make an **area**"),
-        (None, ("ore",), "costs you a discard"),
-        (None, ("1",), "rid of a cat"),
-        (None, ("Back", "moth", "1"), "If you like it, tap Confirm"),
-        (position("S", "MOC", "MMM", deck="MMM"), (), "The end phase is near"),
-        (position("S", "MOC", "MMM"), (), "gets your marker"),
-    ):
-        if state:
-            await fox.face(state)
-        await fox.tap(*taps)
-        assert lesson in fox.panel.text
-    assert not club.channel.messages
 
 
 async def test_the_rules_mark_our_rulings_in_both_languages(club):

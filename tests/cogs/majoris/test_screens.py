@@ -21,7 +21,7 @@ from engine.majoris.areas import find_areas
 from engine.majoris.board import NAMES
 from engine.majoris.facts import GameScore, Standing
 from engine.majoris.game import GAME
-from engine.majoris.hints import Hint, Reason
+from engine.majoris.hints import Hint, Reason, explain, hints
 from engine.majoris.legal import legal_cells
 from engine.majoris.model import Place
 from engine.options import Options
@@ -131,9 +131,27 @@ def test_the_breakdown_shows_an_areas_working(rows, modifiers, expected):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_reason_for_a_hint_has_its_own_line(language):
     view = GAME.view(position("S", "M", "M"), 0)
-    hints = [Hint(Place("M", (1, 0)), reason, "M", 3, 3) for reason in Reason.__args__[:-1]]
-    notice = PRESENTER.hint(hints, view, scene_for(2, language=language, seat=0)).notice
-    assert len({line.split("**")[-1] for line in notice.splitlines()}) == len(hints)
+    found = [Hint(Place("M", (1, 0)), reason, "M", 3, 3) for reason in Reason.__args__[:-1]]
+    notice = PRESENTER.hint(found, view, scene_for(2, language=language, seat=0)).notice
+    assert len({line.split("**")[-1] for line in notice.splitlines()}) == len(found)
+
+
+@pytest.mark.parametrize(("seats", "preset"), [(1, "full"), (2, "quick"), (4, "quick")])
+def test_no_two_lines_of_a_hint_say_the_same(seats, preset):
+    for step in list(play_match(["easy"] * seats, 1, Options(preset)))[-2::-3]:
+        view = GAME.view(step.state, step.state.table.turn)
+        found = hints(view)
+        for language in LANGUAGES:
+            notice = PRESENTER.hint(found, view, scene_for(seats, language=language)).notice
+            assert len({line.split("**")[-1] for line in notice.splitlines()}) == len(found)
+
+
+def test_a_hint_says_whose_area_it_takes_and_whom_it_helps():
+    view = GAME.view(position("SFFF", "FX", "M", markers=[(1, (1, 0))]), 0)
+    found = [explain(view, Place(tile, (4, 0))) for tile in "FX"]
+    takes, helps = PRESENTER.hint(found, view, scene_for(2, seat=0)).notice.splitlines()
+    assert takes.endswith("takes 🟦's area: 4 🍄, worth 12.")
+    assert helps.endswith("But 🟦 gains 9.")
 
 
 @pytest.mark.parametrize(("seats", "language"), [(1, "en"), (2, "ja"), (4, "en")])

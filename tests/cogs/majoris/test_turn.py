@@ -22,7 +22,7 @@ async def test_three_taps_place_a_tile_and_only_the_last_changes_anything(club, 
     assert (await fox.board(), club.public_text()) == ("SFF", public)
     await fox.tap("Confirm")
     assert await fox.board() == "SFFF"
-    assert "fox: 🍄 (new mushroom area, 9)" in club.public_text()
+    assert "fox: 🍄 (new mushroom area, worth 9)" in club.public_text()
 
 
 async def test_a_choice_can_be_taken_back_at_each_step(fox):
@@ -30,9 +30,9 @@ async def test_a_choice_can_be_taken_back_at_each_step(fox):
     await fox.tap("ore", "1")
     assert "What pays for 💎" in fox.panel.text
     await fox.tap("Back")
-    assert "💎 Where to" in fox.panel.text
+    assert "Where does 💎 go" in fox.panel.text
     await fox.tap("moth", "1", "Back")
-    assert "🦋 Where to" in fox.panel.text
+    assert "Where does 🦋 go" in fox.panel.text
     await fox.tap("moth")
     assert "Your turn" in fox.panel.text
 
@@ -100,10 +100,10 @@ async def test_the_confirm_step_says_whose_areas_change_hands(club, fox):
     await fox.tap("mushroom")
     await fox.offers()["F@3,0"]()
     text = fox.panel.text.replace("\u00a0", " ")
-    assert "3 🍄 for 9 (🟦 owl) → 6 🍄 for 18 (🔴 fox)" in text
-    assert "🔴 fox **+18**, 🟦 owl **−9**" in text
+    assert "3 🍄 for 9 (🟦) → 6 🍄 for 18 (🔴)" in text
+    assert "🔴 **+18**, 🟦 **−9**" in text
     await fox.tap("Confirm")
-    took = "(took the mushroom area, **18**, from 🟦\u00a0owl)"
+    took = "(took the mushroom area, worth **18**, from 🟦\u00a0owl)"
     assert took in club.public_text()
     assert took in club.panel(club.owl).embeds[-2]["description"]
 
@@ -112,7 +112,7 @@ async def test_a_needless_stranding_is_queried_even_with_confirming_off(fox):
     await fox.face(position("S", "MC", "MMM"))
     await fox.forge("confirming", "off")
     await fox.pick("M", "M@1,0")
-    assert "stuck for −1.** Another move avoids it" in fox.panel.text
+    assert "unless a discard comes.** Another move can avoid it" in fox.panel.text
     assert await fox.board() == "S"
     await fox.tap("Confirm anyway")
     assert await fox.board() == "SM"

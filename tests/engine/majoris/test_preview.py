@@ -1,10 +1,11 @@
 import pytest
 
 from engine.game import Refusal
-from engine.majoris.game import GAME
+from engine.majoris.game import GAME, SHORT
 from engine.majoris.model import Place, PlaySkull
 from engine.majoris.preview import preview
-from tests.engine.majoris.support import position
+from engine.rng import Rng, derive_seed
+from tests.engine.majoris.support import act, play_match, position
 
 
 def look(state, move):
@@ -53,12 +54,40 @@ def test_a_cat_changes_each_area_that_it_touches():
         ("MOC", None, Place("O", (1, 0), "M"), "C", True),
         ("XC", None, Place("X", (1, 0)), "C", False),
         ("MC", "F", Place("M", (1, 0)), "", False),
+        ("MOO", "O", Place("M", (1, 0)), "OOO", True),
         ("M", "C", Place("M", (1, 0)), "C", False),
     ],
 )
 def test_stranding(hand, waiting, move, stranded, avoidable):
     effect = look(position("S", hand, "M", waiting=waiting), move)
     assert ("".join(effect.stranded), effect.stranding_avoidable) == (stranded, avoidable)
+
+
+def test_a_rivals_ore_can_free_a_stranded_tile():
+    state, move = position("S", "MC", "OF"), Place("M", (1, 0))
+    assert look(state, move).may_be_passed_a_tile
+    assert not look(position("S", "MC", "O"), move).may_be_passed_a_tile
+    end, _ = act(state, move, Place("O", (2, 0), "F"), Place("C", (3, 0)), Place("F", (4, 0)))
+    assert end.table.result.scores[0].penalty == 0
+
+
+def test_a_stranding_that_is_called_certain_always_happens():
+    rng, certain, freed = Rng(derive_seed("endings")), 0, 0
+    for seed in range(150):
+        for step in play_match(["easy"] * (2 + seed % 3), seed, SHORT):
+            state, seat = step.state, step.state.table.turn
+            if state.table.phase != "end":
+                continue
+            move = GAME.choose(GAME.view(state, seat), "random", rng)
+            effect = preview(GAME.view(state, seat), move)
+            for _ in range(4 if effect.stranded else 0):
+                end, _ = act(state, move)
+                while not end.table.result:
+                    end, _ = act(end, GAME.choose(GAME.view(end, end.table.turn), "random", rng))
+                assert end.hands[seat] or effect.may_be_passed_a_tile
+                certain += not effect.may_be_passed_a_tile
+                freed += not end.hands[seat]
+    assert certain > 100 and freed > 10, (certain, freed)
 
 
 def test_nothing_is_stranded_before_the_end_phase():
