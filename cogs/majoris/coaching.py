@@ -75,12 +75,7 @@ def _topics(view: View) -> list[str]:
 
 
 def _rule(key: str, view: View, scene: Scene) -> str:
-    table, text = view.table, scene.text
-    return text(
-        f"guide.{key}",
-        each=text(f"guide.each.{table.rules.modifiers}"),
-        markers=table.markers_left[table.turn],
-    )
+    return scene.text(f"guide.{key}", each=scene.text(f"guide.each.{view.table.rules.modifiers}"))
 
 
 def _outcome(view: View, draft: Draft, scene: Scene) -> str:

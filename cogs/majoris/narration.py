@@ -40,7 +40,7 @@ def _shift(shift: facts.Shift, mover: int, scene: Scene) -> str:
         material=wording.tile_name(shift.material, scene),
         before="+".join(map(str, shift.before)),
         after="+".join(map(str, shift.after)),
-        names=text("comma").join(player(seat, scene) for seat in losers),
+        names=text("and").join(player(seat, scene) for seat in losers),
     )
 
 
@@ -60,7 +60,7 @@ def _move(fact: facts.Placed | facts.SkullPlayed, scene: Scene) -> str:
             notes.append(text("told.flipped", signs=wording.signs(m.seat for m in fact.flipped)))
     if discard:
         notes.append(text("told.discarded", tile=wording.EMOJI[discard]))
-    return line + (text("aside", text=text("comma").join(notes)) if notes else "")
+    return line + (text("aside", text=text("semicolon").join(notes)) if notes else "")
 
 
 def concerns(fact: facts.Fact, seat: int) -> bool:

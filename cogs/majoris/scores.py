@@ -121,7 +121,7 @@ def _exam_line(seat: int, standing: Standing, scene: Scene) -> str:
         "exam.graduate" if standing.graduates else "exam.failure",
         name=wording.player(seat, scene),
         points=standing.points,
-        details=text("comma").join(parts),
+        details=text("gap").join(parts),
     )
 
 

@@ -66,8 +66,9 @@ def hints(view: View) -> tuple[Hint, ...]:
     found: dict[object, Hint] = {}
     for move in best_moves(view, Rng(derive_seed("hints")), HINT_TURNS):
         hint = explain(view, move)
-        # The same tile to the same effect is no other suggestion, whatever its cell or discard.
-        found.setdefault((_spent(move)[0], replace(hint, move=Place(CAT, (0, 0)))), hint)
+        # The same tile for the same reason is no other suggestion, whatever its cell or discard.
+        why = hint.reason, hint.material, hint.size, hint.points, hint.rival
+        found.setdefault((_spent(move)[0], why), hint)
         if len(found) == HINTS:
             break
     return tuple(found.values())

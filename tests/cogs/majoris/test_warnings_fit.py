@@ -31,10 +31,8 @@ async def test_a_hint_and_a_confirm_step_with_warnings(tmp_path, language):
             state = position(ROWS, hand, *["MMM"] * 3, markers=MARKERS, left=(left, 1, 1, 1))
             await fox.face(state)
             await club.press(club.fox, fox.panel, control(fox.panel, "hint"))
-            print("H", await phone.measure(fox.panel))
             await phone.assert_fits(fox.panel)
             await fox.forge("pick", move)
             assert fox.panel.text.count("⚠️") == warnings
             assert "owl" * 8 in fox.panel.text
-            print("C", await phone.measure(fox.panel))
             await phone.assert_fits(fox.panel, ordinary=False)
