@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.kana import sound_key, to_hiragana
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.list_errors import LONGEST_SHOWN, WordListError
+from engine.words.list_errors import LONGEST_SHOWN, MOST_WORDS, WordListError
 from engine.words.senses import is_hiragana
 
 Readings = Callable[[str], Sequence[str]]
@@ -23,10 +23,11 @@ _STATUSES = {
 }
 # Brackets hold a reading, and a dot between katakana is part of a name.
 _BETWEEN_WORDS = re.compile(
-    r"(?:[\s,;，；、､。｡/／|｜：]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))+(?![^(（]*[)）])"
+    r"(?:[\s,;，；、､。｡/／|｜：]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))++(?![^(（]{0,40}[)）])"
     r"(?![(（])"
 )
 _LIST_MARK = re.compile(r"^\s*[0-9０-９]+[.．)）](?![0-9０-９])")
+_has_kana = re.compile("[ぁ-ヿｦ-ﾟ]").search
 _is_english = re.compile(r"\W*[a-z]+").fullmatch
 
 
@@ -75,6 +76,8 @@ def _free_entries(cells: list[str], readings: Readings, ban: bool) -> list[Entry
     """The words of a line as people type it: 馬鹿、あほ, or 工場 こうば 禁止."""
     line = _LIST_MARK.sub("", ",".join(cells))
     pieces = [piece for piece in _BETWEEN_WORDS.split(line) if piece]
+    if len(pieces) > 2 * MOST_WORDS:
+        raise WordListError("too_many")
     allowed = not ban
     if len(pieces) > 1:
         # A status may open or close a line. One in the middle means columns that no header names.
@@ -112,7 +115,7 @@ def kana_of(text: str) -> str:
 
 def is_in_kana(text: str) -> bool:
     """Romaji is not: its letters may be said in another way, as UFO's are."""
-    return not text.isascii() and bool(is_hiragana(kana_of(text)))
+    return bool(_has_kana(text) and is_hiragana(kana_of(text)))
 
 
 def folded(cell: str) -> str:

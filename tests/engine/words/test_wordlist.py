@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine.words.referee import open_referee
 from engine.words.wordlist import (
@@ -58,6 +60,7 @@ def test_every_layout_gives_the_same_words(text, encoding):
         (b"PK\x03\x04", "workbook", 0),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not_text", 0),
         pytest.param("ねこ\n" * (MOST_WORDS + 1), "too_many", 0, id="too_many"),
+        pytest.param("ねこ," * 100_000, "too_many", 1, id="too_many_on_a_line"),
         pytest.param(" " * (MOST_BYTES + 1), "too_large", 0, id="too_large"),
     ],
 )
@@ -143,6 +146,28 @@ def test_an_export_reads_back(words):
     data = export_word_list(words)
     assert data.startswith(b"\xef\xbb\xbfword,reading,status\r\n")
     assert parse(data) == words
+
+
+PIECES = [
+    *"ねこ猫市場ア々ーを10aN,、 \t\n\"(）・-'",
+    "ban",
+    "word",
+    "ringo",
+    "ōsake",
+    "読み",
+    "禁止",
+    "CD",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=10).map("".join), st.booleans())
+def test_any_list_that_is_taken_reads_back_from_its_export(text, ban):
+    try:
+        words = parse(text, ban=ban)
+    except WordListError:
+        return
+    assert set(parse(export_word_list(words))) == set(words)
 
 
 @pytest.mark.parametrize("start", "=+-@\t")
