@@ -23,7 +23,7 @@ _STATUSES = {
 }
 # Brackets hold a reading, and a dot between katakana is part of a name.
 _BETWEEN_WORDS = re.compile(
-    r"(?:[\s,;，；、､。｡/／|｜：]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))++(?![^(（]{0,40}[)）])"
+    r"(?:[\s,;，；、､。｡/／|｜：]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))(?![^(（]{0,40}[)）])"
     r"(?![(（])"
 )
 _LIST_MARK = re.compile(r"^\s*[0-9０-９]+[.．)）](?![0-9０-９])")
@@ -74,7 +74,7 @@ def _guess_columns(cells: list[str], readings: Readings, ban: bool) -> list[str]
 
 def _free_entries(cells: list[str], readings: Readings, ban: bool) -> list[Entry]:
     """The words of a line as people type it: 馬鹿、あほ, or 工場 こうば 禁止."""
-    line = _LIST_MARK.sub("", ",".join(cells))
+    line = _LIST_MARK.sub("", " ".join(",".join(cells).split()))
     pieces = [piece for piece in _BETWEEN_WORDS.split(line) if piece]
     if len(pieces) > 2 * MOST_WORDS:
         raise WordListError("too_many")

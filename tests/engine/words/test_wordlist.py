@@ -61,6 +61,7 @@ def test_every_layout_gives_the_same_words(text, encoding):
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not_text", 0),
         pytest.param("ねこ\n" * (MOST_WORDS + 1), "too_many", 0, id="too_many"),
         pytest.param("ねこ," * 100_000, "too_many", 1, id="too_many_on_a_line"),
+        pytest.param("ね" + "、 " * 30_000 + "(", "bad_length", 1, id="many_separators"),
         pytest.param(" " * (MOST_BYTES + 1), "too_large", 0, id="too_large"),
     ],
 )
