@@ -11,7 +11,7 @@ from bot.tables.timers import warning_seconds
 from bot.ui.markup import clip, countdown, day_and_time, escape
 from bot.ui.pictures import drawable
 from bot.ui.text import Text, duration
-from engine.options import SLOW_SECONDS
+from engine.options import SLOW_SECONDS, Preset
 
 GAME_CONTROL = "g"
 TABLE_CONTROL = "t"
@@ -56,6 +56,10 @@ class Scene:
     @property
     def seats(self) -> range:
         return range(len(self._table.players))
+
+    @property
+    def preset(self) -> Preset:
+        return self._table.options.preset
 
     @property
     def is_solitary(self) -> bool:

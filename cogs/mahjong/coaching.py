@@ -2,18 +2,19 @@
 
 from bot.tables.scene import Scene
 from bot.ui.screen import GUIDANCE, Button, Card
-from cogs.mahjong import wording
-from cogs.mahjong.steps import Draft, spelling_of, step_of
+from cogs.mahjong import advice, wording
 from engine.mahjong.hints import Hint
 from engine.mahjong.view import View
 
 
 def hint_card(hint: Hint, scene: Scene) -> Card:
     text = scene.text
+    # One tile short, any one of the wanted tiles will do.
+    joint = text("hint.or") if hint.reason == "one_away" else ""
     reason = text(
         f"hint.{hint.reason}" if hint.aim or hint.reason != "build" else "hint.no_aim",
         words=wording.words(hint.words[:1] if hint.reason == "call" else hint.words, text),
-        wanted=wording.kana(hint.wanted) or text("none"),
+        wanted=joint.join(map(wording.kana, hint.wanted)) or text("none"),
         yaku=text(f"yaku.{hint.aim}") if hint.aim else text("hint.a_yaku"),
         points=hint.points,
     )
@@ -35,27 +36,11 @@ def hint_buttons(hint: Hint, view: View, scene: Scene) -> tuple[Button, ...]:
     return (Button(scene.text("button.use"), control, "success", "💡"),)
 
 
-def _lesson(view: View, scene: Scene) -> str:
-    step = step_of(scene)
-    if isinstance(step, Draft):
-        return "riichi_sheet" if step.aim == "riichi" else "sheet"
-    if spelling_of(view, scene):
-        return "spelling"
-    if view.asked == "typing":
-        return "call" if view.hand.standing == "call" else "sheet"
-    if view.me.riichi:
-        return "riichi"
-    if view.asked != "turn":
-        if not view.hand.layout:
-            return "first_look"
-        return "wanted_only" if view.hand.wanted_only else "claim"
-    if not view.hand.drawn:
-        return "after_call"
-    if not view.hand.layout:
-        return "arrange"
-    return "discard" if len(view.me.discards) < 3 else "win"
-
-
 def guide(view: View, scene: Scene) -> str:
-    """It follows what the player has done, never their tiles, so it announces no win."""
-    return "" if view.result or view.ballot else scene.text(f"guide.{_lesson(view, scene)}")
+    if view.result or view.ballot:
+        return ""
+    return (
+        advice.in_the_lesson(view, scene)
+        if view.deal.is_prepared
+        else advice.on_any_deal(view, scene)
+    )

@@ -10,11 +10,12 @@ from bot.tables.presenter import Intent, Play, Press, Show, Words, whole_number
 from bot.tables.scene import Scene
 from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Form
-from cogs.mahjong import ballot, drafts, forms, spelling, wording
+from cogs.mahjong import ballot, drafts, forms, lesson, spelling, wording
 from cogs.mahjong.commands import read_command
 from cogs.mahjong.steps import (
     Aim,
     CallWord,
+    Doubt,
     Draft,
     RefusedCall,
     Spelling,
@@ -62,7 +63,7 @@ class Controls:
                 # The tap came before the phone had drawn the buttons that spell.
                 return spelling.press(self._word_list, self.scene, Press("spell", argument))
             case "discard":
-                return Play(actions.Discard(argument))
+                return self._discard(argument)
             case verb if verb in spelling.VERBS:
                 return spelling.press(self._word_list, self.scene, press)
             case "pass":
@@ -130,6 +131,11 @@ class Controls:
         unlaid = " ".join(verdict.spelling for verdict in verdicts if not layable((verdict,)))
         notice = unlaid and self.scene.text("hand.unlaid", words=escape(clip(unlaid, 60)))
         return self._arrange(self._word_list.with_line(verdicts), aim, notice)
+
+    def _discard(self, tile: str) -> Intent:
+        if lesson.needs(self.view, tile) and step_of(self.scene) != Doubt(tile):
+            return show(Doubt(tile))
+        return Play(actions.Discard(tile))
 
     def _is_moment_for(self, verb: str) -> bool:
         if verb in ("tsumo", "riichi"):

@@ -85,11 +85,12 @@ def result_card(result: Result, scene: Scene) -> Card:
         for seat in seats
     ]
     alt = "\n".join(f"{scene.label(b.seat)}: {wording.spelt(b.hand, text)}" for b in bands)
+    sequel = text(f"result.{result.sequel}", hand=wording.hand_name(result.deal, text))
     return Card(
         title=headline(result, scene),
         text="\n".join([*summary, "", *(_seat_result(result, seat, scene) for seat in seats)]),
         picture=seats_picture(bands, alt) if scene.pictures else None,
-        footer=text(f"result.{result.sequel}", hand=wording.hand_name(result.deal, text)),
+        footer="" if wording.is_one_hand(scene) else sequel,
         colour=wording.COLOUR,
     )
 
@@ -114,7 +115,7 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
             return text(key, name=scene.name(fact.seat), tile=fact.tile)
         case facts.HandStarted():
             return text(
-                "told.deal",
+                "told.only_deal" if wording.is_one_hand(scene) else "told.deal",
                 hand=wording.hand_name(fact.deal, text),
                 name=scene.name(fact.deal.dealer),
                 themes=wording.themes(fact.deal.themes, text),
@@ -140,7 +141,9 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
         case facts.Argued() if scene.seat is None:
             return votes.argued(fact.seat, fact.argument, scene)
         case facts.SelfCounted():
-            return text("told.counted", name=scene.name(fact.seat))
+            return text(
+                "told.counted", name=scene.name(fact.seat), cost=wording.cost_of_counting(scene)
+            )
         case facts.ClaimLost():
             return _lost(fact, scene)
         case facts.BackedOut():

@@ -25,7 +25,18 @@ from engine.mahjong.typed import split_words
 from engine.mahjong.view import View
 from engine.words.cleaning import clean
 
-_MARKS = ("theme", "accept", "vote", "unknown", "reject", "unjudged")
+_MARKS = ("theme", "accept", "vote", "rare", "unknown", "reject", "unjudged")
+_ON_EXPIRY = {
+    "turn": "discard",
+    "locked": "discard",
+    "useless": "discard",
+    "after_call": "discard_last",
+    "asked": "pass",
+    "held": "pass",
+    "call": "back_out",
+    "ron": "back_out",
+    "tenpai": "noten",
+}
 
 
 def _situation(view: View, scene: Scene, wording_for: str = "ask") -> str:
@@ -35,15 +46,17 @@ def _situation(view: View, scene: Scene, wording_for: str = "ask") -> str:
     if view.phase == "window":
         key = view.hand.standing
     elif view.asked == "turn" and view.me.riichi:
-        key = "useless" if view.has_useless_draw and not view.hand.is_declaring else "locked"
+        goes_by_itself = scene.clock(view.seat) and not view.hand.is_declaring
+        key = "useless" if view.has_useless_draw and goes_by_itself else "locked"
     elif view.asked == "turn" and not view.hand.drawn:
         key = "after_call"
-    return scene.text(
-        f"{wording_for}.{key}",
-        name=scene.name(view.turn),
-        tile=view.hand.drawn or view.tile,
-        deadline=scene.clock(view.seat),
-    )
+    tile = view.hand.drawn or view.tile
+    deadline = wording.clock(_ON_EXPIRY[key], view.seat, scene, tile)
+    if (wording_for, key) == ("ask", "turn"):
+        # There is room for one line, and a clock's names the drawn tile too.
+        deadline = deadline or scene.text("ask.drew", tile=tile)
+    name = scene.name(view.turn)
+    return scene.text(f"{wording_for}.{key}", name=name, tile=tile, deadline=deadline).rstrip()
 
 
 def _spelling_question(view: View, step: Spelling, scene: Scene) -> str:
@@ -53,7 +66,8 @@ def _spelling_question(view: View, step: Spelling, scene: Scene) -> str:
     else:
         asked = text(f"spelling.{step.menu}")
     if step.draft:
-        return wording.lines(asked, text("meanwhile.declaring", deadline=scene.clock(view.seat)))
+        deadline = wording.clock("undeclared", view.seat, scene)
+        return wording.lines(asked, text("meanwhile.declaring", deadline=deadline))
     return wording.lines(asked, _situation(view, scene, "meanwhile"))
 
 
@@ -67,11 +81,15 @@ def _unlaid(view: View) -> str:
 
 
 def _mark(word: Word, view: View) -> str:
-    notes = {note.reading: note.decision for note in view.hand.notes}
-    decision = notes.get(word.reading, "unjudged")
+    note = next((note for note in view.hand.notes if note.reading == word.reading), None)
+    decision = note.decision if note else "unjudged"
     if decision != "reject" and is_listed(word.reading, view.deal.themes):
         return "theme"
-    return "unknown" if decision == "vote" and is_alone(view) else decision
+    if not (note and is_alone(view)):
+        return decision
+    if note.is_rare_pair:
+        return "rare"
+    return "unknown" if decision == "vote" else decision
 
 
 def _marked_words(view: View, scene: Scene) -> str:
@@ -129,7 +147,7 @@ def panel(view: View, scene: Scene) -> Screen:
         return _after_a_hand(view, view.result, scene)
     if view.ballot:
         rows = buttons.vote_rows(view, view.ballot, scene)
-        return Screen(cards=(table.ballot_card(view, view.ballot, scene),), rows=rows)
+        return Screen(cards=table.ballot_cards(view, view.ballot, scene), rows=rows)
     step = step_of(scene)
     if isinstance(step, Draft) and step.aim in aims(view):
         return sheet(view, step, scene)
@@ -140,7 +158,8 @@ def panel(view: View, scene: Scene) -> Screen:
     else:
         question, rows = _situation(view, scene), buttons.hand_rows(view, scene)
         if not view.hand.layout and view.asked != "typing":
-            question += f"\n{scene.text('hand.unarranged')}"
+            how = "hand.unarranged_in_dm" if scene.result_is_posted else "hand.unarranged"
+            question = wording.lines(question, scene.text(how))
     if tip := open_tip(view, scene):
         above.append(coaching.hint_card(tip.hint, scene))
         rows = _with_hint(rows, coaching.hint_buttons(tip.hint, view, scene))

@@ -12,7 +12,7 @@ from engine.mahjong.model import Claim, Laid, Word
 
 Groups = tuple[TileGroup, ...]
 
-_NAME_WIDTH, _TEXT = 140, 22
+_NAME_WIDTH, _TEXT, _SMALL_TEXT = 140, 22, 16
 _LINE = _TEXT * 5 // 4
 _HAND_TILE = 36
 _RIVER_TILES = (40, 36, 32, 28, 24)
@@ -66,6 +66,8 @@ class Band(NamedTuple):
     small: Groups = ()
     mark: str = ""
     name: str = ""
+    caption: str = ""
+    """What the small tiles under a hand are."""
 
 
 def _river_tile(bands: tuple[Band, ...], width: int) -> int:
@@ -83,11 +85,16 @@ def _draw_band(felt: Felt, band: Band, top: int, river_tile: int) -> None:
         left = round(font(_TEXT).getlength(name)) + _TEXT
         felt.label(f"{points} {band.mark}", left, top, _TEXT, GOLD)
         felt.lay(band.hand, 0, felt.bottom + _GAP, _HAND_TILE)
-        felt.lay(band.small, 0, felt.bottom + _GAP, _RIVER_TILES[-1])
+        if band.small:
+            below = felt.bottom + 2 * _GAP
+            felt.label(band.caption, 0, below, _TEXT, GOLD)
+            left = round(font(_TEXT).getlength(band.caption)) + 3 * _GAP
+            felt.lay(band.small, left, below, _RIVER_TILES[-1])
     else:
         felt.label(shortened(name, _TEXT, _NAME_WIDTH - _GAP), 0, top, _TEXT)
-        standing = shortened(f"{points} {band.mark}", _TEXT - 2, _NAME_WIDTH - _GAP)
-        felt.label(standing, 0, top + _LINE - _GAP, _TEXT - 2, GOLD)
+        standing, room = f"{points} {band.mark}", _NAME_WIDTH - _GAP
+        size = _TEXT - 2 if font(_TEXT - 2).getlength(standing) <= room else _SMALL_TEXT
+        felt.label(shortened(standing, size, room), 0, top + _LINE - _GAP, size, GOLD)
         felt.lay(band.small, _NAME_WIDTH, top, river_tile)
 
 

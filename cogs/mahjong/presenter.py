@@ -7,7 +7,7 @@ from bot.tables.presenter import Intent, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
 from bot.ui.screen import Card, Form, Screen
 from bot.ui.text import catalog_beside
-from cogs.mahjong import ballot, coaching, narration, panel, steps, table, wording
+from cogs.mahjong import ballot, coaching, lesson, narration, panel, steps, summary, table, wording
 from cogs.mahjong.controls import Controls
 from cogs.mahjong.replay import ReplayCards
 from cogs.mahjong.steps import Draft, aims, open_tip, step_of
@@ -34,6 +34,7 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
         "normal": {"turn_seconds": 45, "claim_seconds": 5},
         "brisk": {"turn_seconds": 30, "claim_seconds": 3},
     }
+    lesson = lesson.LESSON
     recent_lines = 1
 
     def table(self, view: View, scene: Scene) -> Screen:
@@ -82,6 +83,12 @@ class MahjongPresenter(Presenter[View, Action, Fact]):
 
     def guide(self, view: View, scene: Scene) -> str:
         return coaching.guide(view, scene)
+
+    def lesson_move(self, view: View) -> Action | None:
+        return lesson.cpu_move(view)
+
+    def lesson_summary(self, view: View, scene: Scene) -> str:
+        return summary.why(view, scene)
 
     def cpu_pause(self, prompt_kind: str) -> float:
         # Three CPUs follow each other, so a turn is only just long enough to see its discard.

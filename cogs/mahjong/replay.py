@@ -36,10 +36,18 @@ def _card(frame: Frame, scene: Scene) -> Card:
             discard_groups(player.discards, is_latest=seat in discarders),
             text("table.riichi_mark") if player.riichi else "",
             scene.picture_name(seat),
+            text("replay.discards"),
         )
         for seat, player in enumerate(frame.players)
     ]
-    hands = [wording.spelt(band.hand, text) for band in bands]
+    hands = [
+        text(
+            "replay.tiles",
+            hand=wording.spelt(band.hand, text),
+            discards=wording.spelt(band.small, text) or text("none"),
+        )
+        for band in bands
+    ]
     seats = [
         text("result.unpaid", name=scene.name(band.seat), points=band.points)
         + ("" if scene.pictures else f"\n{hands[band.seat]}")
@@ -47,7 +55,7 @@ def _card(frame: Frame, scene: Scene) -> Card:
     ]
     alt = "\n".join(f"{scene.label(seat)}: {hand}" for seat, hand in enumerate(hands))
     return Card(
-        title=text("table.title", hand=wording.hand_name(frame.deal, text), wall=frame.wall),
+        title=wording.table_title(frame.deal, frame.wall, scene),
         text=wording.lines(
             wording.themes(frame.deal.themes, text),
             *(_told(fact, scene) for fact in frame.facts),

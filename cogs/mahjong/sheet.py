@@ -42,9 +42,8 @@ def _appeal(view: View, draft: Draft) -> Preview | None:
 
 
 def _appeal_offer(draft: Draft, counted: Preview, scene: Scene) -> str:
-    if draft.aim == "riichi":
-        return scene.text("outlook.riichi_unbacked")
-    return scene.text("outlook.counted", points=counted.score.points)
+    key = "outlook.riichi_unbacked" if draft.aim == "riichi" else "outlook.counted"
+    return scene.text(key, points=counted.score.points, cost=wording.cost_of_counting(scene))
 
 
 def _appeal_row(draft: Draft, scene: Scene, *, is_sound: bool) -> tuple[Button, ...]:
@@ -107,7 +106,7 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     elif draft.typed:
         verdict = f"⚠️ {wording.refusal(checked, text)}"
     else:
-        verdict = text("sheet.empty")
+        verdict = text("sheet.empty_in_dm" if scene.result_is_posted else "sheet.empty")
     is_sound = isinstance(checked, Preview)
     claims = _claims(checked, scene) if isinstance(checked, Preview) else []
     if counted := _appeal(view, draft):
@@ -119,9 +118,10 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
         f"**{wording.words(verdicts, text)}**" if draft.typed and verdicts else "",
         *claims,
     )
+    clock = wording.clock("declared" if is_sound else "undeclared", view.seat, scene)
     card = Card(
         title=text(f"sheet.{draft.aim}", tile=offered),
-        text=wording.lines("" if scene.pictures else spelt, verdict, scene.clock(view.seat)),
+        text=wording.lines("" if scene.pictures else spelt, verdict, clock),
         picture=tiles_picture(groups, spelt) if scene.pictures else None,
         footer=text("sheet.private"),
         colour=wording.COLOUR if is_sound else WARNING,

@@ -68,7 +68,13 @@ class Tip(PanelStep, frozen=True):
     hint: Hint
 
 
-Step = Draft | RefusedCall | CallWord | Spelling | Tip
+class Doubt(PanelStep, frozen=True):
+    """The learner has tapped a discard that the lesson needs. A second tap means it."""
+
+    tile: str
+
+
+Step = Draft | RefusedCall | CallWord | Spelling | Tip | Doubt
 
 
 def step_of(scene: Scene) -> Step | None:

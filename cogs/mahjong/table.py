@@ -21,7 +21,8 @@ from cogs.mahjong.pictures import (
 from engine.mahjong.model import SEATS, Claim, Result
 from engine.mahjong.view import View
 
-_SHORT_BALLOT = 3
+_SHORT_BALLOT = 5
+"""Lines, with the words and the themes."""
 
 
 def _has_drawn(view: View) -> bool:
@@ -101,8 +102,7 @@ def table_card(view: View, scene: Scene, heading: str = "") -> Card:
         seats = in_pairs if view.seat is None else []
     else:
         seats = [f"{line}\n　{row}" for line, row in zip(seats, tiles, strict=True)]
-    hand = wording.hand_name(view.deal, text) if view.rules.rounds else text("game.title")
-    title, is_public = text("table.title", hand=hand, wall=_wall(view)), view.seat is None
+    title, is_public = wording.table_title(view.deal, _wall(view), scene), view.seat is None
     return Card(
         title=title if is_public else "",
         text=wording.lines("" if is_public else f"-# {title}", heading, *seats, *shown),
@@ -115,34 +115,46 @@ def _waiting(view: View, scene: Scene) -> str:
     if not view.waiting_for:
         return ""
     names = scene.text("comma").join(map(scene.name, view.waiting_for))
-    return scene.text("now.waiting", names=names, deadline=scene.clock(view.waiting_for[0]))
+    if view.ballot and view.ballot.seat in view.waiting_for:
+        names = scene.text("ballot.onlookers")
+    deadline = wording.clock("close" if view.ballot else "deal", view.waiting_for[0], scene)
+    return scene.text("now.waiting", names=names, deadline=deadline)
+
+
+def _ballot_lines(view: View, claim: Claim, scene: Scene) -> str:
+    return wording.lines(
+        f"**{wording.words(claim.words, scene.text)}**",
+        wording.themes(view.deal.themes, scene.text),
+        *ballot.questions(view, claim, scene),
+        votes.argued(claim.seat, view.argument, scene),
+    )
+
+
+def _is_long(ballot_lines: str) -> bool:
+    return len(ballot_lines.splitlines()) > _SHORT_BALLOT
 
 
 def ballot_card(view: View, claim: Claim, scene: Scene) -> Card:
-    text, groups = scene.text, claim_groups(claim)
-    waiting = _waiting(view, scene)
-    if claim.seat in view.waiting_for:
-        waiting = text(
-            "now.waiting", names=text("ballot.onlookers"), deadline=scene.clock(claim.seat)
-        )
-    asked = wording.lines(
-        *ballot.questions(view, claim, scene), votes.argued(claim.seat, view.argument, scene)
-    )
-    # The picture only repeats the words, so it gives way to a long ballot.
-    has_picture = scene.pictures and len(asked.splitlines()) <= _SHORT_BALLOT
+    """The question. The picture only repeats the words, so a long ballot has none."""
+    text, groups, lines = scene.text, claim_groups(claim), _ballot_lines(view, claim, scene)
+    has_picture = scene.pictures and not _is_long(lines)
     return Card(
         title=text(f"ballot.{claim.purpose}", name=scene.name(claim.seat)),
         text=wording.lines(
-            f"**{wording.words(claim.words, text)}**",
-            wording.themes(view.deal.themes, text),
-            asked,
+            "" if _is_long(lines) else lines,
             text("ballot.watched", count=view.onlooker_votes) if view.onlooker_votes else "",
-            waiting,
+            _waiting(view, scene),
         ),
         picture=tiles_picture(groups, wording.spelt(groups, text)) if has_picture else None,
         footer=ballot.rule(view, claim, scene),
         colour=wording.COLOUR,
     )
+
+
+def ballot_cards(view: View, claim: Claim, scene: Scene) -> tuple[Card, ...]:
+    """A long ballot's lines stand above the question, which must stay in reach."""
+    lines, question = _ballot_lines(view, claim, scene), ballot_card(view, claim, scene)
+    return (Card(text=lines, colour=wording.COLOUR), question) if _is_long(lines) else (question,)
 
 
 def interval_card(view: View, result: Result, scene: Scene) -> Card:
@@ -160,8 +172,8 @@ def go_on_button(view: View, scene: Scene) -> Button:
 
 def channel(view: View, scene: Scene) -> Screen:
     if view.ballot:
-        card = ballot_card(view, view.ballot, scene)
-        return Screen(cards=(card,), rows=ballot.voters_rows(view, view.ballot, scene))
+        cards = ballot_cards(view, view.ballot, scene)
+        return Screen(cards=cards, rows=ballot.voters_rows(view, view.ballot, scene))
     if view.result:
         card = interval_card(view, view.result, scene)
     else:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from bot.refusals import RefusedError
 from bot.tables.presenter import Words
 from cogs.mahjong.steps import MOST_KANA_LAID, layable
@@ -31,7 +33,7 @@ class WordList:
 
     def replaced_by(self, typed: str) -> Arrange:
         verdicts = self.read(typed)
-        notes = tuple(WordNote(verdict.reading, verdict.decision) for verdict in verdicts)
+        notes = tuple(map(WordNote.of, verdicts))
         return Arrange(layable(verdicts), typed, notes)
 
     def is_chat(self, verdicts: Sequence[Verdict]) -> bool:
@@ -52,7 +54,7 @@ class WordList:
         is_whole = sum(len(w.reading) for w in typed) >= len(self.view.hand.tiles) - _SPARE_TILES
         layout = {word_key(w.reading): w for w in (() if is_whole else self.finished)}
         layout.update((word_key(word.reading), word) for word in typed)
-        notes = (WordNote(v.reading, v.decision, may_be_chat=True) for v in verdicts)
+        notes = (WordNote.of(verdict, may_be_chat=True) for verdict in verdicts)
         return self._arranged(tuple(layout.values()), *notes)
 
     def with_kana(self, kana: str, *, on_last_word: bool) -> Arrange:
@@ -64,7 +66,8 @@ class WordList:
         verdict = self.words.referee.judge(tiles, game="mahjong", server_words=self.words.rulings)
         # Tiles have no small kana, so the referee may hear きやく as きゃく.
         reading = verdict.reading if tiles_of(verdict.reading) == tiles else tiles
-        return self._arranged((*kept, Word(reading, reading)), WordNote(reading, verdict.decision))
+        note = replace(WordNote.of(verdict), reading=reading)
+        return self._arranged((*kept, Word(reading, reading)), note)
 
     def without(self, reading: str) -> Arrange:
         layout = list(self.view.hand.layout)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.refusals import explain
 from bot.tables import votes
+from bot.tables.scene import Scene
 from bot.ui.markup import clip, escape
 from bot.ui.text import Text
 from cogs.mahjong.pictures import Groups
@@ -58,6 +59,27 @@ def themes(cards: Sequence[Card], text: Text) -> str:
 def hand_name(deal: Deal, text: Text) -> str:
     name = text("deal.name", round=deal.moved // SEATS + 1, hand=deal.moved % SEATS + 1)
     return name + (text("deal.repeat", count=deal.repeats) if deal.repeats else "")
+
+
+def is_one_hand(scene: Scene) -> bool:
+    return scene.preset == "quick"
+
+
+def table_title(deal: Deal, wall: int, scene: Scene) -> str:
+    text = scene.text
+    hand = text("game.title") if is_one_hand(scene) else hand_name(deal, text)
+    return text("table.title", hand=hand, wall=wall)
+
+
+def clock(outcome: str, seat: int | None, scene: Scene, tile: str = "") -> str:
+    """A seat's clock, and what happens when it runs out. Empty if none is running."""
+    running = scene.clock(seat)
+    return running and scene.text(f"expiry.{outcome}", clock=running, tile=tile)
+
+
+def cost_of_counting(scene: Scene) -> str:
+    """Someone who began alone has no rating to lose."""
+    return scene.text("cost.unranked" if scene.is_solitary else "cost.unrated")
 
 
 def question(line: Line, claim: Claim, text: Text) -> str:

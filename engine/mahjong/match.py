@@ -12,6 +12,7 @@ from engine.mahjong.model import (
     SEATS,
     START_POINTS,
     STRIKES,
+    Card,
     Claim,
     Deal,
     Hand,
@@ -24,6 +25,7 @@ from engine.mahjong.model import (
     Tally,
 )
 from engine.mahjong.table import Table
+from engine.mahjong.themes import themes
 from engine.mahjong.tiles import HAND_SIZE, TILES, sort_tiles
 from engine.mahjong.yaku import payments
 from engine.options import HouseRule, Options, switch
@@ -42,8 +44,13 @@ HOUSE_RULES = (
 WANTED_ONLY, ASK_ALL = "mahjong_wanted_only", "mahjong_ask_all"
 """The preferences with which a person starts a match."""
 
+PREPARED_TILES, PREPARED_CARDS = "prepared_tiles", "prepared_cards"
+"""The extras of a lesson: each seat's tiles and then the wall, and the names of its themes."""
+
 
 def _starts_wanted_only(options: Options, seat: int, humans: Sequence[bool]) -> bool:
+    if PREPARED_TILES in options.extras:
+        return humans[seat]
     preferences = options.preferences(seat)
     if preferences is None or ASK_ALL in preferences:
         return False
@@ -87,7 +94,12 @@ def set_up(options: Options, humans: Sequence[bool], seed: bytes) -> Step[State,
             own_themes=options.extras.get("themes", ()),
         )
     )
-    _deal(table, dealer, moved=0, repeats=0)
+    if tiles := "".join(options.extras.get(PREPARED_TILES, ())):
+        english = {theme.name: theme.english for theme in themes()}
+        cards = tuple(Card(name, english[name]) for name in options.extras[PREPARED_CARDS])
+        _hand_out(table, Deal(1, 0, 0, 0, cards, set_aside=len(TILES) - len(tiles)), tiles)
+    else:
+        _deal(table, dealer, moved=0, repeats=0)
     return table.step()
 
 
@@ -96,6 +108,11 @@ def _deal(table: Table, dealer: int, *, moved: int, repeats: int) -> None:
     number = state.deal.number + 1
     deal = Deal(number, dealer, moved, repeats, turn_up(state.seed, number, state.own_themes))
     wall = "".join(Rng(derive_seed(state.seed, "wall", number)).shuffled(TILES))
+    _hand_out(table, deal, wall)
+
+
+def _hand_out(table: Table, deal: Deal, wall: str) -> None:
+    state = table.state
     table.tell(public(HandStarted(deal, tuple(seat.points for seat in state.seats))))
     hands = []
     for seat, old in enumerate(state.hands):
@@ -104,7 +121,7 @@ def _deal(table: Table, dealer: int, *, moved: int, repeats: int) -> None:
         table.tell(private(seat, Dealt(seat, tiles)))
     seats = tuple(Seat(seat.human, seat.points) for seat in state.seats)
     table.change(deal=deal, wall=wall, seats=seats, hands=tuple(hands), result=None)
-    _draw(table, dealer)
+    _draw(table, deal.dealer)
 
 
 def _draw(table: Table, seat: int) -> None:

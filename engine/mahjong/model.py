@@ -3,6 +3,7 @@
 from typing import Literal
 
 from engine.game import Feat, Record
+from engine.mahjong.tiles import MIN_WORD
 from engine.voting import Appeal, Count, VotedWords
 from engine.words.verdict import Decision, Verdict
 
@@ -52,6 +53,12 @@ class Deal(Sparse, frozen=True):
     """How often the deal has moved on. The round is `moved // 4 + 1`."""
     repeats: int
     themes: tuple[Card, ...]
+    set_aside: int = 0
+    """How many tiles a prepared deal leaves out."""
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.set_aside > 0
 
 
 class Word(Record, frozen=True, array_like=True):
@@ -66,6 +73,14 @@ class WordNote(Record, frozen=True, array_like=True):
     decision: Decision
     may_be_chat: bool = False
     """Whether it came from a line in the DM, which the player may not have meant as a word."""
+    is_rare_pair: bool = False
+    """Whether it is a rare word of two tiles, which does not pass for a lone player."""
+
+    @classmethod
+    def of(cls, verdict: Verdict, *, may_be_chat: bool = False) -> "WordNote":
+        is_rare = verdict.decision == "accept" and not verdict.familiar
+        is_pair = len(verdict.reading) == MIN_WORD
+        return cls(verdict.reading, verdict.decision, may_be_chat, is_rare and is_pair)
 
 
 class Arrangement(Record, frozen=True, array_like=True):

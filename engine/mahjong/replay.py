@@ -46,7 +46,8 @@ def frames(facts: Sequence[Fact]) -> list[Frame]:
     is_closed = False
     for fact in facts:
         if isinstance(fact, HandStarted):
-            replay.append(Frame((fact,), fact.deal, len(TILES), tuple(map(Player, fact.points))))
+            wall = len(TILES) - fact.deal.set_aside
+            replay.append(Frame((fact,), fact.deal, wall, tuple(map(Player, fact.points))))
             continue
         frame = replay[-1]
         if is_closed and not isinstance(fact, Dealt):

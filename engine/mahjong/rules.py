@@ -114,7 +114,7 @@ def _declare(table: Table, seat: int, action: Win | Call | Riichi | ProveTenpai)
     if isinstance(action, Riichi):
         _take_orders(table, seat, action.orders)
         words = tuple(Word(word.spelling, word.reading) for word in claim.words)
-        notes = tuple(WordNote(word.reading, word.decision) for word in action.declaration.words)
+        notes = tuple(map(WordNote.of, action.declaration.words))
         arranging.set_layout(table, seat, words, notes)
         table.change_hand(seat, registered=replace(action.declaration, appeal=""))
         table.change_seat(seat, riichi=True)

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from bot.tables.match import Change
 from bot.ui.text import LANGUAGES
+from tests.cogs.mahjong.learner import Learner
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
 from tests.cogs.tanen.support import say, until_a_person_speaks
 from tests.harness.club import control, controls
@@ -161,3 +162,28 @@ async def test_a_mahjong_turn_with_full_rivers(tmp_path, language):
         await table.all_tap("pass")
         assert table.offers(0, "discard")
         await phone.assert_fits(table.panel(0))
+
+
+async def test_the_mahjong_lesson(tmp_path, language):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        learner = await Learner.begin(club)
+        await learner.tap(0, "discard", "い")
+        await phone.assert_fits(learner.panel(0))
+        await learner.tap(0, "spell")
+        await learner.follow(look=lambda: phone.assert_fits(learner.panel(0)))
+
+
+async def test_the_longest_mahjong_ballot(tmp_path, language):
+    words = "ぬへ るて ろほ れと ぞぺ ぷぬ ぴげ"
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        table = await Seated.at(club, {0: words})
+        await table.type(0, f"ツモ {words}")
+        await table.pick(0, "themed", *range(7))
+        await table.pick(0, "conversation", *range(7))
+        await table.fill(0, "connect", "どれも方言です。" * 12)
+        await phone.assert_fits(table.panel(0), ordinary=False)
+        await table.tap(0, "declare")
+        await table.fill(0, "argue", "地元では使います。" * 8)
+        assert len((await table.state()).ballot.claim.lines) == 16
+        for seat in (0, 1):
+            await phone.assert_fits(table.panel(seat), ordinary=False)

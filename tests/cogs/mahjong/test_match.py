@@ -1,4 +1,4 @@
-"""Whole matches, with hints, the guided game and the replay."""
+"""Whole matches, with hints and the replay."""
 
 import re
 from pathlib import Path
@@ -76,25 +76,6 @@ async def test_a_hint_out_of_turn_outlasts_a_discard_and_can_be_arranged(club):
     await table.tap(2, "use")
     assert len((await table.match()).view(2).layout.missing) == 1
     assert not table.offers(2, "use")
-
-
-async def test_the_guided_game_explains_each_step(club):
-    rules = (await club.slash(club.fox, "rules", game="mahjong")).message
-    await club.press(club.fox, rules, "🔰")
-    table = Seated(club, club.panel(club.fox).controls[0]["custom_id"].split(":")[1], [club.fox])
-    lessons = set()
-    while len((match := await table.match()).state.seats[0].discards) < 4:
-        guide = next(e for e in table.panel(0).embeds if "🔰 Guide" in e.get("description", ""))
-        lessons.add(guide["description"])
-        if table.offers(0, "discard"):
-            await table.type(0, "ねこ")
-            await table.discard_drawn(0)
-        elif 0 in match.prompts:
-            await table.tap(0, "pass")
-        else:
-            await club.wait(1.5)
-    assert len(lessons) >= 4
-    assert not club.channel.messages
 
 
 async def test_the_rules_name_every_yaku_and_mark_our_rulings(club):
