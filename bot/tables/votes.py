@@ -38,9 +38,13 @@ def argument_form(scene: Scene) -> Form:
     return Form(scene.control("argument", prompt_id=0), text("vote.argue"), (box,))
 
 
+def count_label(scene: Scene) -> str:
+    return scene.text("vote.count_it_alone" if scene.is_solitary else "vote.count_it")
+
+
 def appeal_buttons(scene: Scene, argument: str) -> tuple[Button, ...]:
     """Their verbs are `count` and `ask`."""
-    count = Button(scene.text("vote.count_it"), scene.control("count", argument), "primary")
+    count = Button(count_label(scene), scene.control("count", argument), "primary")
     ask = Button(scene.text("vote.ask"), scene.control("ask", argument))
     return (count, ask) if scene.has_onlookers else (count,)
 

@@ -72,5 +72,5 @@ def claimants_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     argue = () if view.argument else (votes.argue_button(scene),)
     if view.asked != "appeal":
         return (argue,) if argue else ()
-    count = Button(text("vote.count_it"), scene.control("count_now"), "primary")
+    count = Button(votes.count_label(scene), scene.control("count_now"), "primary")
     return ((count,), (*argue, Button(text("button.stop_waiting"), scene.control("pass"))))

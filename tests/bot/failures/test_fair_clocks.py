@@ -29,7 +29,7 @@ async def test_the_channel_starts_no_claim_window(club):
     await club.press(people[dealer], panel, control(panel, "discard"))
     await club.wait(7)
     assert list((await table.match()).prompts) == [people.index(slow)]
-    assert "No need to answer" in table.panel(slow).text
+    assert "→ you pass" in table.panel(slow).text
     await club.wait(2)
     assert (await table.match()).state.phase == "turn"
 

@@ -39,7 +39,7 @@ async def test_a_lone_player_wins_by_the_theme_list(club):
     assert "⭐ Theme: ひかり" in table.panel(0).text
     await table.tap(0, "tsumo")
     await table.pick(0, "themed", 0, LIGHT)
-    assert "❌ Theme word: りんご (not on the theme's list)" in table.panel(0).text
+    assert "❌ Theme word “りんご” (not on the theme's list)" in table.panel(0).text
     await table.tap(0, "declare")
     for text in (club.public_text(), table.dm_text(0)):
         assert "Theme 2 + Tsumo 1 = **3**" in text
@@ -64,8 +64,8 @@ async def test_a_partly_lost_ballot_wins_on_what_survives(club):
         await table.pick(seat, "reject", *doubted)
     result = club.public_text()
     assert "Theme 2 + Connection 6 + Tsumo 1 = **9**" in result
-    assert "❌ Theme word: たぬき (1 for, 2 against)" in result
-    assert "⭕ Connection\\: @\u200beveryone \\*\\*saw\\*\\* them (3 for, 0 against)" in result
+    assert "❌ Theme word “たぬき” (1 for, 2 against)" in result
+    assert "⭕ Connection “@\u200beveryone \\*\\*saw\\*\\* them” (3 for, 0 against)" in result
     assert not any(message.pinged for message in club.channel.messages)
 
 

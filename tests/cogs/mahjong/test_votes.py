@@ -105,7 +105,7 @@ async def test_an_onlooker_decides_a_lone_players_claim_after_their_argument(clu
     await table.fill(0, "argue", "they snap shut")
     assert "fox: “they snap shut”" in club.channel.messages[-1].embeds[0]["description"]
     await in_channel(club, club.owl, "accept")
-    assert "⭕ Theme word: しじみ (1 for, 0 against)" in club.public_text()
+    assert "⭕ Theme word “しじみ” (1 for, 0 against)" in club.public_text()
     assert (await table.match()).outcome.rated
 
 
@@ -116,7 +116,7 @@ async def test_one_tap_in_the_channel_rejects_a_whole_claim(club):
     await in_channel(club, club.elk, "refuse")
     assert "1 onlooker has voted" in club.public_text()
     await in_channel(club, club.owl, "refuse")
-    assert "❌ Theme word: ひかり (0 for, 2 against)" in club.public_text()
+    assert "❌ Theme word “ひかり” (0 for, 2 against)" in club.public_text()
     assert (await table.state()).seats[0].lost_votes == 1
 
 
@@ -129,7 +129,7 @@ async def test_a_rare_word_shows_what_was_matched_on_the_ballot_and_in_the_resul
     await club.settle()
     assert "[蜆](<https://" in table.panel(1).text
     await club.wait(31)
-    assert "⭕ Word: しじみ\n-# 📖 [蜆](<https://" in club.public_text()
+    assert "⭕ Word “しじみ”\n-# 📖 [蜆](<https://" in club.public_text()
 
 
 async def test_a_hand_ends_with_the_same_examples_for_everyone(club):

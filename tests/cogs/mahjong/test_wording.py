@@ -36,6 +36,14 @@ async def test_a_rare_pair_is_marked_where_it_would_not_pass(club, humans, mark,
     assert mark in table.panel(0).text
 
 
+async def test_a_lone_player_is_not_told_of_a_rating(club):
+    table = await Seated.at(club, {0: THEMED}, humans=1, themes=("学校にあるもの", "楽器"))
+    await table.type(0, f"ツモ {THEMED}")
+    await table.pick(0, "themed", 1)
+    assert table.offers(0, "count")
+    assert "unrated" not in table.panel(0).text + str(table.panel(0).components)
+
+
 async def test_each_clock_says_what_then_happens(club):
     table = await Seated.at(club, {0: LACKING_E + "ぽ"})
     assert "→ ぽ goes" in table.panel(0).text
