@@ -16,7 +16,7 @@ class Inbox(Record, frozen=True):
     reminder: tuple[int, int] | None = None
     """Its channel and message."""
     is_sending: bool = False
-    """A new panel may stand below this one. If it does, its nonce will find it."""
+    """A new panel may stand below this one. It is looked for before another is sent."""
     litter: tuple[tuple[int, int], ...] = ()
     """The channel and id of each old panel or reminder to delete. The name is stored."""
     results_to: int = 0

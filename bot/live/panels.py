@@ -248,7 +248,7 @@ class DmPanel(Panel):
             self._needs_sending or (self._is_old and not self.shows(screen))
         ) and not self._is_barred:
             try:
-                if not await self._send_by_token(self.state.in_dm):
+                if not await self._find_sent() and not await self._send_by_token(self.state.in_dm):
                     await self._send()
             except errors.NewDmsBarredError as error:
                 self._barred_until = error.until
@@ -286,12 +286,27 @@ class DmPanel(Panel):
         await self._store()
         await self._send_by_token(token)
 
+    async def _find_sent(self) -> bool:
+        """Take up a panel whose sending was cut short. Left alone, it would stand stale below."""
+        inbox, found = self.inbox, 0
+        if inbox.is_sending and inbox.channel_id:
+            with errors.unless_refused():
+                after = max([inbox.message_id, *(message_id for _, message_id in inbox.litter)])
+                found = await self.services.api.find_own_message(
+                    inbox.channel_id, self.table_id, after
+                )
+        if found:
+            self._replace_message(inbox.channel_id, found, self.services.clock.now())
+            self.inbox = replace(self.inbox, sends=inbox.sends + 1, is_sending=False)
+            self.forget()
+            self.mark_stale()
+        return bool(found)
+
     async def _send_by_token(self, token: EditToken | None) -> bool:
         """A follow-up is not counted, and its token can go on editing it."""
         clock, api, flags = self.services.clock, self.services.api, self._flags()
         if token is None or not token.is_valid(clock.now()) or self.inbox.is_sending:
             return False
-        # A follow-up has no nonce. If its fate is unknown, an ordinary message goes below it.
         self.inbox = replace(self.inbox, is_sending=True)
         await self._store()
         (_, screen), at, held = self._latest(), clock.now(), self.state.in_dm

@@ -60,13 +60,17 @@ async def test_a_panel_sent_just_before_a_crash_is_kept_up(club, table):
     assert panels(club.fox) == [new] and controls(new, "say")
 
 
-async def test_a_follow_up_whose_fate_is_unknown_never_stays_the_lowest_panel(club, table):
+async def test_a_follow_up_whose_fate_is_unknown_is_taken_up_even_if_new_dms_are_barred(
+    club, table
+):
     club.discord.faults.fail_next("POST /webhooks/", 503, after=True)
     await club.type(club.fox, "?")
+    club.discord.faults.fail_next(f"POST /channels/{club.fox.dm.id}/", 403, 20026)
+    _, new = panels(club.fox)
     await club.restart()
-    await club.press(club.fox, panels(club.fox)[-1], "Pass")
+    await pass_turn(club, club.fox)
     await table.until_turn_of(club.fox)
-    assert controls(panels(club.fox)[-1], "say")
+    assert panels(club.fox) == [new] and controls(new, "say")
 
 
 async def test_an_old_panel_is_deleted_even_after_a_crash(club, table):
