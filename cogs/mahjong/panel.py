@@ -67,7 +67,7 @@ def _spelling_question(view: View, step: Spelling, scene: Scene) -> str:
         asked = text(f"spelling.{step.menu}")
     if step.draft:
         deadline = wording.clock("undeclared", view.seat, scene)
-        return wording.lines(asked, text("meanwhile.declaring", deadline=deadline))
+        return wording.lines(asked, text("meanwhile.declaring", deadline=deadline).rstrip())
     return wording.lines(asked, _situation(view, scene, "meanwhile"))
 
 

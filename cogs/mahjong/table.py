@@ -118,7 +118,7 @@ def _waiting(view: View, scene: Scene) -> str:
     if view.ballot and view.ballot.seat in view.waiting_for:
         names = scene.text("ballot.onlookers")
     deadline = wording.clock("close" if view.ballot else "deal", view.waiting_for[0], scene)
-    return scene.text("now.waiting", names=names, deadline=deadline)
+    return scene.text("now.waiting", names=names, deadline=deadline).rstrip()
 
 
 def _ballot_lines(view: View, claim: Claim, scene: Scene) -> str:
