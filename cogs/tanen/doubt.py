@@ -3,7 +3,7 @@
 from bot.tables import votes
 from bot.tables.scene import PanelStep, Scene
 from bot.ui.screen import Button
-from cogs.tanen.narration import quoted
+from cogs.tanen import narration
 from engine.tanen.doubt import count, is_open_to_onlookers
 from engine.tanen.model import Doubt
 from engine.tanen.view import View
@@ -31,12 +31,12 @@ def question(view: View, word: Doubt, scene: Scene) -> str:
     asked = text(
         f"now.{view.phase}",
         name=scene.name(view.turn),
-        word=quoted(word.spelling, word.reading, scene),
+        word=narration.word(word.spelling, word.reading, scene),
     )
     lines = [asked, votes.gloss(word.written, word.reading, text)]
     if view.phase == "object":
-        why = "doubt.rare" if word.written or not view.rules.object_to_any else "doubt.any"
-        lines.append(text(why))
+        is_rare = word.written or not view.rules.object_to_any
+        lines.append(text("doubt.rare" if is_rare else "doubt.any"))
     else:
         tally = text("vote.aside", note=votes.counted(count(view, word), text))
         lines += [

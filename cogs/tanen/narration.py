@@ -6,20 +6,15 @@ from bot.ui.dictionary import dictionary_link
 from bot.ui.markup import escape
 from bot.ui.screen import GUIDANCE, Card
 from engine.tanen import facts
-from engine.tanen.cards import VALUE, swing
+from engine.tanen.cards import FULL_PILE, VALUE, swing
+from engine.tanen.naming import stand_ins
 
 COLOUR = 0xC8553D
 
 
 def word(spelling: str, reading: str, scene: Scene) -> str:
-    """A word with its reading, unless it is already spelt as it is read."""
-    if spelling == reading:
-        return f"**{escape(spelling)}**"
-    return scene.text("word", spelling=escape(spelling), reading=escape(reading))
-
-
-def quoted(spelling: str, reading: str, scene: Scene) -> str:
-    key = "quoted.plain" if spelling == reading else "quoted.read"
+    """A word set apart from the text around it, with its reading unless that is its spelling."""
+    key = "word.plain" if spelling == reading else "word.read"
     return scene.text(key, spelling=escape(spelling), reading=escape(reading))
 
 
@@ -28,63 +23,81 @@ def kana_cards(cards: str) -> str:
 
 
 def valued_cards(cards: str) -> str:
-    return " ".join(f"［**{card}**］{VALUE[card]}" for card in cards) or "—"
+    return " ".join(f"［**{card}**］{VALUE[card]}" for card in cards)
+
+
+def how_named(reading: str, cards: str, scene: Scene) -> str:
+    """An aside for the cards that are not to be seen in the word, which would look like a bug."""
+    pairs = scene.text("comma").join(f"{kana}→{card}" for kana, card in stand_ins(reading, cards))
+    return pairs and scene.text("vote.aside", note=pairs)
+
+
+def _losses(fact: facts.WordPlayed, scene: Scene) -> str:
+    text = scene.text
+    return text("comma").join(
+        text("told.loss", name=scene.name(seat), cards=kana_cards(cards))
+        for seat, cards in enumerate(fact.taken)
+        if cards
+    )
 
 
 def _anothers_word(fact: facts.WordPlayed, seat: int, scene: Scene) -> str:
-    """One short line, since the panel's list of words has the reading."""
-    lost = fact.taken[seat]
-    taken = lost or "".join(fact.taken)
+    """One line, since the panel's list of words has the reading. A loser is told its own loss."""
+    taken = fact.taken[seat] or "".join(fact.taken)
     return scene.text(
-        "brief.lost" if lost else "brief.took" if taken else "brief.word",
+        "brief.lost" if fact.taken[seat] else "brief.took" if taken else "brief.word",
         name=scene.name(fact.seat),
         word=escape(fact.spelling),
         written=fact.written and scene.text("vote.aside", note=dictionary_link(fact.written)),
         cards=kana_cards(taken),
+        losses=_losses(fact, scene),
+        how=how_named(fact.reading, taken, scene),
     )
 
 
 def _word_played(fact: facts.WordPlayed, scene: Scene) -> str:
     if scene.seat is not None and scene.seat != fact.seat:
         return _anothers_word(fact, scene.seat, scene)
-    text = scene.text
+    text, name, taken = scene.text, scene.name(fact.seat), "".join(fact.taken)
     said = text(
-        "told.word",
-        name=scene.name(fact.seat),
-        word=word(fact.spelling, fact.reading, scene),
-        kana=fact.next_kana,
+        "told.word", name=name, word=word(fact.spelling, fact.reading, scene), kana=fact.next_kana
     )
     if gloss := votes.gloss(fact.written, fact.reading, text):
         said += f"\n-# {gloss}"
-    losses = [
-        text("told.loss", name=scene.name(seat), cards=kana_cards(cards))
-        for seat, cards in enumerate(fact.taken)
-        if cards
-    ]
-    if not losses:
+    if not taken:
         return said
-    return f"{said}\n{text('told.took', losses=text('comma').join(losses), pile=fact.pile)}"
+    how = how_named(fact.reading, taken, scene)
+    return f"{said}\n{text('told.took', name=name, losses=_losses(fact, scene), how=how)}"
+
+
+def _score_line(name: str, line: facts.ScoreLine, scene: Scene) -> str:
+    text = scene.text
+    pile = text("score.pile", count=line.pile, points=line.pile_points)
+    hand = text("score.hand", cards=kana_cards(line.hand), points=line.hand_points)
+    score = "score.alone" if line.points == line.total else "score.added"
+    return text(
+        "score.line",
+        name=name,
+        score=text(score, points=line.points, total=line.total),
+        pile=pile if line.pile else text("score.no_pile"),
+        hand=hand if line.hand else text("score.no_hand"),
+    )
 
 
 def score_card(fact: facts.GameScored, scene: Scene) -> Card:
     text = scene.text
     by_total = sorted(enumerate(fact.lines), key=lambda item: -item[1].total)
-    lines = [
-        text(
-            "score.line",
-            name=scene.name(seat),
-            points=line.points,
-            total=line.total,
-            pile=line.pile,
-            pile_points=line.pile_points,
-            hand=kana_cards(line.hand),
-            hand_points=line.hand_points,
-        )
+    enders = [
+        scene.name(seat)
         for seat, line in by_total
+        if (not line.hand if fact.reason == "empty_hand" else line.pile >= FULL_PILE)
     ]
+    why = text(f"score.{fact.reason}", names=text("comma").join(enders))
+    lines = [_score_line(scene.name(seat), line, scene) for seat, line in by_total]
     return Card(
-        title=text("score.title", game=fact.game),
-        text="\n".join([text(f"score.{fact.reason}"), *lines]),
+        # A first game goes unnumbered, as it may be the only one.
+        title=text("score.title", game=fact.game) if fact.game > 1 else text("score.first_title"),
+        text="\n".join([why, *lines]),
         colour=COLOUR,
     )
 
@@ -97,7 +110,7 @@ def best_word_card(fact: facts.BestWord, scene: Scene) -> Card:
         cards=kana_cards(fact.taken),
         points=swing(fact.taken),
     )
-    return Card(text=line, colour=GUIDANCE)
+    return Card(text=f"{line}\n-# {scene.text('best.worth')}", colour=GUIDANCE)
 
 
 def concerns(fact: facts.Fact, seat: int) -> bool:
@@ -113,8 +126,8 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
     text = scene.text
     match fact:
         case facts.GameStarted():
-            key = "told.tie_break" if fact.tie_break else "told.game"
-            return text(key, game=fact.game, name=scene.name(fact.dealer))
+            key = "tie_break" if fact.tie_break else "game" if fact.game > 1 else "first_game"
+            return text(f"told.{key}", game=fact.game, name=scene.name(fact.dealer))
         case facts.CardTurned():
             return text("told.turned", kana=fact.kana, name=scene.name(fact.dealer))
         case facts.VoteOpened():
@@ -122,7 +135,7 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
                 "told.vote" if fact.objector is None else "told.objection",
                 name=scene.name(fact.seat),
                 objector=scene.name(fact.objector or 0),
-                word=quoted(fact.spelling, fact.reading, scene),
+                word=word(fact.spelling, fact.reading, scene),
             )
         case facts.Argued() if scene.seat is None:
             return votes.argued(fact.seat, fact.argument, scene)
@@ -131,7 +144,8 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
             count = votes.counted(fact.count, text)
             return text(f"told.{key}", word=escape(fact.spelling), count=count)
         case facts.SelfCounted():
-            return text("told.counted", name=scene.name(fact.seat), word=escape(fact.spelling))
+            key = "told.counted_alone" if scene.is_solitary else "told.counted"
+            return text(key, name=scene.name(fact.seat), word=escape(fact.spelling))
         case facts.WordPlayed():
             return _word_played(fact, scene)
         case facts.TurnSkipped():

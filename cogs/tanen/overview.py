@@ -16,6 +16,11 @@ def _is_awaited(view: View, seat: int) -> bool:
     return seat in view.waiting if view.phase == "keep" else seat == view.turn
 
 
+def _total(view: View, scene: Scene, seat: int, key: str) -> str:
+    """Nothing until a game has been scored."""
+    return scene.text(key, total=view.totals[seat]) if any(view.totals) else ""
+
+
 def seat_lines(view: View, scene: Scene) -> str:
     return "\n".join(
         scene.text(
@@ -25,7 +30,7 @@ def seat_lines(view: View, scene: Scene) -> str:
             dealer="👑" if seat == view.dealer else "",
             hand=view.hand_sizes[seat],
             pile=pile_gauge(view.piles[seat]),
-            total=view.totals[seat],
+            total=_total(view, scene, seat, "table.total"),
         )
         for seat in scene.seats
     )
@@ -60,7 +65,7 @@ def _seat_row(view: View, scene: Scene, seat: int) -> picture.SeatRow:
         _note(view, scene, seat),
         scene.text("chart.cards", count=view.hand_sizes[seat]),
         pile_gauge(view.piles[seat]),
-        scene.text("chart.total", total=view.totals[seat]),
+        _total(view, scene, seat, "chart.total"),
         _is_awaited(view, seat),
     )
 
@@ -73,7 +78,7 @@ def _alt_text(view: View, scene: Scene) -> str:
             name=scene.label(seat) + _note(view, scene, seat),
             hand=view.hand_sizes[seat],
             pile=view.piles[seat],
-            total=view.totals[seat],
+            total=_total(view, scene, seat, "table.total"),
         )
         for seat in scene.seats
     ]

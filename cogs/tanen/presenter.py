@@ -5,18 +5,20 @@ from typing import ClassVar
 
 from bot.refusals import RefusedError
 from bot.tables import votes
-from bot.tables.presenter import Intent, Overheard, Play, Presenter, Press, Show, Words
+from bot.tables.presenter import Intent, Lesson, Overheard, Play, Presenter, Press, Show, Words
 from bot.tables.scene import Scene
 from bot.ui.markup import escape, one_line
 from bot.ui.screen import Button, Card, Field, Form, Screen, TextBox
 from bot.ui.text import catalog_beside
-from cogs.tanen import doubt, narration, screens
+from cogs.tanen import coaching, doubt, narration, screens
 from engine.kana import first_kana
+from engine.rng import derive_seed
 from engine.tanen import actions, hints
 from engine.tanen.actions import Action
 from engine.tanen.doubt import lacks_voters, word_fault
 from engine.tanen.facts import Fact, VoteClosed
 from engine.tanen.game import GAME
+from engine.tanen.lesson import OPTIONS, cpu_move
 from engine.tanen.replay import Frame, frames
 from engine.tanen.view import View
 from engine.voting import Appeal
@@ -41,6 +43,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
     hears_channel = True
     step_type = screens.WhichReading | doubt.Unvouched
     recent_lines = 2
+    lesson = Lesson(OPTIONS, ("easy", "easy"), derive_seed("tanen lesson"))
     paces: ClassVar = {
         "relaxed": {"turn_seconds": 60},
         "normal": {"turn_seconds": 30},
@@ -145,24 +148,16 @@ class TanenPresenter(Presenter[View, Action, Fact]):
         return hints.hint if is_choosing else None
 
     def hint(self, advice: hints.Hint, view: View, scene: Scene) -> Show:
-        text, cards = scene.text, narration.kana_cards
-        if isinstance(advice, hints.PassHint):
-            return Show(notice=text("hint.pass", kana=advice.kana))
-        if isinstance(advice, hints.KeepHint):
-            values = {"cards": cards(advice.cards), "risky": cards(advice.too_risky)}
-            return Show(notice=text(f"hint.{advice.reason}", points=advice.points, **values))
-        word = narration.word(advice.spelling, advice.reading, scene)
-        return Show(notice=text(f"hint.{advice.reason}", word=word, cards=cards(advice.targets)))
+        return Show(notice=coaching.hint(advice, scene))
 
     def guide(self, view: View, scene: Scene) -> str:
-        if view.phase == "keep":
-            return scene.text("guide.keep", count=view.keep_count)
-        if view.phase != "speak":
-            return ""
-        if not self.listens(view):
-            return scene.text("guide.wait")
-        is_first_lap = len(view.history) < len(view.humans)
-        return scene.text("guide.speak" if is_first_lap else "guide.later", kana=view.kana)
+        return coaching.guide(view, scene)
+
+    def lesson_move(self, view: View) -> Action | None:
+        return cpu_move(view)
+
+    def lesson_summary(self, view: View, scene: Scene) -> str:
+        return coaching.summary(view, scene)
 
     def cpu_pause(self, prompt_kind: str) -> float:
         return 2.2 if prompt_kind == "speak" else 0.5
@@ -188,7 +183,7 @@ class TanenPresenter(Presenter[View, Action, Fact]):
                     pile=screens.pile_gauge(frame.piles[seat]),
                     total=frame.totals[seat],
                 ),
-                narration.valued_cards(frame.hands[seat]),
+                narration.valued_cards(frame.hands[seat]) or scene.text("score.no_hand"),
             )
             for seat in scene.seats
         )

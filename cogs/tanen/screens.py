@@ -43,7 +43,7 @@ def _card(view: View, scene: Scene, body: str) -> Card:
 def _deadline(view: View, scene: Scene) -> str:
     seats = [view.seat] if view.seat in view.waiting else view.waiting
     moment = next(filter(None, map(scene.clock, seats)), "")
-    return moment and f"　{moment}"
+    return moment and scene.text(f"time_up.{view.phase}", clock=moment)
 
 
 def _situation(view: View, scene: Scene) -> str:
@@ -132,7 +132,8 @@ def _question(view: View, scene: Scene) -> str:
     question = _situation(view, scene) + _deadline(view, scene)
     is_first_turn = view.game == 1 and len(view.history) < len(view.humans)
     if is_first_turn and view.phase == "speak" and view.seat == view.turn:
-        return f"{question}\n-# {scene.text('now.or_type')}"
+        other_way = scene.text("now.or_type" if scene.result_is_posted else "now.or_say")
+        return f"{question}\n-# {other_way}"
     return question
 
 

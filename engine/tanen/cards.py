@@ -55,6 +55,10 @@ def lowest(hand: str, count: int) -> str:
     return in_order(sorted(hand, key=VALUE.__getitem__)[:count])
 
 
+def highest(hand: str, count: int) -> str:
+    return in_order(sorted(hand, key=VALUE.__getitem__, reverse=True)[:count])
+
+
 def hit_by(reading: str, hands: Sequence[str]) -> list[str]:
     """The cards of each hand that a word names."""
     named = set(letters(reading))

@@ -28,7 +28,8 @@ class Tanen(Game[State, Action, View, Fact]):
         if len(humans) not in self.seat_counts:
             raise ValueError(f"Mad Tanen takes 3 to 6 players, not {len(humans)}")
         events: Events = []
-        state = match.start(Rules.from_options(options), tuple(humans), seed, events)
+        first_deck = "".join(options.extras.get("first_deck", ()))
+        state = match.start(Rules.from_options(options), tuple(humans), seed, events, first_deck)
         return Step(state, tuple(events))
 
     def apply(self, state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:

@@ -9,6 +9,10 @@ from engine.rng import Rng, derive_seed
 from engine.tanen import cards, inference, lexicon, strategy
 from engine.tanen.view import View
 
+WordReason = Literal["last_word", "ends_game", "takes_cards", "keeps_going"]
+"""The lap bonus ends the game whatever is said; or the word more likely than not ends it; or it
+aims at some cards; or it can take nothing."""
+
 
 class KeepHint(Struct, frozen=True):
     cards: str
@@ -23,8 +27,7 @@ class KeepHint(Struct, frozen=True):
 class WordHint(Struct, frozen=True):
     spelling: str
     reading: str
-    reason: Literal["ends_game", "takes_cards", "keeps_going"]
-    """It more likely than not ends the game; or it aims at `targets`; or it can take nothing."""
+    reason: WordReason
     targets: str
     """Its kana that another player may still hold."""
     expected_cards: float
@@ -56,8 +59,22 @@ def _keep_hint(view: View) -> KeepHint:
     return KeepHint(kept, cards.points(kept), "safer" if risky else "highest", risky)
 
 
+def filled_by_the_lap(view: View) -> list[int]:
+    """The seats whose piles the next lap bonus will fill."""
+    nearly_full = (seat for seat, pile in enumerate(view.piles) if pile == cards.FULL_PILE - 1)
+    return [seat for seat in nearly_full if seat != view.dealer]
+
+
+def _reason(view: View, targets: str, end_chance: float) -> WordReason:
+    if (view.turn + 1) % len(view.piles) == view.dealer and filled_by_the_lap(view):
+        return "last_word"
+    if not targets:
+        return "keeps_going"
+    return "ends_game" if end_chance > 0.5 else "takes_cards"
+
+
 def _word_hint(view: View) -> WordHint | PassHint:
-    words = lexicon.playable(lexicon.starting_with(view.kana), view)
+    words = [word for word in lexicon.starting_with(view.kana) if lexicon.may_suggest(word, view)]
     if not words:
         return PassHint(view.kana)
     best = strategy.best_word(view, words, Rng(derive_seed("hint")))
@@ -66,7 +83,7 @@ def _word_hint(view: View) -> WordHint | PassHint:
     return WordHint(
         best.word.spelling,
         best.word.reading,
-        "ends_game" if best.end_chance > 0.5 else "takes_cards" if targets else "keeps_going",
+        _reason(view, targets, best.end_chance),
         targets,
         round(best.cards_taken, 1),
         next_kana(best.word.reading, skip_long=view.rules.skip_long),

@@ -10,6 +10,7 @@ from engine import kana
 from engine.tanen import cards
 from engine.tanen.shiritori import fault_in
 from engine.tanen.view import View
+from engine.words.hearing import with_spoken_vowels
 from engine.words.verdict import Verdict
 from engine.words.vocabulary import vocabulary
 
@@ -31,15 +32,19 @@ class Entry(Struct, frozen=True):
         return Verdict("accept", spelling=self.spelling, reading=self.reading, familiar=True)
 
 
+def entry_for(spelling: str, reading: str, rank: int = 0) -> Entry:
+    named = cards.in_order(set(kana.letters(reading)))
+    return Entry(spelling, reading, kana.sound_key(reading), named, rank)
+
+
 @cache
 def _by_start() -> dict[str, tuple[Entry, ...]]:
     groups: dict[str, dict[str, Entry]] = {}
     for rank, word in enumerate(vocabulary()):
-        start, key = kana.first_kana(word.reading), kana.sound_key(word.reading)
+        start = kana.first_kana(word.reading)
         if fault_in(word.reading, start) is None:
-            named = cards.in_order(set(kana.letters(word.reading)))
-            entry = Entry(word.spelling, word.reading, key, named, rank)
-            groups.setdefault(start, {}).setdefault(key, entry)
+            entry = entry_for(word.spelling, word.reading, rank)
+            groups.setdefault(start, {}).setdefault(entry.key, entry)
     return {start: tuple(group.values()) for start, group in groups.items()}
 
 
@@ -58,6 +63,11 @@ def familiar(start: str, depth: int) -> tuple[Entry, ...]:
 def is_playable(entry: Entry, view: View) -> bool:
     key = entry.key
     return key not in view.used and key not in view.voted_down and key not in view.rules.banned
+
+
+def may_suggest(entry: Entry, view: View) -> bool:
+    """A person's word goes to the referee, who also applies a ban to it as it is pronounced."""
+    return is_playable(entry, view) and with_spoken_vowels(entry.reading) not in view.rules.banned
 
 
 def playable(entries: Iterable[Entry], view: View) -> list[Entry]:

@@ -10,7 +10,12 @@ from engine.tanen.model import ONE_GAME, Events, Rules, State, waiting
 from engine.tanen.view import view_of
 
 
-def start(rules: Rules, humans: tuple[bool, ...], seed: bytes, events: Events) -> State:
+def start(
+    rules: Rules, humans: tuple[bool, ...], seed: bytes, events: Events, first_deck: str = ""
+) -> State:
+    """With `first_deck`, seat 0 deals the first game from a deck that has those cards on top."""
+    if len(cards.without(cards.DECK, first_deck)) + len(first_deck) != len(cards.DECK):
+        raise ValueError(f"a prepared deck takes each card at most once, not {first_deck!r}")
     seats = len(humans)
     no_cards = ("",) * seats
     before_first_game = State(
@@ -20,7 +25,7 @@ def start(rules: Rules, humans: tuple[bool, ...], seed: bytes, events: Events) -
         totals=(0,) * seats,
         best_words=(None,) * seats,
         game=0,
-        dealer=Rng(derive_seed(seed, "dealer")).below(seats),
+        dealer=seats - 1 if first_deck else Rng(derive_seed(seed, "dealer")).below(seats),
         phase="next",
         prompt_id=0,
         answers=(),
@@ -31,13 +36,14 @@ def start(rules: Rules, humans: tuple[bool, ...], seed: bytes, events: Events) -
         bonus_cards=no_cards,
         piles=(),
     )
-    return _deal(before_first_game, events)
+    return _deal(before_first_game, events, first_deck)
 
 
-def _deal(state: State, events: Events) -> State:
+def _deal(state: State, events: Events, top: str = "") -> State:
     seats = len(state.humans)
     game, dealer = state.game + 1, (state.dealer + 1) % seats
-    deck = "".join(Rng(derive_seed(state.seed, game)).shuffled(cards.DECK))
+    shuffled = "".join(Rng(derive_seed(state.seed, game)).shuffled(cards.DECK))
+    deck = top + cards.without(shuffled, top)
     size = cards.deal_size(seats)
     hands = tuple([cards.in_order(deck[seat * size : (seat + 1) * size]) for seat in range(seats)])
     tie_break = game > 1 and _is_due_to_end(state)

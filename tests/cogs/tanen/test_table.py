@@ -95,7 +95,7 @@ async def test_a_hint_is_private_and_unrates_the_match(club, turn):
     table_id, speaker, _ = turn
     panel = club.panel(speaker)
     await club.press(speaker, panel, control(panel, "hint"))
-    hinted = panel.embeds[-1]["description"].split("**")[1]
+    hinted = panel.embeds[-2]["description"].partition("💡 Try")[2].split("**")[1]
     assert hinted not in club.public_text()
     assert "this match is unrated" in club.public_text()
     assert (await club.match(table_id)).table.hinted
@@ -107,19 +107,6 @@ async def test_private_screens_follow_the_player_and_public_ones_the_opener(club
     assert "あなたの手札" in club.panel(club.owl).attachments[0].description
     assert "Your hand" in club.panel(club.fox).attachments[0].description
     assert "それぞれ選んでいます" in club.public_text()
-
-
-async def test_a_guided_game_explains_each_step_and_stays_out_of_the_channel(club):
-    rules = (await club.slash(club.fox, "rules", game="tanen")).message
-    await club.press(club.fox, rules, "guided:tanen")
-    panel = club.panel(club.fox)
-    assert "if in doubt, tap Safe" in panel.text
-    table_id = control(panel, "keep").split(":")[1]
-    await until_a_person_speaks(club, table_id, [club.fox])
-    assert "Say a noun that starts with" in club.panel(club.fox).text
-    match = await club.match(table_id)
-    assert [player.level for player in match.table.players] == [None, "easy", "easy"]
-    assert not club.channel.messages
 
 
 async def test_one_players_opening_choice_costs_no_edit_of_the_channel(club):

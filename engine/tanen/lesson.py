@@ -1,0 +1,100 @@
+"""The guided game: its prepared deal and words, and the word to advise once play has left them."""
+
+from typing import NamedTuple
+
+from engine.options import Options
+from engine.tanen import cards, inference, lexicon, naming
+from engine.tanen.actions import Action, Keep, Say
+from engine.tanen.facts import LapBonus, WordPlayed
+from engine.tanen.lexicon import Entry
+from engine.tanen.naming import KanaRule
+from engine.tanen.view import View
+
+_HANDS = ("ふはゆせらへぬの", "うんよけほにもむ", "たすやえひそろめ")
+_FACE_UP = "さ"
+OPTIONS = Options("quick", extras={"first_deck": (*_HANDS, _FACE_UP)})
+
+# The learner deals and says every third word. Those take ん, then す, then よ and え.
+_WORDS = tuple(
+    lexicon.entry_for(spelling, reading)
+    for spelling, reading in (
+        ("さんま", "さんま"),
+        ("まくら", "まくら"),
+        ("ラムネ", "らむね"),
+        ("ねずみ", "ねずみ"),
+        ("ミルク", "みるく"),
+        ("くち", "くち"),
+        ("チョコレート", "ちょこれーと"),
+    )
+)
+_FAMILIAR_DEPTH = 3000
+_KANA_RULES: tuple[KanaRule, ...] = ("voiced", "small_or_long")
+
+
+class Advice(NamedTuple):
+    word: Entry
+    targets: str
+    """Cards that it names and another player may hold: those that show the turn's rule, if any."""
+
+
+class Progress(NamedTuple):
+    turns: int
+    """How many the learner has had."""
+    untaught: tuple[KanaRule, ...]
+    """The rules that those turns did not explain. Any that has already taken a card comes first."""
+
+    @property
+    def rule(self) -> KanaRule | None:
+        """What the next turn explains. The first has the basics to explain."""
+        return self.untaught[0] if self.turns and self.untaught else None
+
+
+def progress(view: View) -> Progress:
+    so_far = Progress(0, _KANA_RULES)
+    for move in view.history:
+        turns, untaught = so_far
+        if not isinstance(move, LapBonus) and move.seat == view.seat:
+            turns, untaught = turns + 1, tuple(rule for rule in untaught if rule != so_far.rule)
+        if isinstance(move, WordPlayed):
+            seen = {each.rule for each in naming.stand_ins(move.reading, "".join(move.taken))}
+            untaught = tuple(sorted(untaught, key=lambda rule: rule not in seen))
+        so_far = Progress(turns, untaught)
+    return so_far
+
+
+def _prepared_word(view: View) -> Entry | None:
+    """The next one, while every word so far was the prepared one."""
+    said = [move.reading for move in view.history if isinstance(move, WordPlayed)]
+    if len(said) >= len(_WORDS) or said != [word.reading for word in _WORDS[: len(said)]]:
+        return None
+    word, seat = _WORDS[len(said)], len(said) % len(_HANDS)
+    is_as_dealt = view.seat == seat and set(view.hand) <= set(_HANDS[seat])
+    fits = is_as_dealt and view.face_up == _FACE_UP and lexicon.may_suggest(word, view)
+    return word if fits else None
+
+
+def cpu_move(view: View) -> Action | None:
+    if view.phase == "keep" and view.hand in map(cards.in_order, _HANDS):
+        return Keep(cards.highest(view.hand, view.keep_count))
+    word = _prepared_word(view) if view.phase == "speak" else None
+    return None if word is None else Say(word.verdict)
+
+
+def advice(view: View) -> Advice | None:
+    """A familiar word that shows the turn's rule and may take much. None if no word is left."""
+    suspected, rule = "".join(inference.targets(view)), progress(view).rule
+
+    def aims(word: Entry) -> str:
+        return "".join(card for card in word.cards if card in suspected)
+
+    def by_the_rule(word: Entry) -> str:
+        found = naming.stand_ins(word.reading, aims(word))
+        return "".join(each.card for each in found if each.rule == rule)
+
+    familiar = lexicon.familiar(view.kana, _FAMILIAR_DEPTH)
+    word = _prepared_word(view) or max(
+        (word for word in familiar if lexicon.may_suggest(word, view)),
+        key=lambda word: (bool(by_the_rule(word)), cards.swing(aims(word))),
+        default=None,
+    )
+    return None if word is None else Advice(word, by_the_rule(word) or aims(word))
