@@ -28,13 +28,14 @@ _WORDS = tuple(
     )
 )
 _FAMILIAR_DEPTH = 3000
+_MOST_TARGETS = 3
 _KANA_RULES: tuple[KanaRule, ...] = ("voiced", "small_or_long")
 
 
 class Advice(NamedTuple):
     word: Entry
     targets: str
-    """Cards that it names and another player may hold: those that show the turn's rule, if any."""
+    """Of its cards that others may hold, those that show the turn's rule, or else the highest."""
 
 
 class Progress(NamedTuple):
@@ -97,4 +98,6 @@ def advice(view: View) -> Advice | None:
         key=lambda word: (bool(by_the_rule(word)), cards.swing(aims(word))),
         default=None,
     )
-    return None if word is None else Advice(word, by_the_rule(word) or aims(word))
+    if word is None:
+        return None
+    return Advice(word, by_the_rule(word) or cards.highest(aims(word), _MOST_TARGETS))
