@@ -11,7 +11,7 @@ _SYLLABARY = (
     *("はひふへほ", "まみむめも", "や ゆ よ", "らりるれろ", "わ   ん"),
 )
 _FADED = (96, 135, 121)
-_TEXT, _SEAT_HEIGHT = 24, 30
+_TEXT, _SEAT_HEIGHT = 24, 28
 _TILE, _COLUMN, _ROW = 38, 41, 47
 _CARD, _LARGE_CARD, _GAP = 58, 70, 6
 _CARDS_IN_A_ROW = 3

@@ -51,8 +51,8 @@ def _situation(view: View, scene: Scene) -> str:
     if view.doubt is not None:
         return doubt.question(view, view.doubt, scene)
     if view.phase == "speak":
-        key = "now.your_word" if is_asked else "now.speak"
-        return text(key, kana=view.kana, name=scene.name(view.turn))
+        key = "speak" if view.seat is None else "your_word" if is_asked else "others_word"
+        return text(f"now.{key}", kana=view.kana, name=scene.name(view.turn))
     if view.phase == "keep":
         return text("now.your_keep", count=view.keep_count) if is_asked else text("now.keep")
     stopping = [scene.name(seat) for seat in scene.seats if view.answers[seat]]
