@@ -30,6 +30,12 @@ def _opening(view: View, scene: Scene) -> str:
     return f"{text('guide.scoring')}\n{advice}"
 
 
+def _in_kana(spelling: str, reading: str, scene: Scene) -> str:
+    """The guide speaks of a word's kana, so it shows no kanji or romaji."""
+    shown = spelling if to_hiragana(spelling) == reading else reading
+    return narration.word(shown, shown, scene)
+
+
 def _last_move(view: View, scene: Scene) -> str:
     """Short, as it stands only until the next CPU speaks."""
     text = scene.text
@@ -39,7 +45,7 @@ def _last_move(view: View, scene: Scene) -> str:
     move = moves[-1]
     if not isinstance(move, WordPlayed):
         return text("guide.passed", name=scene.name(move.seat), kana=move.kana)
-    word, taken = narration.word(move.spelling, move.spelling, scene), "".join(move.taken)
+    word, taken = _in_kana(move.spelling, move.reading, scene), "".join(move.taken)
     if not taken:
         return text("guide.missed", word=word)
     if found := naming.stand_ins(move.reading, taken):
@@ -55,11 +61,9 @@ def _advice(view: View, scene: Scene) -> str:
     if advice is None:
         return scene.text("guide.pass")
     spelling, reading = advice.word.spelling, advice.word.reading
-    # In kana, which are what takes the cards.
-    shown = spelling if to_hiragana(spelling) == reading else reading
     return scene.text(
         "guide.say" if advice.targets else "guide.say_anyway",
-        word=narration.word(shown, shown, scene),
+        word=_in_kana(spelling, reading, scene),
         cards=kana_cards(advice.targets),
         how=narration.how_named(reading, advice.targets, scene),
     )

@@ -63,21 +63,36 @@ def progress(view: View) -> Progress:
     return so_far
 
 
+def _is_prepared_deal(view: View) -> bool:
+    if view.seat is None or len(view.humans) != len(_HANDS):
+        return False
+    return view.face_up == _FACE_UP and set(view.hand + view.discarded) <= set(_HANDS[view.seat])
+
+
 def _prepared_word(view: View) -> Entry | None:
     """The next one, while every word so far was the prepared one."""
     said = [move.reading for move in view.history if isinstance(move, WordPlayed)]
     if len(said) >= len(_WORDS) or said != [word.reading for word in _WORDS[: len(said)]]:
         return None
-    word, seat = _WORDS[len(said)], len(said) % len(_HANDS)
-    is_as_dealt = view.seat == seat and set(view.hand) <= set(_HANDS[seat])
-    fits = is_as_dealt and view.face_up == _FACE_UP and lexicon.may_suggest(word, view)
+    word, is_its_seat = _WORDS[len(said)], view.seat == len(said) % len(_HANDS)
+    fits = is_its_seat and _is_prepared_deal(view) and lexicon.may_suggest(word, view)
     return word if fits else None
 
 
+def _harmless_word(view: View) -> Entry | None:
+    """One that takes as little as it can, so that the game lasts until every rule is told."""
+    dealt = {card for seat, hand in enumerate(_HANDS) if seat != view.seat for card in hand}
+    words = lexicon.playable(lexicon.familiar(view.kana, _FAMILIAR_DEPTH), view)
+    return min(words, key=lambda word: len(dealt.intersection(word.cards)), default=None)
+
+
 def cpu_move(view: View) -> Action | None:
+    """None on any deal but the prepared one."""
     if view.phase == "keep" and view.hand in map(cards.in_order, _HANDS):
         return Keep(cards.highest(view.hand, view.keep_count))
-    word = _prepared_word(view) if view.phase == "speak" else None
+    if view.phase != "speak" or not _is_prepared_deal(view):
+        return None
+    word = _prepared_word(view) or _harmless_word(view)
     return None if word is None else Say(word.verdict)
 
 

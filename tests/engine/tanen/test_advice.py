@@ -86,6 +86,21 @@ def test_the_guides_word_is_legal_and_its_last_turn_is_the_last():
     assert warned > 20
 
 
+def test_after_a_first_word_of_their_own_a_learner_is_still_told_each_rule_in_play():
+    firsts, told = lexicon.familiar("さ", 3000), 0
+    for first in firsts:
+        state = GAME.setup(lesson.OPTIONS, (True, False, False), derive_seed(0)).state
+        while prompts := GAME.prompts(state):
+            view = GAME.view(state, seat := prompts[0].seat)
+            if seat or view.phase == "keep":
+                action = lesson.cpu_move(view)
+            else:
+                action = Say((lesson.advice(view).word if view.history else first).verdict)
+            state = GAME.apply(state, seat, action).state
+        told += not lesson.progress(GAME.view(state, 0)).untaught
+    assert told / len(firsts) > 0.5
+
+
 def test_no_word_is_suggested_that_is_banned_as_it_is_pronounced():
     state, word = position(kana="こ"), lexicon.entry_for("コート", "こーと")
     assert lexicon.may_suggest(word, GAME.view(state, 0))
