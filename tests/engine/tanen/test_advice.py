@@ -86,7 +86,7 @@ def test_the_guides_word_is_legal_and_its_last_turn_is_the_last():
     assert warned > 20
 
 
-def test_after_a_first_word_of_their_own_a_learner_is_still_told_each_rule_in_play():
+def test_after_a_first_word_of_their_own_a_learner_is_usually_told_each_rule_in_play():
     firsts, told = lexicon.familiar("さ", 3000), 0
     for first in firsts:
         state = GAME.setup(lesson.OPTIONS, (True, False, False), derive_seed(0)).state
@@ -98,7 +98,7 @@ def test_after_a_first_word_of_their_own_a_learner_is_still_told_each_rule_in_pl
                 action = Say((lesson.advice(view).word if view.history else first).verdict)
             state = GAME.apply(state, seat, action).state
         told += not lesson.progress(GAME.view(state, 0)).untaught
-    assert told / len(firsts) > 0.5
+    assert told / len(firsts) > 0.8
 
 
 def test_no_word_is_suggested_that_is_banned_as_it_is_pronounced():
