@@ -220,7 +220,7 @@ def use_hint(match: Match, user_id: int, prompt_id: int) -> Change | None:
     seat = acting_seat(match, user_id, prompt_id)
     if not match.table.hints_allowed:
         raise RefusedError("hints_off")
-    if match.table.hinted:
+    if match.table.hinted or match.table.guided:
         return None
     return Change(replace(match.table, hinted=True), notes=(Note("hint", seat),))
 

@@ -105,3 +105,10 @@ async def test_a_guided_game_on_a_random_deal_is_advised_to_its_end(tmp_path, se
         await learner.finish(learner.follow)
         assert len(set(learner.lessons)) == len(learner.lessons) > 1
         assert "Your pile scored" in learner.guide
+
+
+async def test_a_hint_costs_a_learner_nothing_and_says_so_nowhere(club):
+    learner = await Learner.begin(club)
+    await club.press(club.fox, learner.panel, "Hint")
+    assert "💡 Keep" in learner.panel.text
+    assert "used a hint" not in learner.panel.text
