@@ -290,7 +290,8 @@ class ChannelMessage(LiveMessage):
             shown="",
             start=start,
             shown_to=start,
-            previous_id=old.message_id or old.previous_id,
+            # An invitation has a control of this table too, and must not be taken for a page.
+            previous_id=max(old.message_id, old.previous_id, *old.calls),
         )
         self._pages.turn_to(start)
         self._token, self._chatter = None, 0
@@ -366,7 +367,9 @@ class ChannelMessage(LiveMessage):
         if error.code == errors.UNKNOWN_MESSAGE:
             self._turn_page(self.post.start)
         elif error.code in errors.CANNOT_EDIT and self.post.message_id:
-            self._turn_page(self.post.shown_to)
+            # It may show more than was confirmed, so its whole page is posted anew.
+            await self.services.api.delete(self.post.channel_id, self.post.message_id)
+            self._turn_page(self.post.start)
         elif error.code in errors.BLOCKED_BY_AUTOMOD:
             # If even the notice was blocked, the table itself is the cause: wait for a move.
             if not self._is_blocked:

@@ -196,3 +196,16 @@ async def test_a_slow_answer_to_a_stale_press_does_not_stay_on_a_newer_screen(cl
     await club.settle()
     assert (await table.match()).table.seq > match.table.seq
     assert control(table.panel(after), "say")
+
+
+async def test_a_page_that_can_no_longer_be_edited_repeats_no_unconfirmed_move(club, seat):
+    table = await seat()
+    await table.play(5)
+    await table.until_turn_of(club.fox)
+    club.discord.age_tokens()
+    edit = f"PATCH /channels/{club.channel.id}/"
+    club.discord.faults.fail_next(edit, 503, after=True)
+    club.discord.faults.fail_next(edit, 429, 30046, retry_after=29)
+    await table.play(1)
+    await club.wait(5)
+    await table.assert_told_once_and_in_order()

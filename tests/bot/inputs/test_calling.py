@@ -101,6 +101,18 @@ async def test_a_full_lobby_offers_another_table(club):
     assert not second.ephemeral and late.name in second.text and "Mahjong" in second.text
 
 
+async def test_an_invitation_is_not_taken_for_a_page_whose_sending_failed(club):
+    lobby = (await club.slash(club.fox, "tanen", invite=club.owl)).message
+    (invitation,) = mentions(club, club.owl)
+    words, table_id = invitation.text, control(invitation, "join").split(":")[1]
+    await club.press(club.owl, invitation, "Join")
+    await club.press(club.fox, lobby, "Start")
+    club.discord.faults.fail_next(f"POST /channels/{club.channel.id}/messages", 503)
+    await Monkey(club, table_id, [club.fox, club.owl]).play(25)
+    assert club.discord.traffic.statuses[503] == 1
+    assert invitation.text == words
+
+
 @pytest.mark.parametrize("game", NAMES)
 async def test_a_latecomer_takes_a_cpus_seat_at_the_next_deal(club, game):
     table = Monkey(club, await club.table(game, [club.fox], cpus=2), [club.fox])
