@@ -39,6 +39,7 @@ from bot.wire.budget import Budget
 from bot.wire.call import Call
 from bot.wire.gateway import GatewayWatch
 from bot.wire.pacing import pacing
+from bot.wire.redraws import RedrawQueue
 from bot.wire.watch import LONGEST_SLEEP_SECONDS, RequestWatch
 from bot.workers.cpus import CpuPool
 from bot.workers.pictures import PictureRenderer
@@ -89,18 +90,19 @@ class Chabudai(commands.AutoShardedBot):
         )
         # Another process's answers would replace attachments unseen.
         reuses_pictures = config.discord.reuse_pictures and sharding.is_alone
-        budget = Budget(per_second, clock)
+        budget, pictures = Budget(per_second, clock), PictureRenderer()
         self.services = services = Services(
             config=config,
             clock=clock,
             tasks=tasks,
             database=database,
             referee=referee,
-            api=Api(self, PictureRenderer(), budget, clock, reuses_pictures=reuses_pictures),
+            api=Api(self, pictures, budget, clock, reuses_pictures=reuses_pictures),
             budget=budget,
             writer=writer,
             cpus=CpuPool(config.play.cpu_workers),
             panel_states=PanelStates(clock),
+            redraws=RedrawQueue(pictures),
         )
         self.live = LiveTables(services)
         self._gateway_watch = GatewayWatch(self, self.live.shard_quiet, self.live.shard_heard)

@@ -31,7 +31,7 @@ def without_pictures(screen: Screen) -> Screen:
 
 
 async def _hash(picture: Picture, pictures: PictureRenderer) -> int:
-    return hash((await pictures.png(picture), picture.alt))
+    return hash((await pictures.hash_of(picture), picture.alt))
 
 
 async def picture_hashes(screen: Screen, pictures: PictureRenderer) -> list[int]:
@@ -52,9 +52,9 @@ async def to_edit(
     for index, card in enumerate(screen.cards):
         embeds.append(embed := embed_of(card, index))
         if card.picture:
-            png, alt = await pictures.png(card.picture), clip(card.picture.alt, 1024)
+            alt = clip(card.picture.alt, 1024)
             file = kept.get(await _hash(card.picture, pictures)) or discord.File(
-                io.BytesIO(png), next(names), description=alt
+                io.BytesIO(await pictures.png(card.picture)), next(names), description=alt
             )
             embed.set_image(url=f"attachment://{file.filename}")
             files += [file] * (file not in files)

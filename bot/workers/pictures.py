@@ -8,12 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from bot.ui.screen import Picture
 
 _KEPT_PICTURES = 256
+_KEPT_HASHES = 2048
 
 
 class PictureRenderer:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="pictures")
         self._drawn: OrderedDict[Hashable, asyncio.Future[bytes]] = OrderedDict()
+        self._hashes: OrderedDict[Hashable, int] = OrderedDict()
+        self._latest: asyncio.Future[bytes] | None = None
 
     async def png(self, picture: Picture) -> bytes:
         key = (picture.draw, picture.args)
@@ -21,10 +24,25 @@ class PictureRenderer:
         if drawing is None or (drawing.done() and drawing.exception()):
             loop = asyncio.get_running_loop()
             drawing = loop.run_in_executor(self._thread, picture.draw, *picture.args)
+            self._latest = drawing
         self._drawn[key] = drawing
         if len(self._drawn) > _KEPT_PICTURES:
             self._drawn.popitem(last=False)
         return await asyncio.shield(drawing)
+
+    async def hash_of(self, picture: Picture) -> int:
+        """Of its bytes. It outlives them, so that a picture that has not changed is not redrawn."""
+        key = (picture.draw, picture.args)
+        known = self._hashes.pop(key, None)
+        self._hashes[key] = found = hash(await self.png(picture)) if known is None else known
+        if len(self._hashes) > _KEPT_HASHES:
+            self._hashes.popitem(last=False)
+        return found
+
+    async def catch_up(self) -> None:
+        """Wait for the pictures that have been asked for so far."""
+        if self._latest and not self._latest.done():
+            await asyncio.wait([self._latest])
 
     def close(self) -> None:
         self._thread.shutdown(wait=False, cancel_futures=True)

@@ -15,7 +15,14 @@ from tests.harness.postgres import eventually
 
 ROOT = Path(__file__).parents[3]
 # As a login shell does, so that the terminal is the one that getpass opens.
-LOG_IN = "import os, sys; os.login_tty(0); from bot.cli import main; sys.exit(main(['setup']))"
+# Tests that were started in the background inherit an ignored Ctrl-C.
+LOG_IN = """
+import os, signal, sys
+os.login_tty(0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from bot.cli import main
+sys.exit(main(["setup"]))
+"""
 
 
 class Terminal:
