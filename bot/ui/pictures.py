@@ -90,5 +90,6 @@ def encode(image: Image.Image) -> bytes:
     if image.mode != "P":
         image = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     png = io.BytesIO()
-    image.save(png, "PNG", compress_level=6)
+    # Level 6 is a fifth smaller, but takes 2.5 times as long, and 150 tables then fall behind.
+    image.save(png, "PNG", compress_level=3)
     return png.getvalue()

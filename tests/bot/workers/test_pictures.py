@@ -5,6 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from bot.ui.screen import Picture
+from bot.wire.redraws import RedrawQueue
 from bot.workers.pictures import PictureRenderer
 
 
@@ -27,3 +28,23 @@ async def test_a_drawing_that_failed_is_tried_again(renderer):
     with pytest.raises(MemoryError):
         await renderer.png(picture)
     assert await renderer.png(picture) == b"png"
+
+
+async def test_a_hash_is_known_without_drawing_again_after_many_other_pictures(renderer):
+    picture = Picture("", Mock(return_value=b"png"), ())
+    first = await renderer.hash_of(picture)
+    others = [await renderer.hash_of(Picture("", bytes, (size,))) for size in range(500)]
+    assert await renderer.hash_of(picture) == first not in others
+    assert picture.draw.call_count == 1
+
+
+async def test_a_redrawing_waits_for_the_pictures_already_asked_for(renderer):
+    release = threading.Event()
+    drawing = asyncio.create_task(renderer.png(Picture("", release.wait, ())))
+    entering = asyncio.create_task(RedrawQueue(renderer).enter())
+    for _ in range(50):
+        await asyncio.sleep(0)
+    was_waiting = not entering.done()
+    release.set()
+    await asyncio.gather(drawing, entering)
+    assert was_waiting
