@@ -52,10 +52,8 @@ class PlayerActions:
 
     def _scene(self, match: Match, user_id: int, *, in_dm: bool = True) -> Scene:
         state = self.services.panel_states.get(match.table.id, user_id)
-        seat, takes_pictures = (
-            play.seat_of(match, user_id),
-            self.services.api.screens.takes_pictures,
-        )
+        seat = play.seat_of(match, user_id)
+        takes_pictures = self.services.api.screens.takes_pictures
         pictures = all(takes_pictures(t.channel_id) for t in (state.in_dm, state.in_channel) if t)
         presenter = self.presenter(match)
         return private_scene(presenter, match, seat, state, in_dm=in_dm, pictures=pictures)

@@ -12,6 +12,7 @@ from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Ticket, Urgency
 from bot.wire.call import Call
+from bot.wire.channels import needed_to_post
 
 _WITH_THREADS = (discord.ChannelType.text, discord.ChannelType.news)
 
@@ -36,8 +37,8 @@ def _lacking(call: Call, permissions: Iterable[str]) -> RefusedError:
 
 def check_permissions(call: Call) -> None:
     """Refuse unless Discord states what a table needs where the caller is."""
-    sending = "send_messages_in_threads" if _parent_id(call) else "send_messages"
-    if missing := [p for p in ("view_channel", sending, "embed_links") if not call.bot_has(p)]:
+    needed = needed_to_post(in_thread=bool(_parent_id(call)))
+    if missing := [name for name in needed if not call.bot_has(name)]:
         raise _lacking(call, missing)
 
 

@@ -3,11 +3,17 @@
 import discord
 
 
+def needed_to_post(*, in_thread: bool) -> tuple[str, ...]:
+    """The permissions that posting a card takes, by discord.py's names."""
+    sending = "send_messages_in_threads" if in_thread else "send_messages"
+    return "view_channel", sending, "embed_links"
+
+
 def lacking(channel: discord.abc.GuildChannel | discord.Thread) -> list[str]:
-    """The permissions that the bot still needs to post a card here, by discord.py's names."""
-    sending = "send_messages_in_threads" if isinstance(channel, discord.Thread) else "send_messages"
+    """Those of them that the bot does not have here."""
+    needed = needed_to_post(in_thread=isinstance(channel, discord.Thread))
     granted = channel.permissions_for(channel.guild.me)
-    return [name for name in ("view_channel", sending, "embed_links") if not getattr(granted, name)]
+    return [name for name in needed if not getattr(granted, name)]
 
 
 def may_post(channel: discord.abc.GuildChannel | discord.Thread | None) -> bool:

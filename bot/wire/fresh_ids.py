@@ -9,6 +9,7 @@ from collections import OrderedDict
 
 from msgspec.structs import replace
 
+from bot.recent import keep_newest
 from bot.ui.screen import Row, Select
 
 _MARK = re.compile(r"~[0-9a-f]{8}$")
@@ -32,10 +33,8 @@ class MenuIds:
 
     def renew(self, message_id: int, custom_id: str, interaction_id: int) -> None:
         """From its next edit on, the message gives this menu a new id."""
-        self._ids.pop((message_id, custom_id), None)
-        self._ids[message_id, custom_id] = marked(custom_id, interaction_id)
-        if len(self._ids) > _KEPT_MENUS:
-            self._ids.popitem(last=False)
+        new_id = marked(custom_id, interaction_id)
+        keep_newest(self._ids, (message_id, custom_id), new_id, _KEPT_MENUS)
 
     def current(self, message_id: int, custom_id: str) -> str:
         return self._ids.get((message_id, custom_id), custom_id)

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 import discord
 
+from bot.recent import keep_newest
+
 _KEPT_MESSAGES = 5000
 
 
@@ -47,6 +49,4 @@ class KeptPictures:
         return self._writes.pop(message_id, None) == [write]
 
     def note(self, message_id: int, attachments: Attachments) -> None:
-        self._by_message[message_id] = attachments
-        if len(self._by_message) > _KEPT_MESSAGES:
-            self._by_message.popitem(last=False)
+        keep_newest(self._by_message, message_id, attachments, _KEPT_MESSAGES)

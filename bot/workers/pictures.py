@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
 
+from bot.recent import keep_newest
 from bot.ui.screen import Picture
 
 _KEPT_PICTURES = 256
@@ -20,23 +21,19 @@ class PictureRenderer:
 
     async def png(self, picture: Picture) -> bytes:
         key = (picture.draw, picture.args)
-        drawing = self._drawn.pop(key, None)
+        drawing = self._drawn.get(key)
         if drawing is None or (drawing.done() and drawing.exception()):
             loop = asyncio.get_running_loop()
             drawing = loop.run_in_executor(self._thread, picture.draw, *picture.args)
             self._latest = drawing
-        self._drawn[key] = drawing
-        if len(self._drawn) > _KEPT_PICTURES:
-            self._drawn.popitem(last=False)
+        keep_newest(self._drawn, key, drawing, _KEPT_PICTURES)
         return await asyncio.shield(drawing)
 
     async def hash_of(self, picture: Picture) -> int:
         """Of its bytes. It outlives them, so that a picture that has not changed is not redrawn."""
         key = (picture.draw, picture.args)
-        known = self._hashes.pop(key, None)
-        self._hashes[key] = found = hash(await self.png(picture)) if known is None else known
-        if len(self._hashes) > _KEPT_HASHES:
-            self._hashes.popitem(last=False)
+        found = self._hashes[key] if key in self._hashes else hash(await self.png(picture))
+        keep_newest(self._hashes, key, found, _KEPT_HASHES)
         return found
 
     async def catch_up(self) -> None:
