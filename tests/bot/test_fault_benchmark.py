@@ -1,9 +1,12 @@
 """A short run of the fault benchmark finds nothing, and each planted fault is found."""
 
+import json
+import tempfile
 from dataclasses import replace
 
 import pytest
 
+from tests.benchmarks.faults import __main__ as command
 from tests.benchmarks.faults.judges import FAULTS
 from tests.benchmarks.faults.storm import Plan, run
 
@@ -41,3 +44,19 @@ async def test_a_fault_is_found_once_it_is_planted_and_not_before(kinds, tmp_pat
     for kind in kinds:
         report = await run(replace(plan, plant=kind), tmp_path_factory.mktemp(kind))
         assert report.totals[kind] > 0, kind
+
+
+def test_a_run_that_finds_a_fault_keeps_its_evidence(tmp_path, monkeypatch, capsys):
+    async def small_run(plan, folder, progress):
+        return await run(replace(_SMALL, seed=plan.seed, plant=plan.plant), folder)
+
+    monkeypatch.setattr(command, "run", small_run)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    assert command.main(["--seed", "77", "--plant", "twice"]) == 1
+    (folder,) = tmp_path.iterdir()
+    assert f"kept in {folder}" in capsys.readouterr().err
+    assert {"chabudai.db", "bot.log"} <= {file.name for file in folder.iterdir()}
+    evidence = json.loads((folder / "evidence.json").read_text(encoding="utf-8"))
+    assert evidence["plan"]["seed"] == 77
+    assert "twice" in dict(evidence["faults"])
+    assert any(attempt["confirmed"] and attempt["reply"] for attempt in evidence["attempts"])

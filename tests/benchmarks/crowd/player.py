@@ -44,6 +44,8 @@ class Attempt:
     sent: float
     answered: float = math.inf
     confirmed: bool = False
+    reply: str = ""
+    """What came back, for whoever looks into a fault."""
 
 
 class Bell:
@@ -83,6 +85,12 @@ def _accepts(interaction, step):
     is_asked_again = step.control.prompt and repr(step.control.id) in answer
     is_panel = interaction.response is Response.UPDATE and ":leaving:" in answer
     return is_panel and "⚠️" not in answer and not is_asked_again
+
+
+def _reply_in(interaction):
+    said = [card.get("description") for card in interaction.answer.get("embeds") or ()]
+    said.append(interaction.answer.get("content"))
+    return f"{interaction.response.name} after {interaction.seconds:.3f} s: {said}"
 
 
 class Player:
@@ -169,6 +177,7 @@ class Player:
             action = self.person.submit(opened, step.text)
         attempt = self._attempt(step, object() if step.is_repeatable else None)
         if interaction := await tried(action):
+            attempt.reply = _reply_in(interaction)
             attempt.confirmed = step.is_certain and _accepts(interaction, step)
             if attempt.confirmed or interaction.response is not Response.ACKNOWLEDGE:
                 attempt.answered = time.time()

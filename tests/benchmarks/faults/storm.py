@@ -1,11 +1,12 @@
 """One run: parties play on a failing network while the bot is killed again and again."""
 
 import asyncio
+import json
 import random
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 import psutil
 
@@ -102,7 +103,7 @@ class Storm:
         self._onlooker = judges.Onlooker(discord)
         self._refusals = Refusals(discord, crowd, random.Random(plan.seed))
         self._refusing = None
-        self._faults, self._wakes = [], []
+        self._faults, self._wakes, self._killed_at = [], [], []
         self._checks = self._children = 0
 
     async def _outliving(self, children):
@@ -120,6 +121,7 @@ class Storm:
         self._refusals.let_a_bot_log_in()
         if not self._bot.is_running:
             self._faults.append(("error", "the bot stopped by itself"))
+        self._killed_at.append(time.time())
         children = await self._bot.kill()
         self._children += len(children)
         self._wakes.append(asyncio.create_task(self._outliving(children)))
@@ -199,7 +201,22 @@ class Storm:
         self._faults += judges.judge_tables(stored, crowd, self._onlooker)
         self._faults += [("error", line) for line in bot.errors()]
         self._faults += [("error", f"Discord refused {refusal}") for refusal in traffic.malformed]
+        if self._faults:
+            self._write_evidence()
         return Report(self._faults, self._counts(stored.values(), traffic))
+
+    def _write_evidence(self):
+        """What the people knew, beside the database and the log, which say what the bot did."""
+        crowd = self._crowd
+        evidence = {
+            "plan": asdict(self._plan),
+            "faults": self._faults,
+            "kills": self._killed_at,
+            "attempts": [vars(each) for player in crowd.players for each in player.attempts],
+            "lines shown": [[*whose, seen] for whose, seen in crowd.sightings.items()],
+        }
+        file = self._bot.database.with_name("evidence.json")
+        file.write_text(json.dumps(evidence, ensure_ascii=False, default=repr), encoding="utf-8")
 
     def _counts(self, stored, traffic):
         attempts = [attempt for player in self._crowd.players for attempt in player.attempts]
