@@ -139,11 +139,8 @@ class Chabudai(commands.AutoShardedBot):
     async def load_cogs(self) -> None:
         """Load every module of the `cogs` package. Found by name, as `bot` may not import it."""
         for module in pkgutil.iter_modules(pkgutil.resolve_name(_COGS).__path__):
-            if not module.name.startswith("_"):
-                # Only an ordinary import also makes the module an attribute of its package.
-                await self.load_extension(
-                    importlib.import_module(f"{_COGS}.{module.name}").__name__
-                )
+            # Only an ordinary import also makes the module an attribute of its package.
+            await self.load_extension(importlib.import_module(f"{_COGS}.{module.name}").__name__)
 
     async def setup_hook(self) -> None:
         services = self.services
