@@ -4,8 +4,9 @@ import importlib
 import logging
 import pkgutil
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from functools import partial
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -19,13 +20,14 @@ from bot.inputs.controls import Controls
 from bot.inputs.opening import Opener
 from bot.inputs.typed import Typed
 from bot.live.news import asker
+from bot.live.notices import MUTE_CONTROL
 from bot.live.registry import LiveTables
 from bot.refusals import RefusedError, explain
 from bot.services import Services
 from bot.sharding import Sharding
-from bot.store.database import Database, StorageError
+from bot.store.database import Database, StorageError, storage_refusal
 from bot.tables import game_names
-from bot.tables.downtime import REQUESTS, STORAGE
+from bot.tables.downtime import QUIET, REQUESTS, STORAGE
 from bot.tables.panel_state import PanelStates
 from bot.tables.presenter import AnyPresenter
 from bot.tables.scene import GAME_CONTROL, TABLE_CONTROL
@@ -49,12 +51,14 @@ log = logging.getLogger(__name__)
 
 Route = Callable[[Call, str], Awaitable[None]]
 """Handles a control, given what follows the first colon of its custom id."""
+Listener = Callable[..., Coroutine[Any, Any, Any]]
 
 _COGS = "cogs"
 # The bot reads none, but discord.py gives a cog `on_message_edit` only for a cached message.
 _CACHED_MESSAGES = 200
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-_PATIENCE_AT_SHUTDOWN_SECONDS = 2.0
+# Together they leave time for a backup within the 10 s that Docker allows.
+_PATIENCE_WITH_PRESSES_SECONDS, _PATIENCE_AT_SHUTDOWN_SECONDS = 5.0, 2.0
 
 
 class Chabudai(commands.AutoShardedBot):
@@ -99,13 +103,23 @@ class Chabudai(commands.AutoShardedBot):
             referee=referee,
             api=Api(self, pictures, budget, clock, reuses_pictures=reuses_pictures),
             budget=budget,
+            gateway=GatewayWatch(
+                self,
+                clock,
+                on_quiet=lambda shard_id, since: writer.downtime.begin((QUIET, shard_id), since),
+                on_heard=lambda shard_id: writer.downtime.end((QUIET, shard_id)),
+            ),
             writer=writer,
             cpus=CpuPool(config.play.cpu_workers),
             panel_states=PanelStates(clock),
             redraws=RedrawQueue(pictures),
         )
+        self._answering = Tasks()
+        """The presses, commands, typed lines and other events that are under way."""
+        self._wrapped_listeners: dict[tuple[Listener, str], Listener] = {}
+        self.before_play: list[Callable[[], Awaitable[None]]] = []
+        """Each runs at start-up, once every cog is loaded and before any table is taken up."""
         self.live = LiveTables(services)
-        self._gateway_watch = GatewayWatch(self, self.live.shard_quiet, self.live.shard_heard)
         self.actions = PlayerActions(services, self.live)
         self.opener = Opener(self.actions)
         self.controls = Controls(self.actions, self.opener)
@@ -116,8 +130,24 @@ class Chabudai(commands.AutoShardedBot):
             GAME_CONTROL: self.controls.on_game_control,
             TABLE_CONTROL: self.controls.on_table_control,
             CALL_LIST_CONTROL: self.calling.on_call_list_control,
+            MUTE_CONTROL: self.calling.on_mute_control,
         }
         self.tree.error(self._on_command_error)
+
+    def add_listener(self, func: Listener, /, name: str = "") -> None:
+        """So that a stop waits for it, as for a press."""
+
+        async def listen(*args: object) -> None:
+            if self._answering.adopt():
+                await func(*args)
+
+        self._wrapped_listeners[func, name] = listen
+        super().add_listener(listen, name or func.__name__)
+
+    def remove_listener(self, func: Listener, /, name: str = "") -> None:
+        super().remove_listener(
+            self._wrapped_listeners.pop((func, name), func), name or func.__name__
+        )
 
     def add_game(self, presenter: AnyPresenter) -> None:
         self.services.presenters[presenter.game.name] = presenter
@@ -145,6 +175,8 @@ class Chabudai(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         services = self.services
         await self.load_cogs()
+        for prepare in self.before_play:
+            await prepare()
         await self.live.start()
         await self.tree.set_translator(Translator())
         api, is_first = services.api, services.writer.sharding.owns(0)
@@ -154,8 +186,8 @@ class Chabudai(commands.AutoShardedBot):
             log.warning("Could not sync the slash commands: %s", errors.describe(error))
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        self._gateway_watch.start()
-        self.services.clock.follow_system(self.services.writer.downtime.add)
+        self.services.gateway.start()
+        self.services.clock.follow_system(self.services.writer.downtime.add, self.live.replan)
         await super().connect(reconnect=reconnect)
 
     async def handle(
@@ -163,6 +195,8 @@ class Chabudai(commands.AutoShardedBot):
     ) -> None:
         """Run a command's or control's handler, and see that the caller always gets an answer."""
         services = self.services
+        if not self._answering.adopt():
+            return
         call = Call(interaction, services.api, services.clock, services.tasks)
         asker.set(call.user_id)
         try:
@@ -176,7 +210,7 @@ class Chabudai(commands.AutoShardedBot):
         except StorageError as error:
             log.warning("A request was refused: %s", error)
             self.services.writer.downtime.begin(STORAGE)
-            await self._refuse(call, call.text("refusal.storage"))
+            await self._refuse(call, call.text(f"refusal.{storage_refusal(error)}"))
         except Exception:
             log.exception("An interaction failed")
             await self._refuse(call, call.text("refusal.failed"))
@@ -208,7 +242,7 @@ class Chabudai(commands.AutoShardedBot):
         await self.handle(interaction, refuse)
 
     async def on_message(self, message: discord.Message, /) -> None:
-        if message.author.bot:
+        if message.author.bot or not self._answering.adopt():
             return
         if message.guild is not None:
             for running in self.live.in_channel(message.channel.id):
@@ -228,8 +262,10 @@ class Chabudai(commands.AutoShardedBot):
         self.live.shard_down(shard_id)
 
     async def stop_tables(self) -> None:
-        """Stop all background work. Whatever is left undone is stored, and resumes next time."""
-        self._gateway_watch.stop()
+        """Finish what people have begun. The rest is stored, and resumes next time."""
+        self.services.gateway.stop()
+        self.live.stop_clocks()
+        await self._answering.stop(_PATIENCE_WITH_PRESSES_SECONDS)
         self.live.close()
         await self.services.tasks.stop(_PATIENCE_AT_SHUTDOWN_SECONDS)
         self.services.cpus.close()

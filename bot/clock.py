@@ -21,22 +21,35 @@ class Clock:
     """Starts at the system's time and runs steadily, so that setting that harms no deadline."""
 
     _offset = time.time() - time.monotonic()
+    ahead = 0.0
+    """By how much `now` leads the system's time, once that has been set back."""
 
     def now(self) -> float:
-        """Seconds since the epoch."""
+        """Seconds since the epoch. It never goes back until the next start."""
         return time.monotonic() + self._offset
 
-    def follow_system(self, on_skip: Callable[[float, float], None]) -> None:
+    def calendar_now(self) -> float:
+        """The time that people's own clocks show."""
+        return self.now() - self.ahead
+
+    def follow_system(
+        self, on_skip: Callable[[float, float], None], on_set: Callable[[], None]
+    ) -> None:
         """Catch up whenever the system's time is ahead, as after the machine has slept.
 
-        `on_skip` is told from when to when. Time never goes back until the next start.
+        `on_skip` is told from when to when, and `on_set` of each change of `ahead`.
         """
-        ahead = time.time() - time.monotonic() - self._offset
-        if ahead > _LEAST_SKIP_SECONDS:
+        behind = time.time() - time.monotonic() - self._offset
+        ahead = -behind if behind < -_LEAST_SKIP_SECONDS else 0.0
+        if is_set := abs(ahead - self.ahead) > _LEAST_SKIP_SECONDS:
+            self.ahead = ahead
+        if behind > _LEAST_SKIP_SECONDS:
             before = self.now()
-            self._offset += ahead
+            self._offset += behind
             on_skip(before, self.now())
-        asyncio.get_running_loop().call_later(LOOK_SECONDS, self.follow_system, on_skip)
+        if is_set:
+            on_set()
+        asyncio.get_running_loop().call_later(LOOK_SECONDS, self.follow_system, on_skip, on_set)
 
     def call_at(self, moment: float, callback: Callable[[], object]) -> Alarm:
         return asyncio.get_running_loop().call_later(max(0.0, moment - self.now()), callback)
@@ -56,6 +69,13 @@ class Tasks:
         task = asyncio.create_task(work)
         self.running.add(task)
         task.add_done_callback(self._finished)
+
+    def adopt(self) -> bool:
+        """Count the calling task as one of these. False if it comes too late."""
+        if not self._stopped and (task := asyncio.current_task()):
+            self.running.add(task)
+            task.add_done_callback(self.running.discard)
+        return not self._stopped
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
         self.running.discard(task)

@@ -165,14 +165,15 @@ def _settle_discord(discord: DiscordConfig) -> DiscordConfig:
 def _settle_storage(storage: StorageConfig, folder: Path) -> StorageConfig:
     url = re.sub(r"(?i)^postgres(ql)?://", lambda scheme: scheme[0].lower(), storage.url)
     storage = replace(storage, url=url)
-    if storage.is_postgres:
-        return storage
-    # A mistyped address must not become a file named after its password.
-    if not url or re.search(r"(?i)://|^postgres(ql)?[:/].*@|password\s*=|[\x00-\x1f]", url):
-        raise MistakeError(say("config.storage_url"))
     backups = storage.backup_folder
     if re.search(r"://|[\x00-\x1f]", backups):
         raise _must_be("storage", "backup_folder", say("config.folder"))
+    if storage.is_postgres:
+        # There is no file for the list of erasures to lie beside, except this one.
+        return replace(storage, backup_folder=_path_from(folder, "backup_folder", backups))
+    # A mistyped address must not become a file named after its password.
+    if not url or re.search(r"(?i)://|^postgres(ql)?[:/].*@|password\s*=|[\x00-\x1f]", url):
+        raise MistakeError(say("config.storage_url"))
     return replace(
         storage,
         url=_path_from(folder, "url", url),

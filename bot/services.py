@@ -11,6 +11,7 @@ from bot.tables.presenter import AnyPresenter, Words
 from bot.tables.writer import TableWriter
 from bot.wire.api import Api
 from bot.wire.budget import Budget
+from bot.wire.gateway import GatewayWatch
 from bot.wire.redraws import RedrawQueue
 from bot.workers.cpus import CpuPool
 from engine.words.referee import Referee
@@ -25,6 +26,7 @@ class Services:
     referee: Referee
     api: Api
     budget: Budget
+    gateway: GatewayWatch
     writer: TableWriter
     cpus: CpuPool
     panel_states: PanelStates

@@ -13,12 +13,21 @@ import discord
 
 from bot.client import Chabudai
 from bot.config import Config
+from bot.hosting import application
 from bot.hosting.health import HealthFile
-from bot.hosting.login import explaining_failure, outlasting_outages, prove_login
+from bot.hosting.login import (
+    explaining_failure,
+    outlasting_outages,
+    spare_the_last_logins,
+    visiting,
+)
 from bot.hosting.permissions import invite_link
-from bot.hosting.upkeep import Upkeep
-from bot.store.database import Database
-from bot.store.opening import open_database
+from bot.hosting.upkeep import Upkeep, back_up_at_a_stop
+from bot.privacy.erasures import Erasures
+from bot.store.database import Database, StorageError
+from bot.store.files import PRIVATE_FILE, SqliteFiles, erasure_lists
+from bot.store.opening import claim_database
+from bot.store.schema import migrate
 from bot.wire import errors
 from bot.words import load_referee
 from engine.words.referee import Referee
@@ -86,6 +95,21 @@ def _reporting_health(config: Config) -> Iterator[HealthFile]:
         health.close()
 
 
+async def _take_over(config: Config, database: Database) -> None:
+    """Make the database ready for play, once the token has proved to be its own."""
+    async with visiting(config.discord) as client:
+        await application.refuse_anothers(database, client)
+        await spare_the_last_logins(client)
+        application_id = client.application_id or 0
+    await migrate(database)
+    await application.settle(database, application_id)
+    if not config.storage.is_postgres:
+        # Even empty, it shows a later start that there has been a database here.
+        with suppress(OSError):
+            SqliteFiles(config.storage).erasure_lists[0].touch(PRIVATE_FILE)
+    await Erasures.with_no_bot(database, erasure_lists(config.storage, application_id)).redo()
+
+
 async def _run(
     config: Config,
     database: Database,
@@ -107,13 +131,18 @@ async def _run(
 
 async def serve(config: Config, on_login: Callable[[str], None] = lambda invite: None) -> None:
     """Run until cancelled, or until SIGINT or SIGTERM. `on_login` is given the invite link."""
-    database = await open_database(config.storage)
+    database = await claim_database(config.storage)
     try:
         with _reporting_health(config) as health:
             # Nobody should sit through the index's build only to hear that their token is wrong.
-            if await _unless_stopped(outlasting_outages(partial(prove_login, config.discord))):
+            if await _unless_stopped(outlasting_outages(partial(_take_over, config, database))):
                 referee = await asyncio.to_thread(load_referee)
                 run = partial(_run, config, database, referee, health, on_login)
-                await _unless_stopped(outlasting_outages(run))
+                try:
+                    await _unless_stopped(outlasting_outages(run))
+                finally:
+                    with suppress(StorageError):
+                        await Erasures.with_no_bot(database, ()).scrub()
+                    await back_up_at_a_stop(config.storage)
     finally:
         await database.close()

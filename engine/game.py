@@ -96,7 +96,8 @@ class Outcome(Record, frozen=True):
     reason: str
     games: int = 1
     """How many games or hands the match took."""
-    rated: bool = True
+    helped: tuple[int, ...] = ()
+    """The seats whose words or claims passed on their own say-so."""
     feats: tuple[Feat, ...] = ()
 
 

@@ -66,5 +66,7 @@ async def test_a_person_and_cpus_take_turns(installed, tmp_path, game):
                     if game_controls(shown):
                         await fox.click(shown, *random_press(shown, rng))
                     await asyncio.sleep(0.1)
+                    # After a result, the panel is a new message.
+                    shown = panel() or shown
             status, log = await bot.stop()
     assert (status, "Traceback" in log) == (0, False)

@@ -23,6 +23,7 @@ COMMANDS = {
     "status": "say whether the bot is up, and count its tables, moves and matches",
     "backup": "copy the SQLite database, also while the bot runs",
     "restore": "put a backup in the SQLite database's place",
+    "adopt": "move the database to the Discord application whose token is configured",
     "copy-to-postgres": "copy a SQLite database into PostgreSQL",
     "judge": "ask the word referee",
     "score": "score a mahjong hand or a Majoris board",

@@ -6,7 +6,7 @@ from pathlib import Path
 from bot.cli.output import print_json
 from bot.config_file import add_config_argument, load_config
 from bot.errors import BadInputError
-from bot.store.sqlite_file import copy_file
+from bot.store.sqlite_file import copy_file, is_blank
 from bot.terminal import say
 
 
@@ -24,7 +24,7 @@ def execute(args: argparse.Namespace) -> None:
     source, destination = Path(storage.url).resolve(), args.destination.resolve()
     if destination.is_dir():
         destination /= source.name
-    if not source.is_file():
+    if is_blank(source):
         raise BadInputError(say("backup.no_database", path=source))
     if not destination.parent.is_dir():
         raise BadInputError(say("backup.no_folder", folder=destination.parent))

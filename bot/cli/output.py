@@ -1,6 +1,7 @@
 """Output for programs."""
 
 import json
+import sys
 from collections.abc import Mapping
 
 
@@ -11,3 +12,8 @@ def print_json(fields: Mapping[str, object]) -> None:
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     print(line, flush=True)
+
+
+def has_terminal() -> bool:
+    """Whether a person can answer a question."""
+    return sys.stdin is not None and sys.stdin.isatty()

@@ -5,9 +5,10 @@ import asyncio
 import gc
 
 from bot.cli.output import print_json
-from bot.config_file import add_config_argument, load_config
+from bot.config_file import DEFAULT_PATH, add_config_argument, load_config
 from bot.errors import BadInputError
 from bot.serving import serve, start_logging
+from bot.store.files import make_private
 from bot.terminal import say
 
 
@@ -26,6 +27,7 @@ def execute(args: argparse.Namespace) -> None:
         else:
             print(say("run.logged_in", link=invite), flush=True)
 
+    make_private([args.config or DEFAULT_PATH])
     start_logging()
     # A full collection stops every table. So it passes over the libraries, and comes seldom.
     # At 150 tables this takes press to answer at p99 from about 85 ms to about 40 ms.

@@ -8,7 +8,7 @@ import sys
 
 from msgspec.structs import replace
 
-from bot.cli.output import print_json
+from bot.cli.output import has_terminal, print_json
 from bot.config import DiscordConfig
 from bot.config_edit import save_token
 from bot.config_file import (
@@ -36,14 +36,10 @@ def _tell(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def _is_typed() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
-
-
 def _ask() -> str:
     """getpass would turn to the terminal even when a script pipes the token in."""
     try:
-        if _is_typed():
+        if has_terminal():
             return bare_token(getpass.getpass(say("setup.prompt"), sys.stderr)[:_LONGEST_LINE])
         return bare_token(sys.stdin.readline(_LONGEST_LINE) if sys.stdin else "")
     except (EOFError, UnicodeError):
@@ -60,7 +56,7 @@ async def _who_is(settings: DiscordConfig) -> tuple[str, str]:
 
 def _accepted_token(settings: DiscordConfig) -> tuple[str, str, str]:
     """What was typed, which is empty to keep the token in force, with the name and the link."""
-    tries_left = _TRIES if _is_typed() else 1
+    tries_left = _TRIES if has_terminal() else 1
     while True:
         typed, tries_left = _ask(), tries_left - 1
         try:

@@ -40,6 +40,8 @@ def over_everywhere(day: date) -> int:
 
 
 def with_time_zone(settings: ServerSettings, zone: str, now: float) -> ServerSettings:
-    """Change the zone, and let the present day last at least as long as it would have."""
-    held = HeldDay(today(settings, now), end_of_today(settings, now))
+    """The present day lasts at least as long as it would have before the day's first change."""
+    held = settings.held_day
+    if held is None or held.until <= now:
+        held = HeldDay(today(settings, now), end_of_today(settings, now))
     return replace(settings, time_zone=zone, held_day=held)

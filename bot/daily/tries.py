@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from bot.daily.days import over_everywhere
 from bot.store.database import Database, Reader, Transaction
+from engine.catalog import NAMES
+from engine.rng import derive_seed
+
+# A day that has ended in one zone goes on in others for less than this.
+_DAY_EVERYWHERE = 86_400.0
 
 
 @dataclass(frozen=True)
@@ -19,6 +25,8 @@ class Try:
     points: int | None = None
     answer: str | None = None
     table_status: str | None = None
+    is_erased: bool = False
+    """Only that it was used is still known."""
 
     def is_open(self, now: float) -> bool:
         return self.points is None and now < self.due and self.table_status in (None, "playing")
@@ -37,26 +45,58 @@ class Streak(NamedTuple):
     longest: int
 
 
+def _is_given_back(status: str | None, snapshot: str | None) -> bool:
+    """Whether a try's table was ended by somebody else. A name in JSON holds no bare quote."""
+    return status == "shelved" or '"close_reason":"ended"' in (snapshot or "")
+
+
+def _mark(user_id: int, day: date, game: str) -> str:
+    return derive_seed("erased try", user_id, day.isoformat(), game).hex()[:32]
+
+
 async def of_day(reader: Reader, user_id: int, day: date) -> dict[str, Try]:
     rows = await reader.fetch(
-        """SELECT own.game, own.guild_id, due, table_id, points, answer, status
+        """SELECT own.game, own.guild_id, due, table_id, points, answer, status, snapshot
         FROM daily_tries own LEFT JOIN tables ON id = table_id
         WHERE user_id = $1 AND day = $2""",
         *(user_id, day.isoformat()),
     )
-    return {row[0]: Try(user_id, day, *row) for row in rows}
+    marks = {mark for (mark,) in await reader.fetch("SELECT mark FROM erased_tries")}
+    erased = (game for game in NAMES if _mark(user_id, day, game) in marks)
+    return {game: Try(user_id, day, game, 0, 0.0, is_erased=True) for game in erased} | {
+        row[0]: Try(user_id, day, *row[:-1]) for row in rows if not _is_given_back(*row[-2:])
+    }
 
 
 async def begin(database: Database, new: Try, name: str) -> Try:
     """Store a try, unless there is one already. Returns the one that stands."""
     async with database.transaction() as transaction:
+        await transaction.serialise(f"tries of {new.user_id}")
+        if standing := (await of_day(transaction, new.user_id, new.day)).get(new.game):
+            return standing
         await transaction.execute(
             """INSERT INTO daily_tries (user_id, day, game, guild_id, name, due, table_id)
-            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING""",
+            VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (user_id, day, game)
+            DO UPDATE SET guild_id = $4, name = $5, due = $6, table_id = $7""",
             *(new.user_id, new.day.isoformat(), new.game, new.guild_id, name),
             *(new.due, new.table_id),
         )
-        return (await of_day(transaction, new.user_id, new.day))[new.game]
+    return new
+
+
+async def keep_spent(database: Database, column: str, erased_id: int, now: float) -> None:
+    """Before a person's or a server's tries are erased, note those that could be taken again."""
+    query = f"SELECT DISTINCT user_id, day FROM daily_tries WHERE {column} = $1 AND due > $2"
+    async with database.transaction() as transaction:
+        for user_id, written in await transaction.fetch(query, erased_id, now - _DAY_EVERYWHERE):
+            day = date.fromisoformat(written)
+            await transaction.execute_many(
+                "INSERT INTO erased_tries VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                [
+                    (_mark(user_id, day, game), float(over_everywhere(day)))
+                    for game in await of_day(transaction, user_id, day)
+                ],
+            )
 
 
 async def finish(

@@ -1,17 +1,34 @@
 """Runs every check in turn. One that others depend on ends the run when it fails."""
 
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
+
+import discord
 
 from bot.config import Config
 from bot.config_file import DEFAULT_PATH, load_config
 from bot.errors import BadInputError, ExplainedError
-from bot.hosting import discord_checks, local_checks
+from bot.hosting import application, discord_checks, local_checks
 from bot.hosting.check import Check, failed, passed
 from bot.hosting.live_checks import check_live
 from bot.hosting.login import visiting
+from bot.store.opening import open_for_reading
 from bot.terminal import printable, say
+
+
+async def _check_application(config: Config, client: discord.Client) -> AsyncIterator[Check]:
+    """Nothing where the database cannot be read, which its own check has said."""
+    with suppress(ExplainedError):
+        database = await open_for_reading(config.storage)
+        try:
+            await application.refuse_anothers(database, client)
+        except BadInputError as error:
+            yield Check("application", False, str(error))
+        else:
+            yield passed("application", "own")
+        finally:
+            await database.close()
 
 
 async def _at_discord(config: Config, channel_id: int | None) -> AsyncIterator[Check]:
@@ -27,6 +44,8 @@ async def _at_discord(config: Config, channel_id: int | None) -> AsyncIterator[C
             return
         assert client.application is not None
         yield passed("token", "accepted", name=printable(client.user))
+        async for check in _check_application(config, client):
+            yield check
         yield discord_checks.check_clock(replies.drift)
         yield discord_checks.check_intents(client.application, config.discord)
         yield discord_checks.check_install_types(client.application)

@@ -17,6 +17,7 @@ import msgspec
 
 from bot.config import Config
 from bot.sharding import Sharding
+from bot.store.files import PRIVATE_FILE
 from engine.words.cache import cache_folder
 
 log = logging.getLogger(__name__)
@@ -42,11 +43,10 @@ def _file_of(config: Config) -> Path:
 
 
 def _lock_of(file: Path) -> filelock.BaseFileLock:
-    return filelock.FileLock(f"{file}.lock", thread_local=False)
+    return filelock.FileLock(f"{file}.lock", mode=PRIVATE_FILE, thread_local=False)
 
 
 def _has_ended(file: Path) -> bool:
-    # Another user may not try the lock, and has to go by the report's age.
     with suppress(OSError), _lock_of(file).acquire(timeout=_READER_SECONDS):
         return True
     return False
@@ -85,6 +85,7 @@ class HealthFile:
             if not self._lock.is_locked:
                 self._file.parent.mkdir(parents=True, exist_ok=True)
                 self._lock.acquire(blocking=False)
+            partial.touch(PRIVATE_FILE)
             partial.write_bytes(msgspec.json.encode(report))
             partial.replace(self._file)
             self._last = report

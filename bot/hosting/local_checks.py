@@ -10,10 +10,10 @@ from pathlib import Path
 from bot.config import Config, StorageConfig
 from bot.config_file import token_from_environment
 from bot.errors import ExplainedError
-from bot.hosting.backups import Backups
 from bot.hosting.check import Check, failed, noted, passed
 from bot.hosting.health import state_of
-from bot.store.opening import open_for_reading
+from bot.store.files import SqliteFiles
+from bot.store.opening import open_for_reading, refuse_if_lost
 from bot.store.schema import MIGRATIONS, schema_version
 from bot.store.sqlite_file import check_file
 from bot.terminal import say
@@ -44,7 +44,8 @@ def check_config(file: Path, config: Config) -> Check:
     return passed("config", "valid", file=file)
 
 
-def _sqlite_fault(path: Path) -> Check | None:
+def _sqlite_fault(storage: StorageConfig, path: Path) -> Check | None:
+    refuse_if_lost(SqliteFiles(storage))
     if cause := _why_unwritable(path.parent):
         return failed("database", "unwritable", path=path.parent, cause=cause)
     if path.exists():
@@ -59,7 +60,7 @@ def _sqlite_fault(path: Path) -> Check | None:
 async def check_database(storage: StorageConfig) -> Check:
     try:
         path = None if storage.is_postgres else Path(storage.url).resolve()
-        if path and (fault := await asyncio.to_thread(_sqlite_fault, path)):
+        if path and (fault := await asyncio.to_thread(_sqlite_fault, storage, path)):
             return fault
         database = await open_for_reading(storage)
         try:
@@ -75,10 +76,10 @@ async def check_database(storage: StorageConfig) -> Check:
 def check_backups(storage: StorageConfig) -> Check:
     if storage.is_postgres or not storage.backups_kept:
         return noted("backups", "postgres" if storage.is_postgres else "off")
-    backups = Backups(storage)
+    backups = SqliteFiles(storage)
     if cause := _why_unwritable(backups.folder):
         return failed("backups", "unwritable", folder=backups.folder, cause=cause)
-    if made := backups.all():
+    if made := backups.daily():
         return passed("backups", "made", count=len(made), newest=made[-1])
     return passed("backups", "none", folder=backups.folder)
 

@@ -89,14 +89,13 @@ async def visiting(
             await asyncio.shield(client.close())
 
 
-async def prove_login(settings: DiscordConfig) -> None:
-    """Also keeps a supervisor that restarts the bot without pause from costing it its token."""
-    async with visiting(settings) as client:
-        with suppress(*errors.REQUEST_ERRORS, discord.GatewayNotFound, KeyError):
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                logins = await client.fetch_session_start_limits()
-            if logins.remaining <= _SPARE_LOGINS < logins.total:
-                raise OutageError(say("discord.few_logins", left=logins.remaining))
+async def spare_the_last_logins(client: discord.AutoShardedClient) -> None:
+    """Keeps a supervisor that restarts the bot without pause from costing it its token."""
+    with suppress(*errors.REQUEST_ERRORS, discord.GatewayNotFound, KeyError):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            logins = await client.fetch_session_start_limits()
+        if logins.remaining <= _SPARE_LOGINS < logins.total:
+            raise OutageError(say("discord.few_logins", left=logins.remaining))
 
 
 async def outlasting_outages(attempt: Callable[[], Awaitable[T]]) -> T:

@@ -9,13 +9,15 @@ import discord
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.opening import Opener
+from bot.live.notices import MUTE_CONTROL, mute_button
 from bot.refusals import RefusedError
-from bot.store import call_list
+from bot.store import call_list, nudges
 from bot.store.database import StorageError
 from bot.tables import latecomers, lobby
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import thread_title
+from bot.tables.presenter import whole_number
 from bot.tables.scene import table_control
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Row, Screen, Select, mentioning
@@ -55,31 +57,37 @@ class Calling:
             _check_invitee(call, invitee.id, is_bot=invitee.bot)
         invited = (invitee.id,) if invitee else ()
         table = (await self._opener.open_lobby(call, game, invited)).table
-        await self._call(call, table, "invited", invited)
+        if not await self._call(call, table, "invited", invited):
+            await call.tell(call.text("call.sent_quietly"))
         if table.guild_id:
             with suppress(StorageError):
                 database, but = self._services.database, {call.user_id, *invited}
                 due = await call_list.take_due(database, table.guild_id, call.at, but)
                 await self._call(call, table, "opened", due)
 
-    async def _call(self, call: Call, table: Table, why: str, user_ids: Sequence[int]) -> None:
-        """Mention people in the lobby's channel. It is not tried again if it fails."""
-        live = self._actions.live.tables.get(table.id)
+    async def _call(self, call: Call, table: Table, why: str, user_ids: Sequence[int]) -> bool:
+        """Mention people in the lobby's channel, once. False if any of them is left out."""
+        services, live = self._services, self._actions.live.tables.get(table.id)
         if not user_ids or not live:
-            return
-        text = self._services.presenters[table.game].catalog[table.language]
+            return not user_ids
+        text = services.presenters[table.game].catalog[table.language]
         game, count = thread_title(table, text), len(table.people)
         line = text(f"call.{why}", name=escape(call.name), game=game, count=count)
         join = Button(text("button.join"), table_control(table.id, "join"), "primary")
         stop = Button(text("call.stop"), f"{CALL_LIST_CONTROL}:off")
-        buttons = {"invited": (join,), "opened": (join, stop), "joined": ()}[why]
+        mute = mute_button(call.user_id, text)
+        buttons = {"invited": (join, mute), "opened": (join, stop), "joined": (mute,)}[why]
         # One nonce for a joiner, so that leaving and joining again calls nobody twice.
         about = call.user_id if why == "joined" else user_ids[0]
-        nonce = f"{table.id}-{why[0]}{about % 10**9}"
-        with suppress(*errors.REQUEST_ERRORS):
-            screen = mentioning(user_ids, line, buttons)
-            note = live.channel.note_join_notice if why == "joined" else live.channel.note_call
-            note(await self._services.api.send(table.channel_id, screen, nonce))
+        nonce, occasion = f"{table.id}-{why[0]}{about % 10**9}", str(call.interaction.id)
+        with suppress(StorageError, *errors.REQUEST_ERRORS):
+            called = await nudges.take(services.database, call.user_id, user_ids, occasion, call.at)
+            if called:
+                note = live.channel.note_join_notice if why == "joined" else live.channel.note_call
+                screen = mentioning(called, line, buttons)
+                note(await services.api.send(table.channel_id, screen, nonce))
+            return len(called) == len(user_ids)
+        return False
 
     # Joining
 
@@ -141,6 +149,8 @@ class Calling:
         lines = [news, text("call.listed" if is_listed else "call.unlisted")]
         label = text("call.stop" if is_listed else "call.start")
         rows: list[Row] = [(Button(label, control("listed", int(not is_listed))),)]
+        if await nudges.has_muted_anyone(self._services.database, call.user_id):
+            rows.append((Button(text("mute.stop_all"), f"{MUTE_CONTROL}:off:"),))
         if table.status == "lobby" and table.seat_of(call.user_id) is not None:
             only = table.invitees_only
             switch = Button(
@@ -174,8 +184,8 @@ class Calling:
         ]
         invite = partial(lobby.invite, user_id=call.user_id, invitees=new)
         table = (await self._services.writer.change(before.id, invite)).table
-        await self._redraw_page(call, table, call.text("call.sent" if new else "call.sent_before"))
-        await self._call(call, table, "invited", new)
+        news = "call.sent" if await self._call(call, table, "invited", new) else "call.sent_quietly"
+        await self._redraw_page(call, table, call.text(news if new else "call.sent_before"))
 
     async def _set_invitees_only(self, call: Call, match: Match, on: str) -> None:
         edit = partial(lobby.set_invitees_only, user_id=call.user_id, on=on == "1")
@@ -201,3 +211,21 @@ class Calling:
         )
         screen = Screen(content=call.text("call.listed" if on else "call.stopped"), rows=((undo,),))
         await (call.update if call.on_private_message else call.aside)(screen)
+
+    async def on_mute_control(self, call: Call, rest: str) -> None:
+        """The answer is a message of its own, so that an offer keeps its other button."""
+        choice, _, sender = rest.partition(":")
+        database, text, on = self._services.database, call.text, choice == "on"
+        if not (on or sender):
+            await nudges.unmute_everyone(database, call.user_id)
+            await call.tell(text("mute.stopped_all"))
+            return
+        if (sender_id := whole_number(sender)) == call.user_id:
+            raise RefusedError("mute_self")
+        await nudges.set_muted(database, sender_id, call.user_id, on=on)
+        if on:
+            undo = Button(text("mute.stop"), f"{MUTE_CONTROL}:off:{sender_id}")
+            line = text("mute.started", who=f"<@{sender_id}>")
+            await call.aside(Screen(content=line, rows=((undo,),)))
+        else:
+            await call.update(Screen(content=text("mute.stopped", who=f"<@{sender_id}>")))

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import count
 from weakref import WeakValueDictionary
@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.place import Place, place_of, place_of_rematch, prove_access
-from bot.live.notices import tell_by_dm
+from bot.live.notices import mute_button, tell_by_dm
 from bot.refusals import RefusedError
-from bot.store import people, servers
+from bot.store import nudges, people, servers
+from bot.store.database import StorageError
 from bot.store.servers import ServerSettings
 from bot.tables import choices, latecomers, lobby, queries
 from bot.tables.match import Change, Match
@@ -226,12 +227,17 @@ class Opener:
         return await writer.change(table_id, _joining(await self.seat_for(call))), False
 
     async def _offer_rematch(self, call: Call, old: Table, new: Table) -> None:
+        database, occasion = self._services.database, str(call.interaction.id)
+        awaited = [user_id for user_id in new.awaited if new.seat_of(user_id) is None]
+        asked: list[int] = []
+        with suppress(StorageError):
+            asked = await nudges.take(database, call.user_id, awaited, occasion, call.at)
         for player in old.people:
-            if player.user_id in new.awaited and new.seat_of(player.user_id) is None:
+            if player.user_id in asked:
                 text = self._services.presenters[old.game].catalog[player.language]
                 line = text("dm.rematch", name=escape(call.name), game=thread_title(new, text))
                 accept = Button(text("button.rematch"), table_control(old.id, "rematch"), "success")
-                offer = Screen(content=line, rows=((accept,),))
+                offer = Screen(content=line, rows=((accept, mute_button(call.user_id, text)),))
                 await tell_by_dm(self._services, player.user_id, offer, f"{new.id}-offer")
 
 

@@ -51,7 +51,7 @@ async def prove_access(api: Api, call: Call, place: Place) -> None:
         try:
             await api.look_at(place.channel_id, Ticket(Urgency.PROMPT))
         except discord.HTTPException as error:
-            if error.code in errors.PLACE_LOST:
+            if error.code == errors.UNKNOWN_CHANNEL:
                 raise RefusedError("channel_gone") from None
             if error.code != errors.MISSING_ACCESS:
                 raise

@@ -9,7 +9,7 @@ from bot.inputs.actions import MOST_TYPED_CHARACTERS, PlayerActions
 from bot.inputs.choosing import ask_which, nearest, seated_matches
 from bot.inputs.choosing import table_label as table_label
 from bot.refusals import RefusedError
-from bot.store.database import StorageError
+from bot.store.database import StorageError, storage_refusal
 from bot.tables import play
 from bot.tables.match import Match
 from bot.tables.scene import table_control
@@ -90,8 +90,8 @@ class Typed:
             screen = self._ask_which(found, user_id, message.content, language)
         except RefusedError as error:
             screen = _in_both_languages(f"refusal.{error.refusal.code}")
-        except StorageError:
-            screen = _in_both_languages("refusal.storage")
+        except StorageError as error:
+            screen = _in_both_languages(f"refusal.{storage_refusal(error)}")
         await self._reply(message, screen)
 
     async def _reply(self, message: discord.Message, screen: Screen) -> None:
@@ -143,11 +143,11 @@ class Typed:
         except RefusedError as error:
             match = await self._services.writer.load(table_id)
             actions.show_refusal(match, user_id, error)
-        except StorageError:
+        except StorageError as error:
             if table_id not in actions.live.tables:
                 # With no panel here, the refusal could only reach one through the database.
                 raise
-            actions.show_refusal(match, user_id, RefusedError("storage"))
+            actions.show_refusal(match, user_id, RefusedError(storage_refusal(error)))
         return await actions.note_presence(match, user_id)
 
 

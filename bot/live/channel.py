@@ -136,9 +136,9 @@ class ChannelMessage(LiveMessage):
     @property
     def _is_buried(self) -> bool:
         """A lobby stays put, and a match that only waits comes down with its next move."""
-        table = self.owner.match.table
-        is_busy = self.services.clock.now() - table.changed_at < _BUSY_SECONDS
-        return self._chatter >= _MESSAGES_THAT_BURY and table.has_started and is_busy
+        match = self.owner.match
+        is_busy = self.services.clock.now() - match.last_public_at < _BUSY_SECONDS
+        return self._chatter >= _MESSAGES_THAT_BURY and match.table.has_started and is_busy
 
     def note_deleted(self, message_ids: set[int]) -> None:
         if self.post.message_id in message_ids:
@@ -147,7 +147,7 @@ class ChannelMessage(LiveMessage):
 
     async def sync(self) -> None:
         table = self.owner.match.table
-        if self._is_lost or (table.unlisted and table.has_started):
+        if self._is_lost or table.shut_out_at or (table.unlisted and table.has_started):
             return
         try:
             await self._store()
@@ -364,7 +364,7 @@ class ChannelMessage(LiveMessage):
         await self._store()
 
     async def _recover(self, error: discord.HTTPException) -> None:
-        if error.code == errors.UNKNOWN_MESSAGE:
+        if error.code in errors.MESSAGE_LOST:
             self._turn_page(self.post.start)
         elif error.code in errors.CANNOT_EDIT and self.post.message_id:
             # It may show more than was confirmed, so its whole page is posted anew.
@@ -375,7 +375,7 @@ class ChannelMessage(LiveMessage):
             if not self._is_blocked:
                 self._is_blocked = True
                 self.mark_stale()
-        elif error.code in errors.PLACE_LOST or self.owner.match.table.close_reason == "lost":
+        elif error.code == errors.UNKNOWN_CHANNEL or self.owner.match.table.close_reason == "lost":
             await self.services.writer.change(self.table_id, partial(play.close, reason="lost"))
             self._is_lost = True
         else:

@@ -9,8 +9,16 @@ from bot.services import Services
 from bot.store import people
 from bot.store.database import StorageError
 from bot.tables import queries
-from bot.ui.screen import Screen
+from bot.ui.screen import Button, Screen
+from bot.ui.text import Text
 from bot.wire import errors
+
+MUTE_CONTROL = "mute"
+
+
+def mute_button(sender_id: int, text: Text) -> Button:
+    """It goes on every message that one person has caused another."""
+    return Button(text("mute.start"), f"{MUTE_CONTROL}:on:{sender_id}")
 
 
 async def tell_by_dm(services: Services, user_id: int, screen: Screen, nonce: str) -> None:

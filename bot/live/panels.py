@@ -26,6 +26,7 @@ from bot.wire.call import Call
 # With no token an edit is counted, so moves that do not ask the player anything are bunched.
 BUNCH_SECONDS = 1.5
 BUNCH_SECONDS_WHILE_IN_CHANNEL = 5.0
+_IN_SIGHT_SECONDS = 600.0
 
 
 class DmPanel(Panel):
@@ -44,7 +45,7 @@ class DmPanel(Panel):
         self._maybe_sent = resumed
         self._edited_at = float("-inf")
         self._shown_timer: Timer | None = None
-        self._drawn_state = owner.match.table.state
+        self._drawn_to = owner.match.last_move_at
         self._reminders = Reminders(owner, user_id, seat)
         self._reminders.buzzed_at = self.inbox.sent_at
         self._repost_asked_at = float("-inf")
@@ -179,8 +180,8 @@ class DmPanel(Panel):
         self.inbox = await reminders.take_back(self.inbox)
         standing = self.inbox.reminder
         self.inbox = await reminders.call_back(self.inbox, self.state)
-        if self.inbox.reminder != standing and not self.inbox.closed:
-            # After days, the panel may be far above.
+        may_be_far_above = self.services.clock.now() - self.inbox.sent_at > _IN_SIGHT_SECONDS
+        if self.inbox.reminder != standing and may_be_far_above and not self.inbox.closed:
             self.repost()
         self.inbox = await reminders.remind(self.inbox, self.state)
         self.inbox = await reminders.warn(self.inbox, self.state)
@@ -238,8 +239,9 @@ class DmPanel(Panel):
     @property
     def _is_old(self) -> bool:
         """Whether to replace the panel. That takes a move: a mere restart leaves it be."""
-        table = self.owner.match.table
-        has_moved = table.is_open and table.state != self._drawn_state and not self._results
+        match = self.owner.match
+        is_news = match.last_move_at != self._drawn_to
+        has_moved = match.table.is_open and is_news and not self._results
         return has_moved and self.services.clock.now() - self.inbox.sent_at > OLD_MESSAGE_SECONDS
 
     async def _draw(self) -> None:
@@ -269,7 +271,7 @@ class DmPanel(Panel):
     async def _drawn(self, match: Match) -> None:
         if not self._results:
             self._shown_timer = match.table.timer_of(self.seat)
-            self._drawn_state = match.table.state
+            self._drawn_to = match.last_move_at
             self.owner.delivered(match, self.seat)
             return
         if self.shows(self.next_screen(match)):

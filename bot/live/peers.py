@@ -150,6 +150,8 @@ class Peers:
 
     async def _beat(self) -> None:
         services = self._services
+        # The others play time-outs on the strength of this.
+        await services.gateway.check()
         if self._live.is_up(DM_SHARD):
             await self.tell(DmsHeard(services.writer.trouble_at))
         self._alarm = services.clock.call_at(

@@ -18,7 +18,7 @@ from bot.services import Services
 from bot.sharding import DM_SHARD
 from bot.store.database import StorageError
 from bot.tables import play, queries
-from bot.tables.downtime import REQUESTS, STORAGE
+from bot.tables.downtime import QUIET, REQUESTS, STORAGE
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.screens import panel_screen
@@ -28,7 +28,6 @@ from bot.ui.text import LANGUAGES, SHARED
 from bot.wire.call import Call
 
 _RETRY_SECONDS = 2.0
-_QUIET = "quiet"
 
 
 class LiveTables:
@@ -45,8 +44,10 @@ class LiveTables:
         self._refreshing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._retiring: set[str] = set()
         self._doubted: set[str] = set()
+        self.on_rewritten: list[Callable[[], None]] = []
+        """Each is called after any process has edited the database outside the writer."""
         services.writer.watchers.append(self)
-        self._downtime.on_change.append(self._downtime_changed)
+        self._downtime.on_change.append(self.replan)
 
     def _begin_shards_down(self, since: float | None) -> None:
         # Every table is played through DMs too.
@@ -77,10 +78,11 @@ class LiveTables:
         clock, tasks = self._services.clock, self._services.tasks
         clock.call_at(clock.now() + _RETRY_SECONDS, lambda: tasks.spawn(work()))
 
+    def _is_online(self) -> bool:
+        return self._has_started and not self._downtime.is_on
+
     def _open(self, match: Match, places: dict[int, str] | None) -> LiveTable:
-        live = LiveTable(
-            self._services, match, places, lambda: not self._downtime.is_on, self._done
-        )
+        live = LiveTable(self._services, match, places, self._is_online, self._done)
         self.tables[match.table.id] = live
         return live
 
@@ -200,6 +202,8 @@ class LiveTables:
         for table_id in table_ids:
             if table_id in self.tables:
                 await self.refresh(table_id)
+        for call in self.on_rewritten:
+            call()
 
     async def rewritten(self, table_ids: Sequence[str]) -> None:
         """Have every process read again these tables, which were edited outside the writer."""
@@ -227,13 +231,7 @@ class LiveTables:
 
     def is_up(self, shard_id: int) -> bool:
         """Whether what is sent to this shard gets an answer."""
-        return not any(map(self._downtime.has, (shard_id, (_QUIET, shard_id), REQUESTS)))
-
-    def shard_quiet(self, shard_id: int, seconds: float) -> None:
-        self._downtime.begin((_QUIET, shard_id), self._services.clock.now() - seconds)
-
-    def shard_heard(self, shard_id: int) -> None:
-        self._downtime.end((_QUIET, shard_id))
+        return not any(map(self._downtime.has, (shard_id, (QUIET, shard_id), REQUESTS)))
 
     def requests_work(self) -> None:
         self._downtime.end(REQUESTS)
@@ -252,9 +250,9 @@ class LiveTables:
         self._downtime.end(shard_id)
         if self._downtime.is_on:
             # Another shard holds the clocks, but CPUs can move and screens be drawn.
-            self._downtime_changed()
+            self.replan()
 
-    def _downtime_changed(self) -> None:
+    def replan(self) -> None:
         if self._has_started:
             self._heartbeat.beat_within(_RETRY_SECONDS)
             for live in list(self.tables.values()):
@@ -290,11 +288,14 @@ class LiveTables:
         elif not table.is_open:
             self._services.panel_states.drop(table.id, user_id)
 
-    def close(self) -> None:
+    def stop_clocks(self) -> None:
+        """Nobody is heard from now on, so the time until the next start counts as lost."""
         self._has_started = False
         self._peers.stop()
         self._heartbeat.stop()
         self._sweeper.stop()
+
+    def close(self) -> None:
         tables = self.tables.items()
         if places := [(key, *place) for key, live in tables for place in live.last_places()]:
             self._services.tasks.spawn(self._store_places(places))

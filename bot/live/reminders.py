@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from bot.live.inbox import Inbox
 from bot.live.message import MessageOwner
+from bot.live.notices import mute_button
+from bot.store import nudges
 from bot.tables.model import Timer
 from bot.tables.names import thread_title
 from bot.tables.panel_state import PanelState
@@ -15,7 +17,7 @@ from bot.tables.scene import Scene
 from bot.tables.screens import private_scene, public_scene
 from bot.tables.timers import warning_seconds
 from bot.ui.markup import day_and_time
-from bot.ui.screen import Screen, mentioning
+from bot.ui.screen import Row, Screen, mentioning
 from bot.ui.text import duration
 from bot.wire import errors
 from bot.wire.budget import Ticket, Urgency
@@ -28,6 +30,10 @@ log = logging.getLogger(__name__)
 LOOKING_SECONDS = 25.0
 # A message would move the buttons under the finger of someone who is tapping.
 _TAPPING_SECONDS = 10.0
+
+
+def _mute_row(sender_id: int, scene: Scene) -> tuple[Row, ...]:
+    return ((mute_button(sender_id, scene.text),),) if sender_id else ()
 
 
 class Reminders:
@@ -103,12 +109,18 @@ class Reminders:
         until = table.players[self._seat].called_until
         if until <= inbox.called_until or table.status != "playing":
             return inbox
-        woken = (
-            n for e in reversed(self._owner.match.recent) for n in e.notes if n.kind == "woken"
-        )
-        if next((note.seat for note in woken), None) != self._seat:
-            inbox = await self._notify(inbox, state, "woken", f"w{int(until) % 10**8}")
+        notes = (note for entry in reversed(self._owner.match.recent) for note in entry.notes)
+        waker = next((note.seat for note in notes if note.kind in ("woken", "reinvited")), None)
+        sender_id, mark = 0 if waker is None else table.players[waker].user_id, int(until) % 10**8
+        if waker != self._seat and await self._may_nudge(sender_id, f"{table.id} {until}"):
+            inbox = await self._notify(inbox, state, "woken", f"w{mark}", sender_id)
         return replace(inbox, called_until=until)
+
+    async def _may_nudge(self, sender_id: int, occasion: str) -> bool:
+        database, now = self._owner.services.database, self._owner.services.clock.now()
+        return not sender_id or bool(
+            await nudges.take(database, sender_id, [self._user_id], occasion, now)
+        )
 
     async def tell_of_ending(self, inbox: Inbox, state: PanelState) -> Inbox:
         """The edit of a panel is not enough where a manager has ended the match."""
@@ -119,14 +131,16 @@ class Reminders:
         inbox = await self._notify(inbox, state, "ended", "e")
         return replace(inbox, told_ended=True, reminder=None)
 
-    async def _notify(self, inbox: Inbox, state: PanelState, key: str, mark: str) -> Inbox:
-        """One reminder stands at a time."""
+    async def _notify(
+        self, inbox: Inbox, state: PanelState, key: str, mark: str, sender_id: int = 0
+    ) -> Inbox:
+        """One reminder stands at a time. `sender_id` is the person who has caused it, if any."""
         nonce = f"{self._owner.match.table.id}-{self._seat}{mark}"
         self._token = ""
         reminder = None
         if self.goes_by_dm and inbox.channel_id:
-            reminder = await self._send_dm(inbox.channel_id, state, key, nonce)
-        reminder = reminder or await self._ping_in_channel(f"dm.{key}", nonce)
+            reminder = await self._send_dm(inbox.channel_id, state, key, nonce, sender_id)
+        reminder = reminder or await self._ping_in_channel(f"dm.{key}", nonce, sender_id)
         litter = (*inbox.litter, inbox.reminder) if inbox.reminder else inbox.litter
         return replace(inbox, reminded_of=self._prompt_id(), reminder=reminder, litter=litter)
 
@@ -136,30 +150,32 @@ class Reminders:
         return text(
             key,
             game=thread_title(table, text),
-            date=timer and day_and_time(timer.deadline),
+            date=timer and day_and_time(table.shown_time(timer.deadline)),
             time=timer and duration(warning_seconds(timer), text),
         )
 
-    async def _ping_in_channel(self, key: str, nonce: str) -> tuple[int, int] | None:
+    async def _ping_in_channel(
+        self, key: str, nonce: str, sender_id: int = 0
+    ) -> tuple[int, int] | None:
         table, channel_id = self._owner.match.table, self._owner.channel_id
         if table.unlisted:
             return None
         scene = public_scene(self._owner.presenter, table)
         is_playable = table.is_open and key not in ("dm.closed", "dm.barred")
         line = self._line(key, scene) + scene.text("dm.tap_hand") * is_playable
-        screen = mentioning([self._user_id], line)
+        screen = mentioning([self._user_id], line, *_mute_row(sender_id, scene))
         with unless_refused():
             ticket = Ticket(Urgency.PROMPT)
             return channel_id, await self._api.send(channel_id, screen, nonce, ticket)
         return None
 
     async def _send_dm(
-        self, channel_id: int, state: PanelState, key: str, nonce: str
+        self, channel_id: int, state: PanelState, key: str, nonce: str, sender_id: int
     ) -> tuple[int, int] | None:
         """None if Discord refuses it, unless that is because the player's DMs are closed."""
         owner = self._owner
         scene = private_scene(owner.presenter, owner.match, self._seat, state)
-        screen = Screen(content=self._line(f"dm.{key}", scene))
+        screen = Screen(content=self._line(f"dm.{key}", scene), rows=_mute_row(sender_id, scene))
         if (token := state.in_dm) and token.is_valid(owner.services.clock.now()):
             with suppress(errors.ThrottledError), unless_refused():
                 message_id = await self._api.follow_up(token.token, screen, 0, channel_id)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from bot.clock import Alarm
 from bot.live.clocks import SeatClocks
@@ -29,6 +30,12 @@ _RETRY_SECONDS = 2.0
 
 # Less lost time than this is given back without a new deadline being shown.
 _LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN = 3.0, 0.01
+
+
+class _Job(NamedTuple):
+    moment: float
+    edit: Edit
+    is_time_out: bool = False
 
 
 class Scheduler:
@@ -87,16 +94,18 @@ class Scheduler:
             self._alarm = None
         if self._busy or self._stopped:
             return
-        if job := min(self._jobs(), key=lambda job: job[0], default=None):
-            moment, edit = job
-            start = partial(self._start, edit)
-            self._alarm = self._services.clock.call_at(max(moment, self._not_before), start)
+        if job := min(self._jobs(), key=lambda job: job.moment, default=None):
+            start = partial(self._start, job)
+            self._alarm = self._services.clock.call_at(max(job.moment, self._not_before), start)
 
-    def _jobs(self) -> Iterator[tuple[float, Edit]]:
+    def _jobs(self) -> Iterator[_Job]:
         table = self._match.table
         running = [timer for timer in table.timers if timer.left is None]
         if play.redate(self._match, self._services.clock.now()):
-            yield 0.0, lambda match: play.redate(match, self._services.clock.now())
+            yield _Job(0.0, lambda match: play.redate(match, self._services.clock.now()))
+        elif table.status == "playing" and table.clock_ahead != self._services.clock.ahead:
+            # Any change brings the deadlines on screen in line with the system's time.
+            yield _Job(0.0, lambda match: Change(match.table) if match.table.is_open else None)
         elif table.status == "lobby":
             lobby_seconds = 60.0 * self._services.config.limits.lobby_minutes
             yield from self._closing(Wait(table.changed_at, table.changed_at + lobby_seconds))
@@ -114,7 +123,7 @@ class Scheduler:
                 elif self._is_online() and not table.waits_on(timer):
                     yield from self._clock_job(timer)
 
-    def _closing(self, wait: Wait, reason: CloseReason = "expired") -> Iterator[tuple[float, Edit]]:
+    def _closing(self, wait: Wait, reason: CloseReason = "expired") -> Iterator[_Job]:
         seq, lost = self._match.table.seq, self._downtime.lost_since(wait.since)
 
         def close(match: Match) -> Change | None:
@@ -122,9 +131,9 @@ class Scheduler:
             return play.close_if_unchanged(match, seq, reason) if is_due else None
 
         if self._is_online():
-            yield wait.due + lost, close
+            yield _Job(wait.due + lost, close)
 
-    def _clock_job(self, timer: Timer) -> Iterator[tuple[float, Edit]]:
+    def _clock_job(self, timer: Timer) -> Iterator[_Job]:
         services, clocks, lost_since = self._services, self._clocks, self._downtime.lost_since
         downtime, is_running = lost_since(timer.started), clocks.is_running(timer)
         lost = clocks.lost(timer) if is_running else downtime
@@ -145,16 +154,16 @@ class Scheduler:
             )
 
         if is_shown_wrong:
-            yield 0.0, ring
+            yield _Job(0.0, ring)
         elif is_running:
-            yield timer.deadline + lost + DELIVERY_GRACE_SECONDS, ring
+            yield _Job(timer.deadline + lost + DELIVERY_GRACE_SECONDS, ring, is_time_out=True)
 
-    def _cpu_job(self, timer: Timer) -> Iterator[tuple[float, Edit]]:
+    def _cpu_job(self, timer: Timer) -> Iterator[_Job]:
         services, table = self._services, self._match.table
         if timer in self._answers:
             pause = services.presenters[table.game].cpu_pause(timer.kind)
             answer = partial(play.cpu_move, timer=timer, action=self._answers[timer])
-            yield timer.started + pause * services.config.play.cpu_pace, answer
+            yield _Job(timer.started + pause * services.config.play.cpu_pace, answer)
         elif timer not in self._thinking:
             self._thinking.add(timer)
             services.tasks.spawn(self._think(self._match, timer))
@@ -178,16 +187,19 @@ class Scheduler:
         self._answers[timer] = answer
         self._plan()
 
-    def _start(self, edit: Edit) -> None:
+    def _start(self, job: _Job) -> None:
         self._alarm, self._busy = None, True
-        self._services.tasks.spawn(self._run(edit))
+        self._services.tasks.spawn(self._run(job))
 
-    async def _run(self, edit: Edit) -> None:
+    async def _run(self, job: _Job) -> None:
         writer, table_id = self._services.writer, self._match.table.id
+        if job.is_time_out:
+            # The silence may be the gateway's, and not the player's.
+            await self._services.gateway.check()
         if writer.failing_since is not None:
             self._downtime.add(writer.failing_since, self._services.clock.now())
         try:
-            match = await writer.change(table_id, edit)
+            match = await writer.change(table_id, job.edit)
             if match.table.seq > self._match.table.seq:
                 writer.publish(match)
         except StorageError as error:

@@ -38,6 +38,9 @@ class Sweeper:
                 is_due = wait.due + writer.downtime.lost_since(wait.since) <= now
                 if is_due and writer.sharding.owns(guild_id):
                     await self._take_up(table_id)
+            for name in ("nudges", "erased_tries"):
+                if await database.fetch(f"SELECT 1 FROM {name} WHERE expires_at < $1 LIMIT 1", now):
+                    await database.execute(f"DELETE FROM {name} WHERE expires_at < $1", now)
             if now - self._pruned_at >= DAY and writer.sharding.owns(0):
                 await queries.prune(database, before=now - DAY)
                 self._pruned_at = now

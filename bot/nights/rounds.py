@@ -18,6 +18,7 @@ from bot.tables import choices, lobby, play, queries
 from bot.tables.match import Match
 from bot.tables.model import NIGHT_TAG, Player, Table
 from bot.tables.presenter import AnyPresenter
+from bot.tables.result import seat_results
 from engine.options import Options
 from engine.rng import Rng, derive_seed
 
@@ -77,7 +78,9 @@ async def deal(services: Services, night: Night) -> Night:
 def _scores(match: Match) -> dict[int, Score]:
     """A match that was cut short is a draw among those who stayed."""
     table = match.table
-    places = table.places(match.outcome) if match.outcome else (1,) * len(table.players)
+    places = (1,) * len(table.players)
+    if match.outcome:
+        places = tuple(seat.place for seat in seat_results(table, match.outcome))
     return {
         player.user_id: Score(points_for(places, seat))
         if player.is_present

@@ -168,7 +168,8 @@ class Routes:
         channel = self._world.channels.get(int(call.path["channel"]))
         if channel is None:
             raise refusal(Code.UNKNOWN_CHANNEL)
-        if not channel.is_open_to_bot:
+        is_anothers = channel.recipient and self._world.dms[channel.recipient] is not channel
+        if is_anothers or not channel.is_open_to_bot:
             raise refusal(Code.MISSING_ACCESS)
         return channel
 
@@ -249,7 +250,7 @@ class Routes:
 
     def _edit(self, call: Call) -> Json:
         message = self._message(call)
-        if not message.author.bot:
+        if message.author is not self._world.bot:
             raise refusal(Code.NOT_YOUR_MESSAGE)
         _check_may_include(message.channel, call)
         return self._edited(message, call)
@@ -264,7 +265,7 @@ class Routes:
 
     def _delete(self, call: Call) -> None:
         message = self._message(call)
-        if not message.author.bot:
+        if message.author is not self._world.bot:
             raise refusal(Code.MISSING_PERMISSIONS)
         self._world.delete_message(message)
 

@@ -55,6 +55,7 @@ class World:
         self.files: WeakValueDictionary[int, Attachment] = WeakValueDictionary()
         self.gateway = Gateway(self)
         self.keep_files = keep_files
+        self._dms_by_bot: dict[User, dict[User, Channel]] = {}
         self._history = history
         self._last_id = 0
         self._fixed_ids = itertools.count(payloads.OWNER_ID + 1)
@@ -79,6 +80,14 @@ class World:
         )
         self.files[file.id] = file
         return file
+
+    def switch_application(self, bot: User, token: str) -> None:
+        """From now on this bot logs in. It has DMs of its own, and may edit no other's messages."""
+        self._dms_by_bot[self.bot] = self.dms
+        self.bot, self.token, self.commands = bot, token, {}
+        self.dms = self._dms_by_bot.get(bot, {})
+        for user in [user for user in self.users.values() if user not in self.dms]:
+            self._add_user(user)
 
     # Watching
 

@@ -69,7 +69,7 @@ async def own_line(reader: Reader, board: Board, user_id: int) -> Line | None:
 
 async def with_solo_place(reader: Reader, table: Table, outcome: Outcome) -> Table:
     """For a solo match that is about to be recorded. A tagged table has a board of its own."""
-    if len(table.players) > 1 or table.tag or not table.people:
+    if len(table.players) > 1 or table.tag or table.guided or not table.people:
         return table
     board, score = Board(table.guild_id, table.game, SOLO), outcome.scores[0]
     user_id = table.players[0].user_id

@@ -22,8 +22,8 @@ def _marks(first: int, count: int) -> str:
 
 
 async def record_match(transaction: Transaction, table: Table, outcome: Outcome) -> None:
-    """Runs as a match finishes. A puzzle has a board of its own."""
-    if table.is_puzzle or not table.people:
+    """Runs as a match finishes. A puzzle has a board of its own, and a lesson is only practice."""
+    if table.is_puzzle or table.guided or not table.people:
         return
     settings = await load_settings(transaction, table.guild_id)
     names = {player.user_id: player.name for player in table.people}
@@ -91,4 +91,11 @@ async def rebuild(database: Database, guild_id: int) -> int:
         for name in DERIVED_TABLES:
             await transaction.execute(f"DELETE FROM {name} WHERE guild_id = $1", guild_id)
         await _write(transaction, guild_id, ledger)
+        await transaction.execute("DELETE FROM stale_records WHERE guild_id = $1", guild_id)
     return len(results)
+
+
+async def rebuild_stale(database: Database) -> None:
+    """For the servers whose raw results a migration has changed."""
+    for (guild_id,) in await database.fetch("SELECT guild_id FROM stale_records"):
+        await rebuild(database, guild_id)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
 
-from bot.records.results import Result, SeatResult
+from bot.records.results import Result
+from bot.tables.result import SeatResult, counts_between, has_won, is_drawn
 from engine.game import LEVELS, Feat
 
 EVERY = ""
@@ -17,6 +18,9 @@ CPU_WINS = {level: f"cpu_{level}" for level in LEVELS}
 CPU = "cpu"
 """One number holds the wins at every level, so that a harder level decides first."""
 _CPU_WEIGHTS = {"hard": 10**12, "normal": 10**6, "easy": 1}
+
+PLACE, DRAWN, HELPED = "place:", "drawn", "helped"
+"""Kinds of feat that count how matches ended. A first place with help is no first place."""
 
 PROVISIONAL_MATCHES = 10
 FIRST_RATING = 1500
@@ -71,13 +75,14 @@ class Ledger:
         # A forgotten person still counts in others' ratings, but has no records of their own.
         known = [seat for seat in result.people if seat.user_id > 0]
         for game, month in product((result.game, EVERY), (result.month, EVERY)):
-            if result.rated and len(result.people) > 1:
-                self._rate(result.people, game, month)
+            self._rate(result.people, game, month)
             for seat in known:
                 self._count(result, seat, game, month)
         for seat in known:
             self._note_feats(result, seat)
         for (seat, rival), game in product(permutations(known, 2), (result.game, EVERY)):
+            if not counts_between(seat, rival):
+                continue
             key = (seat.user_id, game, rival.user_id)
             old = self.rivals.get(key, Rivalry())
             self.rivals[key] = Rivalry(
@@ -89,9 +94,13 @@ class Ledger:
     def _rate(self, people: list[SeatResult], game: str, month: str) -> None:
         keys = [(seat.user_id, game, month, RATING) for seat in people]
         before = [self.standings.get(key, _UNRATED) for key in keys]
-        teams = [[_MODEL.rating(old.mu, old.sigma)] for old in before]
-        after = _MODEL.rate(teams, ranks=[seat.place for seat in people])
-        for key, old, (new,) in zip(keys, before, after, strict=True):
+        for own, (key, old) in enumerate(zip(keys, before, strict=True)):
+            # The model sums over pairs, so leaving one out changes nothing for the others.
+            met = [n for n, p in enumerate(people) if n == own or counts_between(people[own], p)]
+            if len(met) < 2:
+                continue
+            teams = [[_MODEL.rating(before[n].mu, before[n].sigma)] for n in met]
+            (new,) = _MODEL.rate(teams, ranks=[people[n].place for n in met])[met.index(own)]
             value = round(FIRST_RATING + (new.mu - _MODEL.mu) * _POINTS_PER_MU)
             matches = old.matches + 1
             merit = value + _ESTABLISHED * (matches >= PROVISIONAL_MATCHES)
@@ -109,11 +118,11 @@ class Ledger:
             self.standings[key] = Standing(value, matches, value)
 
         is_solo = len(result.seats) == 1
-        won = int(seat.place == 1 and not seat.walked_out and not result.is_drawn)
+        won = int(has_won(seat, result.seats))
         note(PLAYED, 1)
         if not is_solo:
             note(WINS, won)
-        if not result.rated:
+        if seat.helped:
             return
         for level, measure in CPU_WINS.items():
             if any(other.cpu_level == level for other in result.seats):
@@ -126,10 +135,18 @@ class Ledger:
             note(SOLO if is_solo else BEST, max(best_games, default=seat.score))
 
     def _note_feats(self, result: Result, seat: SeatResult) -> None:
-        is_placed = len(result.seats) > 1 and not result.is_drawn
-        places = [Feat(0, f"place:{seat.place}")] if is_placed else []
-        for feat in (*seat.feats, *places):
+        earned = () if seat.helped else seat.feats
+        for feat in (*earned, *(Feat(0, kind) for kind in _endings(result, seat))):
             key = (seat.user_id, result.game, feat.kind)
             old = self.feats.get(key) or Tally(0, feat.value, feat.detail)
             best = (feat.value, feat.detail) if feat.value > old.best else (old.best, old.detail)
             self.feats[key] = Tally(old.times + 1, *best)
+
+
+def _endings(result: Result, seat: SeatResult) -> list[str]:
+    """How a match is counted in the statistics. A solo score is a feat of its game."""
+    if is_drawn(result.seats) and not seat.walked_out:
+        return [DRAWN]
+    if seat.helped and seat.place == 1:
+        return [HELPED]
+    return [f"{PLACE}{seat.place}"] if len(result.seats) > 1 else []

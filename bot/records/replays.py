@@ -12,8 +12,9 @@ from bot.store.database import Reader
 from bot.tables import queries
 from bot.tables.model import Player, Table
 from bot.tables.presenter import AnyPresenter
+from bot.tables.result import is_rated, seat_results
 from bot.tables.scene import Scene
-from bot.tables.standings import is_rated, standings
+from bot.tables.standings import standings
 from bot.ui.screen import Card
 from bot.ui.text import Language
 from engine import saves
@@ -95,7 +96,7 @@ async def load_replay(reader: Reader, game: AnyGame, table: Table) -> Replay:
         for note in entry.notes:
             if note.kind in ("silent", "left", "returned") and note.seat is not None:
                 hand_overs.append(HandOver(len(events), note.seat, note.kind))
-    outcome = outcome or Outcome((), (), "closed", 0, rated=False)
+    outcome = outcome or Outcome((), (), "closed", 0)
     return Replay(table, outcome, tuple(events), tuple(hand_overs))
 
 
@@ -127,6 +128,9 @@ class _Seat(Struct):
     walked_out: bool
     rank: int
     score: int
+    helped: bool = False
+    rank_by_play: int | None = None
+    """What the game's own rules gave, before whoever walked out was put last."""
 
 
 class _Event(Struct):
@@ -152,19 +156,22 @@ class _Export(_Heading, kw_only=True):
 
 def export(replay: Replay, game: AnyGame) -> bytes:
     table, outcome = replay.table, replay.outcome
-    seats = zip(table.players, outcome.ranks, outcome.scores, strict=True)
+    results = seat_results(table, outcome)
     document = _Export(
         format=FORMAT,
         version=VERSION,
         game=game.name,
         game_version=game.version,
-        finished_at=datetime.fromtimestamp(int(table.changed_at), UTC),
+        finished_at=datetime.fromtimestamp(int(table.shown_time(table.changed_at)), UTC),
         preset=table.options.preset,
         rules=dict(table.options.resolve(game.house_rules)),
-        seats=tuple(_Seat(p.name, p.level, bool(p.absence), *result) for p, *result in seats),
+        seats=tuple(
+            _Seat(player.name, player.level, own.walked_out, own.place, own.score, own.helped, rank)
+            for player, own, rank in zip(table.players, results, outcome.ranks, strict=True)
+        ),
         reason=outcome.reason,
         games=outcome.games,
-        rated=is_rated(table, outcome),
+        rated=is_rated(results),
         events=tuple(_Event(e.audience, Raw(saves.encode(e.fact))) for e in replay.events),
         hand_overs=replay.hand_overs,
     )
@@ -219,6 +226,7 @@ def read_export(text: str, game_named: Callable[[str], AnyGame]) -> Replay:
         options=Options(document.preset, document.rules),
         players=tuple(players),
     )
-    ranks, scores = zip(*((seat.rank, seat.score) for seat in seats), strict=True)
-    outcome = Outcome(ranks, scores, document.reason, document.games, document.rated)
+    ranks, scores = zip(*((s.rank_by_play or s.rank, s.score) for s in seats), strict=True)
+    helped = tuple(n for n, seat in enumerate(seats) if seat.helped or not document.rated)
+    outcome = Outcome(ranks, scores, document.reason, document.games, helped)
     return Replay(table, outcome, tuple(events), document.hand_overs)

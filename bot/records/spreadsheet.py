@@ -7,10 +7,12 @@ import io
 import re
 import unicodedata
 import zipfile
+from collections.abc import Iterator, Mapping
 
-from bot.records.results import local_time
+from bot.records.results import Result, load_results, local_time
 from bot.store.database import Reader, Row
 from bot.store.servers import load_settings
+from bot.tables.result import is_rated
 from bot.ui.screen import Download
 
 _COLUMNS = (
@@ -37,16 +39,16 @@ def as_text(value: str) -> str:
     return f"'{value}" if is_at_risk else value
 
 
-def _cells(row: Row, time_zone: str) -> Row:
-    table_id, at, game, preset, rated, seat, name, user_id, *rest = row
-    return (
-        as_text(table_id),
-        f"{local_time(at, time_zone):%Y-%m-%d %H:%M:%S}",
-        *(game, preset, rated, seat + 1),
-        as_text(name or ""),
-        as_text(str(user_id)) if user_id > 0 else "",
-        *rest,
-    )
+def _rows(result: Result, names: Mapping[int, str], time_zone: str) -> Iterator[Row]:
+    finished = f"{local_time(result.finished_at, time_zone):%Y-%m-%d %H:%M:%S}"
+    for number, seat in enumerate(result.seats, 1):
+        yield (
+            *(as_text(result.table_id), finished, result.game, result.preset),
+            *(int(is_rated(result.seats) and not seat.helped), number),
+            as_text(names.get(seat.user_id, "")),
+            as_text(str(seat.user_id)) if seat.user_id > 0 else "",
+            *(seat.cpu_level, seat.place, seat.score, int(seat.walked_out)),
+        )
 
 
 def _zipped(file: Download) -> Download:
@@ -63,19 +65,15 @@ async def results_file(reader: Reader, guild_id: int) -> Download | None:
     if last is None:
         return None
     time_zone = (await load_settings(reader, guild_id)).time_zone
+    members = await reader.fetch("SELECT user_id, name FROM members WHERE guild_id = $1", guild_id)
+    names = {row[0]: row[1] for row in members}
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     writer.writerow(_COLUMNS)
     # In pieces, so that tables in play never wait long for the database or the event loop.
-    for done in range(0, last, _MATCHES_AT_ONCE):
-        rows = await reader.fetch(
-            """SELECT table_id, finished_at, game, preset, rated, seat,
-                name, user_id, cpu_level, place, score, walked_out
-            FROM matches JOIN results USING (table_id) LEFT JOIN members USING (user_id, guild_id)
-            WHERE guild_id = $1 AND number > $2 AND number <= $3 ORDER BY number, seat""",
-            *(guild_id, done, done + _MATCHES_AT_ONCE),
-        )
-        writer.writerows(_cells(row, time_zone) for row in rows)
+    for first in range(1, last + 1, _MATCHES_AT_ONCE):
+        for result in await load_results(reader, guild_id, range(first, first + _MATCHES_AT_ONCE)):
+            writer.writerows(_rows(result, names, time_zone))
     # Without the mark, Excel reads the file in the system's code page.
     file = Download("chabudai-results.csv", codecs.BOM_UTF8 + sheet.getvalue().encode())
     is_large = len(file.data) > _LARGEST_PLAIN_BYTES

@@ -16,6 +16,15 @@ class StorageError(ExplainedError):
     """The database cannot be used just now. Nothing was half written."""
 
 
+class UnsureError(StorageError):
+    """The database was lost during a commit, and cannot be asked whether that went through."""
+
+
+def storage_refusal(error: StorageError) -> str:
+    """The code of what to tell a player."""
+    return "unsure" if isinstance(error, UnsureError) else "storage"
+
+
 class Reader(Protocol):
     async def fetch(self, query: str, *args: object) -> Sequence[Row]: ...
 
@@ -61,6 +70,10 @@ class Database(ABC):
         """Back everything up beside the original, and say where."""
 
     @abstractmethod
+    async def scrub(self) -> None:
+        """Get rid of what deleted rows have left on the disk, as far as that can be done."""
+
+    @abstractmethod
     async def close(self) -> None: ...
 
     async def execute(self, query: str, *args: object) -> int:
@@ -71,6 +84,10 @@ class Database(ABC):
         """`apply` as a transaction of its own. Known in advance, it can share a disk write."""
         async with self.transaction() as transaction:
             return await apply(transaction, statements)
+
+    async def drop_copies(self, before: float, now: float) -> None:
+        """Delete the copies that a database server holds, if they are from before this."""
+        return
 
     async def is_in_use(self) -> bool:
         """Whether a database server knows of a bot that is running on it."""

@@ -15,7 +15,7 @@ import asyncpg
 from bot.errors import BadInputError
 from bot.sharding import Sharding
 from bot.store import postgres_link
-from bot.store.database import Database, Row, StorageError, Transaction
+from bot.store.database import Database, Row, StorageError, Transaction, UnsureError
 from bot.store.postgres_claim import CHANNEL, Claim, in_parts, shard_counts
 from bot.store.postgres_link import FAULTS, Link, Locks, explained
 from bot.terminal import say
@@ -25,6 +25,9 @@ _POOL_SIZE = 8
 _BEGIN_IN_PLAY = """BEGIN;
     SET LOCAL statement_timeout = '15s';
     SET LOCAL idle_in_transaction_session_timeout = '30s'"""
+_TRANSACTION_ID = "SELECT pg_current_xact_id_if_assigned()::text"
+_TRANSACTION_STATUS = "SELECT pg_xact_status($1::text::xid8)"
+_ASK_AGAIN_SECONDS = 0.2
 
 
 def _check_certificate_files(url: str) -> None:
@@ -120,18 +123,36 @@ class PostgresDatabase(Database):
     async def transaction(self) -> AsyncIterator[Transaction]:
         if self._claim is not None:
             self._claim.check()
-        async with self._link() as link:
-            try:
-                await link.execute("BEGIN" if self._claim is None else _BEGIN_IN_PLAY)
-                yield link
-                await link.execute("COMMIT")
-            except asyncio.CancelledError:
-                link.cut()
+        committing = None
+        try:
+            async with self._link() as link:
+                try:
+                    await link.execute("BEGIN" if self._claim is None else _BEGIN_IN_PLAY)
+                    yield link
+                    ((committing,),) = await link.fetch(_TRANSACTION_ID)
+                    await link.execute("COMMIT")
+                except asyncio.CancelledError:
+                    link.cut()
+                    raise
+                except BaseException:
+                    with suppress(*FAULTS):
+                        await link.execute("ROLLBACK")
+                    raise
+        except StorageError as error:
+            if committing is None or not await self._was_committed(committing, error):
                 raise
-            except BaseException:
-                with suppress(*FAULTS):
-                    await link.execute("ROLLBACK")
-                raise
+
+    async def _was_committed(self, transaction_id: str, error: StorageError) -> bool:
+        """A connection that breaks during a commit hides whether that went through."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(postgres_link.PATIENCE_SECONDS):
+                while True:
+                    with suppress(StorageError):
+                        ((status,),) = await self.fetch(_TRANSACTION_STATUS, transaction_id)
+                        if status != "in progress":
+                            return bool(status == "committed")
+                    await asyncio.sleep(_ASK_AGAIN_SECONDS)
+        raise UnsureError(str(error)) from error
 
     async def table_names(self) -> list[str]:
         query = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()"
@@ -146,6 +167,19 @@ class PostgresDatabase(Database):
             for name in names:
                 await transaction.execute(f'CREATE TABLE "{label}"."{name}" AS TABLE "{name}"')
         return f'the schema "{label}"'
+
+    async def drop_copies(self, before: float, now: float) -> None:
+        """A schema has no date, so each is given one when it is first seen."""
+        query = """SELECT nspname::text, obj_description(oid, 'pg_namespace') FROM pg_namespace
+            WHERE nspname ~ '^schema-[0-9]+-backup$' AND pg_has_role(nspowner, 'USAGE')"""
+        for name, seen_at in await self.fetch(query):
+            if not (seen_at or "").isdecimal():
+                await self.execute(f"""COMMENT ON SCHEMA "{name}" IS '{now:.0f}'""")
+            elif int(seen_at) < before:
+                await self.execute(f'DROP SCHEMA IF EXISTS "{name}" CASCADE')
+
+    async def scrub(self) -> None:
+        """The server's own vacuuming reuses the space, and offers no way to wipe it."""
 
     async def join(
         self, sharding: Sharding, on_message: Callable[[str], None], on_back: Callable[[], None]

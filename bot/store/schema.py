@@ -2,9 +2,11 @@
 
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from bot.store.database import Database, StorageError, Transaction
+from bot.store.rewrites import REWRITES
 from bot.terminal import say
 
 log = logging.getLogger(__name__)
@@ -35,6 +37,8 @@ async def run_migrations(transaction: Transaction, done: int, wanted: int) -> No
     for number, script in enumerate(MIGRATIONS[done:wanted], done + 1):
         for statement in _statements(script):
             await transaction.execute(statement)
+        if rewrite := REWRITES.get(number):
+            await rewrite(transaction)
         await transaction.execute("INSERT INTO schema_version VALUES ($1)", number)
 
 
@@ -50,3 +54,6 @@ async def migrate(database: Database) -> None:
             where = await database.keep_copy(f"schema-{version}-backup")
             log.info("Upgrading the database. The old one is kept in %s", where)
         await run_migrations(transaction, version, len(MIGRATIONS))
+    # A migration deletes rows, and earlier releases left traces of those that they erased.
+    with suppress(StorageError):
+        await database.scrub()

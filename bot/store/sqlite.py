@@ -3,16 +3,18 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import aiosqlite
 import filelock
 
 from bot.store.database import Database, Row, Statement, StorageError, Transaction
+from bot.store.files import PRIVATE_FILE
 from bot.store.sqlite_file import copy_file, read_only_uri
 from bot.terminal import say
 
+FOLD_IN_THE_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 _BUSY_SECONDS = 1.0
 # These mean a fault in our SQL rather than in the storage, and should be loud.
 _OUR_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError)
@@ -67,7 +69,7 @@ def _commit_together(
 
 def claim_file(path: Path) -> filelock.BaseFileLock:
     """Keep any other bot off the file, until the lock is released."""
-    lock = filelock.FileLock(f"{path}.lock", thread_local=False)
+    lock = filelock.FileLock(f"{path}.lock", mode=PRIVATE_FILE, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -108,9 +110,17 @@ class SqliteDatabase(Database):
             raise self._explain(error) from error
 
     def _connect_to_write(self) -> sqlite3.Connection:
+        # Only the first connection may make the file. SQLite gives its companions the same mode.
+        if self._plain_writer is None and not self.path.exists():
+            with suppress(OSError):
+                self.path.touch(PRIVATE_FILE)
         # `_writing` keeps it to one thread at a time.
         self._plain_writer = sqlite3.connect(
-            self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            f"{self.path.as_uri()}?mode=rw",
+            uri=True,
+            timeout=_BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
         )
         return self._plain_writer
 
@@ -193,6 +203,18 @@ class SqliteDatabase(Database):
         destination = self.path.with_name(f"{self.path.name}.{label}")
         await asyncio.to_thread(copy_file, self.path, destination)
         return str(destination)
+
+    async def scrub(self) -> None:
+        """`secure_delete` misses the copies of a row that SQLite leaves as it moves it about."""
+        async with self._sole_writer() as writer:
+            try:
+                await writer.execute("VACUUM")
+                ((is_blocked, *_),) = await writer.execute_fetchall(FOLD_IN_THE_LOG)
+            except sqlite3.Error as error:
+                # Moves may still fit on a disk that has no room for a second copy.
+                raise self._explain(error) from error
+        if is_blocked:
+            raise StorageError(say("sqlite.being_read", path=self.path))
 
     async def close(self) -> None:
         if self._flushing is not None:

@@ -1,6 +1,5 @@
 """Checks and copies of a SQLite file. All of them only read it, and are safe beside a bot."""
 
-import os
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from bot.store.database import StorageError
+from bot.store.files import PRIVATE_FILE, flush_to_disk
 from bot.terminal import say
 
 CHECKED_WHOLE_BYTES = 32_000_000
@@ -124,6 +124,15 @@ def check_for_play(path: Path) -> None:
                 pass
 
 
+def is_blank(path: Path) -> bool:
+    """Whether the file is missing, or holds no table."""
+    # SQLite deletes the log of an empty file as it opens it, and that may be all that is left.
+    if not path.exists() or not path.stat().st_size:
+        return True
+    with _checking(path) as connection:
+        return not connection.execute("SELECT 1 FROM sqlite_master").fetchone()
+
+
 def stored_schema(path: Path) -> int:
     """The file's schema version, or 0 if it is not one of ours."""
     with _checking(path) as connection:
@@ -139,12 +148,11 @@ def copy_file(source: Path, destination: Path, stop: Stop | None = None) -> None
     partial = destination.with_name(f"{destination.name}.partial")
     try:
         partial.unlink(missing_ok=True)
-        partial.touch(0o600)
+        partial.touch(PRIVATE_FILE)
         with _reading(source, stop) as connection:
             connection.execute("VACUUM INTO ?", (str(partial),))
         # Older SQLite leaves the copy in the system's cache.
-        with partial.open("rb+") as stream:
-            os.fsync(stream.fileno())
+        flush_to_disk(partial)
         partial.replace(destination)
     except (sqlite3.Error, OSError) as error:
         with suppress(OSError):

@@ -1,7 +1,7 @@
 """The words that a server has added or banned."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from bot.store.database import Database, Reader
 from engine.kana import sound_key
@@ -34,11 +34,11 @@ async def listed(reader: Reader, guild_id: int) -> list[ListedWord]:
 
 
 async def save(
-    database: Database, guild_id: int, words: Sequence[ListedWord], *, overrule: bool = True
+    database: Database, guild_id: int, words: Sequence[ListedWord], lifting: Container[str] = ()
 ) -> dict[str, bool]:
     """List all of the words or none, and return the rulings from before.
 
-    Without `overrule`, a word that is already listed stays as it is.
+    A ban stays, unless its sound key is among those in `lifting`.
     """
     async with database.transaction() as transaction:
         await transaction.serialise(f"words {guild_id}")
@@ -53,7 +53,7 @@ async def save(
             [
                 (guild_id, key, word.spelling, word.reading, int(word.allowed))
                 for key, word in by_key.items()
-                if overrule or key not in before
+                if before.get(key, True) or not word.allowed or key in lifting
             ],
         )
     return before

@@ -6,6 +6,8 @@ from bot.clock import Clock
 
 STORAGE = "storage"
 REQUESTS = "requests"
+QUIET = "quiet"
+"""With a shard's id, for a gateway that is connected and silent."""
 
 Outage = tuple[float, float]
 """When it began, and when it ended."""

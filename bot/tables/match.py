@@ -1,6 +1,7 @@
 """A loaded table: its snapshot, the decoded game state and its latest log entries."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,23 @@ from engine.game import AnyGame, Outcome, Prompt, Step
 
 RECENT_ENTRIES = 24
 _RETOLD = 16
+
+
+def worth_keeping(entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    """The latest public entries, and among them each seat's latest private ones.
+
+    So no number of hidden actions can push anything off another's screen.
+    """
+    kept, public, private = [], 0, Counter[int]()
+    for entry in reversed(entries):
+        if entry.is_public:
+            kept.append(entry)
+            if (public := public + 1) == RECENT_ENTRIES:
+                break
+        elif not kept or any(private[seat] < RECENT_ENTRIES for seat in entry.seats_told):
+            kept.append(entry)
+            private.update(entry.seats_told)
+    return tuple(reversed(kept))
 
 
 class Change(Struct, frozen=True):
@@ -46,6 +64,20 @@ class Match:
     @cached_property
     def outcome(self) -> Outcome | None:
         return self.game.outcome(self.state) if self.table.has_started else None
+
+    @property
+    def public_entries(self) -> list[Entry]:
+        return [entry for entry in self.recent if entry.is_public]
+
+    @property
+    def last_public_at(self) -> float:
+        """What a screen may go by, as the table's `changed_at` counts hidden actions too."""
+        return next((entry.at for entry in reversed(self.recent) if entry.is_public), 0.0)
+
+    @property
+    def last_move_at(self) -> float:
+        """Of the latest that everyone saw."""
+        return next((e.at for e in reversed(self.recent) if e.events and e.is_public), 0.0)
 
     def prompt_id(self, seat: int | None) -> int:
         prompt = None if seat is None else self.prompts.get(seat)
@@ -91,4 +123,4 @@ class Match:
             ),
         )
         retold = {seq: told for seq, told in self.retold.items() if seq > table.seq - _RETOLD}
-        return Match(table, game, state, (*self.recent[1 - RECENT_ENTRIES :], entry), retold)
+        return Match(table, game, state, worth_keeping((*self.recent, entry)), retold)

@@ -1,12 +1,11 @@
 """A table and its log, as they are stored. Fields added later need a default."""
 
-from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Raw
 
 from bot.ui.text import Language
-from engine.game import Level, Outcome, Record, rank_by
+from engine.game import Level, Record
 from engine.options import Options
 
 Status = Literal["lobby", "playing", "finished", "closed"]
@@ -15,11 +14,6 @@ CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost", "time_up
 
 NOTHING = Raw(b"null")
 NIGHT_TAG = "night"
-
-
-def is_draw(scores: Collection[int], places_of_those_who_stayed: Collection[int]) -> bool:
-    """Whether nothing tells the seats apart, so that nobody has won."""
-    return len(scores) > 1 and len(set(scores)) == len(set(places_of_those_who_stayed)) == 1
 
 
 class Player(Record, frozen=True, omit_defaults=True):
@@ -37,6 +31,7 @@ class Player(Record, frozen=True, omit_defaults=True):
     """While a person is being called back to a woken table, no clock of theirs starts."""
     joined_at: int = 0
     """For someone who took a CPU's seat, the first log entry that is theirs."""
+    hinted: bool = False
 
     @property
     def is_present(self) -> bool:
@@ -108,7 +103,6 @@ class Table(Record, frozen=True, kw_only=True):
     tag: str = ""
     """Marks a table that a cog opened for a purpose of its own, such as a day's puzzle."""
     hints_allowed: bool = True
-    hinted: bool = False
     state: Raw = NOTHING
     state_version: int = 0
     timers: tuple[Timer, ...] = ()
@@ -123,6 +117,14 @@ class Table(Record, frozen=True, kw_only=True):
     latecomers: tuple[Player, ...] = ()
     """Onlookers who each take a CPU's seat at the next deal, first come first."""
     onlookers: Onlookers | None = None
+    shut_out_at: float | None = None
+    """Set while the bot is out of this table's server."""
+    clock_ahead: float = 0.0
+    """`Clock.ahead` at the last change."""
+
+    def shown_time(self, moment: float) -> float:
+        """One of this table's times, as people's own clocks will show it."""
+        return moment - self.clock_ahead
 
     @property
     def is_open(self) -> bool:
@@ -153,6 +155,8 @@ class Table(Record, frozen=True, kw_only=True):
             return None
         if self.sleep is not None:
             return self.sleep.since
+        if self.shut_out_at is not None:
+            return self.shut_out_at
         return self.changed_at if self.is_deserted else None
 
     @property
@@ -191,15 +195,6 @@ class Table(Record, frozen=True, kw_only=True):
         seats = (seat for seat, player in enumerate(self.players) if player.user_id == user_id)
         return next(seats, None) if user_id else None
 
-    def places(self, outcome: Outcome) -> tuple[int, ...]:
-        """Each seat's final place. Whoever walked out comes last."""
-        ranked = zip(self.players, outcome.ranks, strict=True)
-        return rank_by([(0, 0) if player.absence else (1, -rank) for player, rank in ranked])
-
-    def is_drawn(self, outcome: Outcome) -> bool:
-        ranked = zip(self.players, outcome.ranks, strict=True)
-        return is_draw(outcome.scores, [rank for player, rank in ranked if not player.absence])
-
     def timer_of(self, seat: int | None) -> Timer | None:
         return next((t for t in self.timers if t.seat == seat and t.left is None), None)
 
@@ -217,6 +212,7 @@ class Note(Record, frozen=True, omit_defaults=True):
         "break",
         "asleep",
         "woken",
+        "reinvited",
         "joined",
         "stamp",
     ]
@@ -240,3 +236,13 @@ class Entry(Record, frozen=True, omit_defaults=True):
     version: int = 0
     notes: tuple[Note, ...] = ()
     events: tuple[StoredEvent, ...] = ()
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.notes) or any(event.audience is None for event in self.events)
+
+    @property
+    def seats_told(self) -> set[int]:
+        """Who made it, and who was told of it privately."""
+        told = {seat for event in self.events for seat in event.audience or ()}
+        return told if self.seat is None else {*told, self.seat}

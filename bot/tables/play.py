@@ -29,6 +29,11 @@ def _in_play(match: Match) -> Table:
     return match.table
 
 
+def _insist_on_a_server(table: Table) -> None:
+    if table.shut_out_at is not None:
+        raise RefusedError("shut_out")
+
+
 def seat_of(match: Match, user_id: int) -> int:
     seat = match.table.seat_of(user_id)
     if seat is None:
@@ -41,6 +46,7 @@ def acting_seat(match: Match, user_id: int, prompt_id: int) -> int:
     seat = seat_of(match, user_id)
     if not _in_play(match).players[seat].is_present:
         raise RefusedError("away")
+    _insist_on_a_server(match.table)
     if match.table.is_asleep:
         raise RefusedError("asleep")
     if prompt_id and prompt_id != match.prompt_id(seat):
@@ -178,13 +184,14 @@ def leave_nameless(match: Match, user_id: int) -> Change | None:
         return None
     if table.status == "lobby":
         return lobby.leave(match, user_id)
-    return _depart(match, seat, Player(absence="left"))
+    return _depart(match, seat, Player(absence="left", hinted=table.players[seat].hinted))
 
 
 def come_back(match: Match, user_id: int, now: float | None = None) -> Change | None:
     """Take a seat back from a CPU, and wake the table if it sleeps."""
     seat = seat_of(match, user_id)
     table = _in_play(match)
+    _insist_on_a_server(table)
     player, since = table.players[seat], table.asleep_since
     change = None if since is None else _wake(table, seat, since, since if now is None else now)
     if player.is_present:
@@ -195,7 +202,7 @@ def come_back(match: Match, user_id: int, now: float | None = None) -> Change | 
     )
 
 
-def _wake(table: Table, seat: int, since: float, now: float) -> Change:
+def _wake(table: Table, seat: int | None, since: float, now: float) -> Change:
     staying = [each for each, p in enumerate(table.players) if p.user_id and p.absence != "left"]
     until = now + CALL_BACK_SECONDS if {*staying} - {seat} else 0.0
     players = tuple(
@@ -204,7 +211,29 @@ def _wake(table: Table, seat: int, since: float, now: float) -> Change:
     )
     timers = tuple(stopped_at(timer, since) for timer in table.timers)
     woken = replace(table, sleep=None, players=players, timers=timers)
-    return Change(woken, notes=(Note("woken", seat),))
+    return Change(woken, notes=(Note("reinvited" if seat is None else "woken", seat),))
+
+
+def shut_out(match: Match, now: float) -> Change | None:
+    """The bot has left the table's server. A match waits for its return, or for the purge."""
+    table = match.table
+    if table.status == "lobby":
+        return close(match, "lost")
+    if table.status != "playing" or table.shut_out_at is not None:
+        return None
+    return Change(replace(table, shut_out_at=now))
+
+
+def let_back_in(match: Match, now: float) -> Change | None:
+    """A match that was asleep before stays so, and has its whole wait again."""
+    if match.table.shut_out_at is None or (since := match.table.asleep_since) is None:
+        return None
+    table = replace(match.table, shut_out_at=None)
+    if not table.is_asleep:
+        return _wake(table, None, since, now)
+    timers = tuple(stopped_at(timer, since) for timer in table.timers)
+    sleep = table.sleep and replace(table.sleep, since=now)
+    return Change(replace(table, timers=timers, sleep=sleep))
 
 
 def call_break(match: Match, user_id: int, now: float) -> Change | None:
@@ -220,9 +249,11 @@ def use_hint(match: Match, user_id: int, prompt_id: int) -> Change | None:
     seat = acting_seat(match, user_id, prompt_id)
     if not match.table.hints_allowed:
         raise RefusedError("hints_off")
-    if match.table.hinted or match.table.guided:
+    player = match.table.players[seat]
+    if player.hinted or match.table.guided:
         return None
-    return Change(replace(match.table, hinted=True), notes=(Note("hint", seat),))
+    hinted = _with_player(match.table, seat, replace(player, hinted=True))
+    return Change(hinted, notes=(Note("hint", seat),))
 
 
 def prefer(match: Match, user_id: int, flag: str, *, on: bool) -> Change:

@@ -109,7 +109,7 @@ class Scene:
         if timer is None or self.is_cpu(timer.seat):
             return ""
         is_running = not self._table.is_asleep and not self._table.waits_on(timer)
-        return countdown(timer.deadline) if is_running else ""
+        return countdown(self._table.shown_time(timer.deadline)) if is_running else ""
 
     def clock(self, seat: int | None) -> str:
         """The time allowed, to end a line with. It is in words, as phones freeze a countdown."""
@@ -119,7 +119,7 @@ class Scene:
         if seat == self.seat and self.is_late:
             line = text("clock.late", time=duration(warning_seconds(timer), text))
         elif timer.allowed >= SLOW_SECONDS:
-            line = text("clock.until", date=day_and_time(timer.deadline))
+            line = text("clock.until", date=day_and_time(self._table.shown_time(timer.deadline)))
         elif seat == self.seat:
             seconds = timer.deadline - timer.started
             line = text("clock.own", time=duration(seconds, text), countdown=moment)

@@ -58,7 +58,10 @@ def private_scene(
 
 def _closed(table: Table, scene: Scene) -> Screen:
     text = scene.text
-    card = Card(title=thread_title(table, text), text=text(f"closed.{table.close_reason}"))
+    why = text(f"closed.{table.close_reason}")
+    if table.is_puzzle and table.close_reason == "ended":
+        why += text("closed.try_again")
+    card = Card(title=thread_title(table, text), text=why)
     replay = Button(text("button.replay"), f"replay:{table.id}:0")
     row = (_next_button(table, text), replay) if table.night else (replay,)
     return Screen(cards=(card,), rows=(row,) if table.has_started and not table.is_puzzle else ())
@@ -76,9 +79,11 @@ def _asleep(table: Table, scene: Scene) -> Card:
     text, wait = scene.text, wait_of(table)
     if wait is None:
         return Card(text=text("table.deserted"), colour=WARNING)
+    if table.shut_out_at is not None:
+        return Card(text=text("sleep.shut_out"), colour=WARNING)
     caller = table.sleep.seat if table.sleep else None
     why = text("sleep.quiet") if caller is None else text("sleep.break", name=scene.name(caller))
-    until = text("sleep.until", date=day_and_time(wait.due))
+    until = text("sleep.until", date=day_and_time(table.shown_time(wait.due)))
     return Card(text=f"{why}\n{until}", colour=WARNING)
 
 
@@ -221,7 +226,8 @@ def panel_screen(
         return leaving_screen(table, text)
     if table.is_asleep:
         card = replace(_asleep(table, scene), title=thread_title(table, text))
-        rows = ((_wake_button(table, scene), *_last_buttons(table, text)),)
+        waking = (_wake_button(table, scene),) if table.shut_out_at is None else ()
+        rows = ((*waking, *_last_buttons(table, text)),)
         return Screen(cards=(*_notices("", state), _with_link(table, scene, card)), rows=rows)
 
     view = match.view(seat)
@@ -258,7 +264,8 @@ def _shared_row(presenter: AnyPresenter, match: Match, view: Any, scene: Scene) 
     hint: tuple[Button, ...] = ()
     if table.hints_allowed and presenter.adviser(view):
         cost = "button.hint_unrecorded" if scene.is_solitary else "button.hint_unrates"
-        label = text("button.hint" if table.hinted or table.guided else cost)
+        is_free = table.guided or (scene.seat is not None and table.players[scene.seat].hinted)
+        label = text("button.hint" if is_free else cost)
         control = table_control(table.id, "hint", prompt_id=match.prompt_id(scene.seat))
         hint = (Button(label, control, emoji="💡"),)
     rules, leave = _last_buttons(table, text)

@@ -22,13 +22,15 @@ def stamp(match: Match, user_id: int, name: str, now: float) -> Change:
         raise RefusedError("stale")
     stamped = [e for e in match.recent if e.notes and e.notes[0].kind == "stamp"]
     is_too_soon = any(e.notes[0].seat == seat and now - e.at < SECONDS_BETWEEN for e in stamped)
-    if is_too_soon or all(entry in stamped for entry in match.recent[-_MOST_BETWEEN_MOVES:]):
+    if is_too_soon or all(
+        entry in stamped for entry in match.public_entries[-_MOST_BETWEEN_MOVES:]
+    ):
         raise RefusedError("too_many_stamps")
     return Change(table, notes=(Note("stamp", seat, name),))
 
 
 def stamp_line(match: Match, scene: Scene) -> str:
-    since, text = match.table.changed_at - _SHOWN_SECONDS, scene.text
+    since, text = match.last_public_at - _SHOWN_SECONDS, scene.text
     notes = [n for e in match.recent if e.at > since for n in e.notes if n.kind == "stamp"]
     return "　".join(
         text(

@@ -1,5 +1,6 @@
 """How long a table waits for its people before it is closed."""
 
+import math
 from typing import NamedTuple
 
 from bot.tables.model import Table
@@ -17,6 +18,8 @@ class Wait(NamedTuple):
 
 def wait_of(table: Table) -> Wait | None:
     """None while something will happen by itself."""
+    if table.status == "playing" and table.shut_out_at is not None:
+        return Wait(table.shut_out_at, math.inf)
     if table.status != "playing" or table.tag:
         return None
     if (since := table.asleep_since) is not None:

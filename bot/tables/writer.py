@@ -11,6 +11,7 @@ from typing import Protocol
 from weakref import WeakValueDictionary
 
 import msgspec
+from msgspec import structs
 
 from bot.clock import Clock
 from bot.refusals import RefusedError
@@ -19,8 +20,8 @@ from bot.store import words
 from bot.store.database import Database, StorageError, Transaction
 from bot.tables import latecomers, queries
 from bot.tables.downtime import STORAGE, Downtime
-from bot.tables.match import RECENT_ENTRIES, Change, Match
-from bot.tables.model import Table
+from bot.tables.match import RECENT_ENTRIES, Change, Match, worth_keeping
+from bot.tables.model import Entry, Table
 from engine import saves
 from engine.game import AnyGame, Outcome
 from engine.rng import derive_seed
@@ -97,9 +98,15 @@ class TableWriter:
             state = None
             if table.has_started:
                 state = saves.decode_state(game, table.state, table.state_version)
-            first = table.seq - RECENT_ENTRIES + 1
-            recent = await queries.entries(self.database, table_id, first, table.seq)
-            return await self._with_bans(Match(table, game, state, tuple(recent)))
+            return await self._with_bans(Match(table, game, state, await self._recent(table)))
+
+    async def _recent(self, table: Table) -> tuple[Entry, ...]:
+        recent: tuple[Entry, ...] = ()
+        last, count = table.seq, RECENT_ENTRIES
+        while last > 0 and sum(entry.is_public for entry in recent) < RECENT_ENTRIES:
+            earlier = await queries.entries(self.database, table.id, last - count + 1, last)
+            recent, last, count = worth_keeping((*earlier, *recent)), last - count, 2 * count
+        return recent
 
     async def _with_bans(self, match: Match) -> Match:
         """A server's bans are read as a table is dealt or loaded. No snapshot holds them."""
@@ -112,7 +119,7 @@ class TableWriter:
         """Store a new table, as `edit` leaves it. Raises `already_open` if its id is taken."""
         async with self._lock(table.id):
             blank = Match(table, self.games[table.game])
-            match = blank.after(edit(blank) or Change(table), self.clock.now())
+            match = self._after(blank, edit(blank) or Change(table))
             match = await self._with_bans(match)
             if not await self._commit(match, None):
                 raise RefusedError("already_open")
@@ -128,11 +135,15 @@ class TableWriter:
                     if change is None:
                         return old
                     change = latecomers.seated_at_a_deal(old, change)
-                    match = await self._annotated(old.after(change, self.clock.now()))
+                    match = await self._annotated(self._after(old, change))
                     if not old.table.has_started:
                         match = await self._with_bans(match)
                     if await self._commit(match, old.table):
                         return match
+
+    def _after(self, old: Match, change: Change) -> Match:
+        table = structs.replace(change.table, clock_ahead=self.clock.ahead)
+        return old.after(structs.replace(change, table=table), self.clock.now())
 
     async def _annotated(self, match: Match) -> Match:
         if match.table.status == "finished" and (outcome := match.outcome):

@@ -35,6 +35,7 @@ class Call:
         data: Any = interaction.data or {}
         self.interaction = interaction
         self.at = clock.now()
+        self.calendar_at = clock.calendar_now()
         self.user_id = interaction.user.id
         self.name = one_line(interaction.user.display_name)
         self.guild_id = interaction.guild_id or 0
@@ -48,6 +49,8 @@ class Call:
         self.values: tuple[str, ...] = tuple(map(str, data.get("values", ())))
         self.inputs = submitted_values(data.get("components", []))
         self.answered = False
+        self.shown_id = 0
+        """The message that the last screen went to, if that is known."""
         self.answering = asyncio.Event()
         """Set as the first answer leaves, by when the request has had its effect."""
         self._api = api
@@ -185,6 +188,7 @@ class Call:
                         message_id = await self._first(kind, screen, flags)
                     if message_id == 0 and is_update and self.interaction.message:
                         message_id = self.interaction.message.id
+                    self.shown_id = message_id or 0
                     return self._token(message_id)
                 except TimeoutError:
                     # Drawing or uploading is slow. Whether or not it has landed, an edit follows.
@@ -202,8 +206,10 @@ class Call:
         try:
             if is_edit:
                 self._thinking = False
-                return self._token(await _twice(lambda: api.edit_answer(interaction, screen)))
-            await _twice(lambda: api.follow_up(interaction.token, screen, flags, self.channel_id))
+                self.shown_id = await _twice(lambda: api.edit_answer(interaction, screen))
+                return self._token(self.shown_id)
+            follow_up = partial(api.follow_up, interaction.token, screen, flags, self.channel_id)
+            self.shown_id = await _twice(follow_up)
         except errors.REQUEST_ERRORS as error:
             _log_failure("finish an answer", error)
         return None

@@ -40,8 +40,8 @@ THREAD_EXISTS = 160004
 BLOCKED_BY_AUTOMOD = frozenset({200000, 200001, 240000})
 # The thread is archived, or the message has had too many edits: a new message works.
 CANNOT_EDIT = frozenset({50083, TOO_MANY_OLD_EDITS})
-# The channel or its server has been deleted.
-PLACE_LOST = frozenset({UNKNOWN_CHANNEL, 10004})
+# The message is deleted, or was sent by the application that had the database before.
+MESSAGE_LOST = frozenset({UNKNOWN_MESSAGE, 50005})
 # Closed DMs, no shared server, or a deleted account.
 DMS_CLOSED = frozenset({50007, 50278, 10013})
 # Opening DMs too fast, and the anti-spam quarantine.

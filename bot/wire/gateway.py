@@ -8,16 +8,25 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.clock import Clock
+from bot.wire.login import send_heartbeat
+
 log = logging.getLogger(__name__)
 
 USUAL_INTERVAL_SECONDS = 41.25
 OVERDUE_SECONDS = 4.0
+# Also what keeps our own heartbeats well under Discord's 120 frames a minute.
+_FRESH_SECONDS = 1.5
+_LISTEN_SECONDS = 0.01
 
 
 @dataclass
 class _LastAck:
     latency: float
     at: float
+    """In real time, which heartbeats keep whatever clock the tables use."""
+    on_the_clock: float
+    """The earliest that it can have come."""
     interval: float
     is_overdue: bool = False
 
@@ -28,34 +37,64 @@ class GatewayWatch:
     def __init__(
         self,
         client: discord.AutoShardedClient,
+        clock: Clock,
         on_quiet: Callable[[int, float], None],
         on_heard: Callable[[int], None],
     ) -> None:
-        """Each is given a shard's id, and `on_quiet` the seconds since it was last heard."""
-        self._client, self._on_quiet, self._on_heard = client, on_quiet, on_heard
+        """Each is given a shard's id, and `on_quiet` the time when it was last heard."""
+        self._client, self._clock = client, clock
+        self._on_quiet, self._on_heard = on_quiet, on_heard
         self._acks: dict[int, _LastAck] = {}
         self._timer: asyncio.TimerHandle | None = None
+        self._looked_at = clock.now()
+        self._checking = asyncio.Lock()
 
     def start(self) -> None:
-        # Heartbeats keep real time, whatever clock the tables use.
-        loop = asyncio.get_running_loop()
-        self._timer = loop.call_later(OVERDUE_SECONDS / 4, self.start)
-        for shard_id, latency in self._client.latencies:
-            self._look(shard_id, latency, loop.time())
+        self._timer = asyncio.get_running_loop().call_later(OVERDUE_SECONDS / 4, self.start)
+        self._look()
 
     def stop(self) -> None:
         if self._timer is not None:
             self._timer.cancel()
 
-    def _look(self, shard_id: int, latency: float, now: float) -> None:
-        last = self._acks.setdefault(shard_id, _LastAck(latency, now, USUAL_INTERVAL_SECONDS))
-        if latency != last.latency:
-            # Should Discord ask for slower heartbeats, the second is no longer taken for late.
-            gap = now - last.at if math.isfinite(latency + last.latency) else 0.0
-            self._acks[shard_id] = _LastAck(latency, now, max(gap, USUAL_INTERVAL_SECONDS))
-            if last.is_overdue:
-                self._on_heard(shard_id)
-        elif not last.is_overdue and now - last.at > last.interval + OVERDUE_SECONDS:
-            last.is_overdue = True
-            log.warning("The heartbeat of shard %d is overdue. Clocks are on hold", shard_id)
-            self._on_quiet(shard_id, now - last.at)
+    async def check(self) -> None:
+        """Return once every shard has just been heard, or has been reported quiet.
+
+        Frames arrive in order, so the answer to a heartbeat proves that no press is held up.
+        """
+        loop, fresh = asyncio.get_running_loop(), self._clock.now() - _FRESH_SECONDS
+
+        def unheard() -> list[int]:
+            self._look()
+            acks = self._acks.items()
+            return [n for n, ack in acks if ack.on_the_clock < fresh and not ack.is_overdue]
+
+        async with self._checking:
+            for shard_id in unheard():
+                await send_heartbeat(self._client, shard_id)
+            overdue_at = loop.time() + OVERDUE_SECONDS
+            while unheard() and loop.time() < overdue_at:
+                await asyncio.sleep(_LISTEN_SECONDS)
+            for shard_id in unheard():
+                self._report(shard_id)
+
+    def _look(self) -> None:
+        now = asyncio.get_running_loop().time()
+        since, self._looked_at = self._looked_at, self._clock.now()
+        for shard_id, latency in self._client.latencies:
+            last = self._acks.get(shard_id)
+            if last is None or latency != last.latency:
+                self._acks[shard_id] = ack = _LastAck(latency, now, since, USUAL_INTERVAL_SECONDS)
+                if last and math.isfinite(latency + last.latency):
+                    # Should Discord ask for slower heartbeats, the second is not taken for late.
+                    ack.interval = max(now - last.at, USUAL_INTERVAL_SECONDS)
+                if last and last.is_overdue:
+                    self._on_heard(shard_id)
+            elif not last.is_overdue and now - last.at > last.interval + OVERDUE_SECONDS:
+                self._report(shard_id)
+
+    def _report(self, shard_id: int) -> None:
+        last = self._acks[shard_id]
+        last.is_overdue = True
+        log.warning("The heartbeat of shard %d is overdue. Clocks are on hold", shard_id)
+        self._on_quiet(shard_id, last.on_the_clock)

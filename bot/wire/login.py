@@ -1,4 +1,6 @@
-"""Logs in, to Discord or to whatever the settings put in its place."""
+"""What discord.py has no public way to do: change its addresses, and send a heartbeat."""
+
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -10,7 +12,7 @@ from bot.config import DiscordConfig
 
 
 async def log_in(client: discord.Client, settings: DiscordConfig) -> None:
-    """discord.py has no public way to change its addresses. Nothing else uses its private parts."""
+    """To Discord, or to whatever the settings put in its place."""
     if settings.api_url:
         Route.BASE = settings.api_url.rstrip("/")
     await client.login(settings.token)
@@ -18,6 +20,14 @@ async def log_in(client: discord.Client, settings: DiscordConfig) -> None:
         # A replaced API names its own gateway, so that Discord's is never dialled by mistake.
         gateway = settings.gateway_url or (await client.http.get_bot_gateway())[1]
         DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(gateway)
+
+
+async def send_heartbeat(client: discord.AutoShardedClient, shard_id: int) -> None:
+    """One more than the regular ones. A connection that has closed just gives no answer."""
+    socket = client._get_websocket(shard_id=shard_id)
+    if socket._keep_alive is not None:
+        with suppress(discord.ConnectionClosed, ConnectionError):
+            await socket.send_heartbeat(socket._keep_alive.beat())
 
 
 async def heartbeat_seconds() -> float:

@@ -89,18 +89,18 @@ class Announcer(BotCog):
                     error
                 )
                 wait = _RETRY_IF_REFUSED_SECONDS if is_refused else _RETRY_SECONDS
-                moment = self.services.clock.now() + wait
+                moment = self.services.clock.calendar_now() + wait
             if self._alarms.get(guild_id) is not alarm:
                 # Something changed meanwhile, and another look is on its way.
                 return
             if moment is None:
                 self._alarms.pop(guild_id, None)
             else:
-                self._look_at(guild_id, moment)
+                self._look_at(guild_id, moment + self.services.clock.ahead)
 
     async def _post_what_is_due(self, guild_id: int) -> float | None:
         """Returns when to look again."""
-        database, now = self.services.database, self.services.clock.now()
+        database, now = self.services.database, self.services.clock.calendar_now()
         made = await announcements.load(database, guild_id)
         if made is None:
             return None

@@ -1,8 +1,10 @@
 """`/daily` and its controls."""
 
+import asyncio
 from contextlib import suppress
 from datetime import date
 from typing import Any
+from weakref import WeakValueDictionary
 
 import discord
 import msgspec
@@ -14,7 +16,7 @@ from bot.daily import days, posts, tries
 from bot.daily.puzzles import Puzzles
 from bot.daily.tries import Try
 from bot.refusals import RefusedError
-from bot.store import servers
+from bot.store import servers, words
 from bot.store.database import StorageError, Transaction
 from bot.tables.model import Table
 from bot.ui.commands import both
@@ -36,7 +38,8 @@ async def record(transaction: Transaction, table: Table, outcome: Outcome) -> No
     """Runs as a match finishes, for a puzzle that is played at a table."""
     is_played_out = table.tag.startswith(f"{_TAG}:") and not table.is_deserted
     if is_played_out and (tried := await tries.at_table(transaction, table.id)):
-        await tries.finish(transaction, tried, outcome.scores[0], None, table.changed_at)
+        at = table.shown_time(table.changed_at)
+        await tries.finish(transaction, tried, outcome.scores[0], None, at)
 
 
 async def _show(call: Call, screen: Screen) -> None:
@@ -54,6 +57,7 @@ class Daily(BotCog):
     def __init__(self, bot: Chabudai) -> None:
         super().__init__(bot)
         self._puzzles = Puzzles(self.services.database, self.services.cpus)
+        self._sharing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def cog_load(self) -> None:
         self.bot.routes |= {ROUTE: self._on_control, "tagged": self._on_table_end}
@@ -71,8 +75,12 @@ class Daily(BotCog):
 
     async def _screens(self, call: Call) -> Screens:
         settings = await servers.load_settings(self.services.database, call.guild_id)
-        today, ends_at = days.today(settings, call.at), days.end_of_today(settings, call.at)
-        return Screens(self.bot, self._puzzles, call, today, ends_at)
+        today, ends_at = (
+            days.today(settings, call.calendar_at),
+            days.end_of_today(settings, call.calendar_at),
+        )
+        banned = frozenset(await words.banned(self.services.database, call.guild_id))
+        return Screens(self.bot, self._puzzles, call, today, ends_at, banned)
 
     async def _on_control(self, call: Call, rest: str) -> None:
         verb, day, game, draft = (*rest.split(":", 3), "", "", "")[:4]
@@ -99,7 +107,7 @@ class Daily(BotCog):
         call, tried = screens.call, (await screens.tries_of(day)).get(kind.game)
         if tried is None and day != screens.today:
             await _show(call, await screens.home(screens.text("new_day")))
-        elif tried and not tried.is_open(call.at):
+        elif tried and not tried.is_open(call.calendar_at):
             await _show(call, await screens.result(tried))
         elif not isinstance(kind, Typed):
             if tried or verb == "deal":
@@ -142,7 +150,7 @@ class Daily(BotCog):
             return
         async with self.services.database.transaction() as transaction:
             stored = msgspec.json.encode(answer).decode()
-            await tries.finish(transaction, tried, kind.points(answer), stored, call.at)
+            await tries.finish(transaction, tried, kind.points(answer), stored, call.calendar_at)
             tried = (await tries.of_day(transaction, call.user_id, tried.day))[kind.game]
         await _show(call, await screens.result(tried))
 
@@ -190,21 +198,24 @@ class Daily(BotCog):
             await call.tell(screens.text("share.nothing"))
             return
         scores = sum(tried.points is not None for tried in (await screens.tries_of(day)).values())
-        post = posts.Post(call.user_id, call.guild_id, day.isoformat(), call.channel_id, 0, scores)
-        if earlier := await posts.claim(database, post):
-            await call.tell(screens.text(await self._update_post(earlier, screen, scores)))
-            return
-        was_deferred = call.answered
-        if token := await call.public(screen):
-            await posts.save(database, post._replace(message_id=token.message_id))
-        elif not was_deferred:
-            await posts.release(database, post)
+        whose = call.user_id, call.guild_id, day.isoformat()
+        async with self._sharing.setdefault(call.user_id, asyncio.Lock()):
+            earlier = await posts.find(database, *whose)
+            if earlier and (news := await self._update_post(earlier, screen, scores)):
+                await call.tell(screens.text(news))
+                return
+            await call.public(screen)
+            if call.shown_id:
+                await posts.save(
+                    database, posts.Post(*whose, call.channel_id, call.shown_id, scores)
+                )
 
-    async def _update_post(self, post: posts.Post, screen: Screen, scores: int) -> str:
-        """Add later scores to the day's post. Returns the key of what to tell its owner."""
-        if post.message_id and scores > post.scores:
-            with suppress(*errors.REQUEST_ERRORS):
-                await self.services.api.edit(post.channel_id, post.message_id, screen)
-                await posts.save(self.services.database, post._replace(scores=scores))
-                return "share.updated"
-        return "share.already"
+    async def _update_post(self, post: posts.Post, screen: Screen, scores: int) -> str | None:
+        """Add any later scores. Returns what to tell its owner, or None if the post has gone."""
+        try:
+            await self.services.api.edit(post.channel_id, post.message_id, screen)
+        except errors.REQUEST_ERRORS as error:
+            is_gone = getattr(error, "code", 0) in (*errors.MESSAGE_LOST, errors.UNKNOWN_CHANNEL)
+            return None if is_gone else "share.already"
+        await posts.save(self.services.database, post._replace(scores=scores))
+        return "share.updated" if scores > post.scores else "share.already"

@@ -74,6 +74,10 @@ class Kind(ABC, Generic[A]):
     @abstractmethod
     def answer_card(self, answer: A, look: Look) -> Card: ...
 
+    def readings(self, answer: A) -> list[str]:
+        """Of an answer's words."""
+        return []
+
 
 class Typed(Kind[A], Generic[P, A]):
     """A puzzle that is answered with one line. The referee alone judges it, as for everyone."""
@@ -141,6 +145,9 @@ class Tanen(Typed[tanen.Puzzle, tanen.Answer]):
     def points(self, answer: tanen.Answer) -> int:
         return answer.points
 
+    def readings(self, answer: tanen.Answer) -> list[str]:
+        return [answer.reading]
+
     def said(self, answer: tanen.Answer, look: Look) -> str:
         return look.word(answer.spelling, answer.reading)
 
@@ -180,6 +187,9 @@ class Mahjong(Typed[mahjong.Puzzle, mahjong.Answer]):
 
     def points(self, answer: mahjong.Answer) -> int:
         return answer.score.points
+
+    def readings(self, answer: mahjong.Answer) -> list[str]:
+        return [word.reading for word in answer.words]
 
     def said(self, answer: mahjong.Answer, look: Look) -> str:
         return "・".join(escape(word.spelling) for word in answer.words)

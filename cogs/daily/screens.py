@@ -20,6 +20,7 @@ from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
 from cogs.daily.kinds import KINDS, Kind, Look, Typed
+from engine.words.hearing import is_banned
 
 TEXT = catalog_beside(__file__)
 ROUTE = "daily"
@@ -55,6 +56,8 @@ class Screens:
     call: Call
     today: date
     ends_at: float
+    banned: frozenset[str]
+    """The sound keys of the words that this server has banned."""
 
     @cached_property
     def text(self) -> Text:
@@ -86,7 +89,7 @@ class Screens:
             return self.text("status.new")
         if tried.points is not None:
             return self.text("status.done", points=tried.points)
-        return self.text("status.open" if tried.is_open(self.call.at) else "status.spent")
+        return self.text("status.open" if tried.is_open(self.call.calendar_at) else "status.spent")
 
     async def _streak(self, text: Text) -> str:
         streak = await tries.streak(self.bot.services.database, self.call.user_id, self.today)
@@ -115,7 +118,9 @@ class Screens:
             Button(
                 self._name(game, text),
                 control("open", self.today, game),
-                "secondary" if game in own and not own[game].is_open(self.call.at) else "primary",
+                "secondary"
+                if game in own and not own[game].is_open(self.call.calendar_at)
+                else "primary",
                 kind.emoji,
             )
             for game, kind in KINDS.items()
@@ -137,11 +142,11 @@ class Screens:
                 "success",
             )
             for game, tried in (await self.tries_of(day)).items()
-            if tried.is_open(self.call.at)
+            if tried.is_open(self.call.calendar_at)
         )
 
     def _where(self, tried: Try) -> str:
-        if self.call.guild_id == tried.guild_id:
+        if tried.is_erased or self.call.guild_id == tried.guild_id:
             return ""
         return self.text("elsewhere" if self.call.guild_id else "in_server")
 
@@ -177,6 +182,9 @@ class Screens:
         except CpuError:
             return None
 
+    def _may_show(self, kind: Kind[Any], answer: object) -> bool:
+        return not any(is_banned(reading, self.banned) for reading in kind.readings(answer))
+
     def _places(self, board: Sequence[Standing], telling: Kind[Any] | None = None) -> str:
         """The top of a board, and the caller's own line. `telling` gives the answers away."""
         lines = []
@@ -192,7 +200,8 @@ class Screens:
             )
             if isinstance(telling, Typed) and standing.answer:
                 answer = telling.decode(standing.answer)
-                line += f"\n-# {clip(telling.said(answer, self.look(telling.game)), 80)}"
+                said = clip(telling.said(answer, self.look(telling.game)), 80)
+                line += f"\n-# {said if self._may_show(telling, answer) else self.text('banned')}"
             lines.append(line)
         return "\n".join(lines) or self.text("board.empty")
 
@@ -207,7 +216,7 @@ class Screens:
         if isinstance(kind, Typed) and tried.answer:
             own = kind.answer_card(kind.decode(tried.answer), look)
         if tried.points is None:
-            lines = [text("result.spent")]
+            lines = [text("result.erased" if tried.is_erased else "result.spent")]
         else:
             lines = [text("result.points", points=tried.points), own.text]
             if best is not None:
@@ -218,7 +227,9 @@ class Screens:
         cards = [self._headed(own, game, day), Card(text=text("result.no_best"), colour=WARNING)]
         if best is not None:
             title = text("result.best", points=kind.points(best))
-            cards[1] = replace(kind.answer_card(best, look), title=title, colour=GUIDANCE)
+            is_shown = self._may_show(kind, best)
+            model = kind.answer_card(best, look) if is_shown else Card(text=text("banned"))
+            cards[1] = replace(model, title=title, colour=GUIDANCE)
         if board := await self._board(day, game):
             title = text("result.board", count=len(board))
             cards.append(Card(title=title, text=self._places(board, kind)))

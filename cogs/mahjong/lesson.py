@@ -12,6 +12,7 @@ from engine.mahjong.model import Word
 from engine.mahjong.tiles import tiles_of
 from engine.mahjong.view import View
 from engine.options import Options
+from engine.words.hearing import is_banned
 
 MODEL = tuple(Word(word, word) for word in ("いるか", "かさ", "さくら", "らっこ", "こねこ"))
 """A shiritori chain, with theme words and a palindrome."""
@@ -51,7 +52,7 @@ def model_layout(view: View) -> Layout:
 
 def is_on_course(view: View) -> bool:
     """Whether the learner has done nothing that rules out the model hand."""
-    if not view.deal.is_prepared:
+    if not view.deal.is_prepared or any(is_banned(w.reading, view.rules.banned) for w in MODEL):
         return False
     has_other_call = len(concealed(MODEL, view.me.open_words)) + len(view.me.open_words) > len(
         MODEL

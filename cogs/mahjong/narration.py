@@ -63,14 +63,15 @@ def _examples(result: Result, scene: Scene) -> list[str]:
             words=text("between").join(map(escape, words)),
         )
         for card in result.deal.themes
-        if (words := examples(card, seed))
+        if (words := examples(card, seed, result.banned_examples))
     ]
 
 
-def result_card(result: Result, scene: Scene) -> Card:
+def result_card(result: Result, scene: Scene, *, with_examples: bool = True) -> Card:
     text, claim = scene.text, result.claim
     seats = sorted(scene.seats, key=lambda seat: seat != result.winner)
-    summary = [wording.themes(result.deal.themes, text), *_examples(result, scene)]
+    summary = [wording.themes(result.deal.themes, text)]
+    summary += _examples(result, scene) if with_examples else []
     if claim:
         summary.append(f"**{wording.words(claim.words, text)}**")
         summary += [wording.score(result.score, text)] * (result.winner is not None)

@@ -25,7 +25,8 @@ def _told(fact: facts.Fact, scene: Scene) -> str:
 def _card(frame: Frame, scene: Scene) -> Card:
     for fact in frame.facts:
         if isinstance(fact, facts.HandEnded):
-            return result_card(fact.result, scene)
+            # The server may have banned an example since.
+            return result_card(fact.result, scene, with_examples=False)
     text = scene.text
     discarders = [fact.seat for fact in frame.facts if isinstance(fact, facts.Discarded)]
     bands = [

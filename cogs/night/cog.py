@@ -73,7 +73,9 @@ class GameNight(BotCog):
             raise RefusedError("night_rounds", most=flow.MOST_ROUNDS)
         presenter = self.bot.presenter_named(game)
         settings = await load_settings(self.services.database, call.guild_id)
-        starts_at = read_start(start, call.at, settings.time_zone) if start.strip() else None
+        starts_at = (
+            read_start(start, call.calendar_at, settings.time_zone) if start.strip() else None
+        )
         # A night can open wherever a table can.
         table = await self.bot.opener.new_table(call, presenter.game.name)
         night = Night(
@@ -89,7 +91,7 @@ class GameNight(BotCog):
             can_thread=table.can_thread,
             rounds=count,
             starts_at=starts_at,
-            since=call.at,
+            since=call.calendar_at,
             entrants=(Entrant(call.user_id, call.name, call.language),),
         )
         await storage.create(self.services.database, night)
@@ -130,7 +132,10 @@ class GameNight(BotCog):
         elif verb == "start":
             seats, is_manager = self.services.writer.games[night.game].seat_counts, call.is_manager
             await self._change(
-                night, lambda old: flow.start(old, user_id, seats, call.at, is_manager=is_manager)
+                night,
+                lambda old: flow.start(
+                    old, user_id, seats, call.calendar_at, is_manager=is_manager
+                ),
             )
         elif verb == "ask_end":
             flow.require_host(night, user_id, is_manager=call.is_manager)

@@ -73,7 +73,7 @@ class NightMessage:
         try:
             await self._services.api.edit(night.channel_id, night.post.message_id, screen)
         except discord.HTTPException as error:
-            if error.code not in (errors.UNKNOWN_MESSAGE, *errors.CANNOT_EDIT):
+            if error.code not in errors.MESSAGE_LOST | errors.CANNOT_EDIT:
                 raise
             self.must_move = True
             return False

@@ -91,11 +91,11 @@ class Runner:
                     self._wake_at(self._services.clock.now() + LOOK_SECONDS)
                 except RefusedError:
                     # Its server has been purged.
-                    self._finish()
+                    self.finish()
         finally:
             self._is_running = False
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         self.stop()
         self._on_done()
 
@@ -107,12 +107,12 @@ class Runner:
         if not night.is_open:
             if next_write is None:
                 await storage.retire(services.database, night.id)
-                self._finish()
+                self.finish()
             return next_write
         next_look = services.clock.now() + LOOK_SECONDS
         if night.stage != "playing" and not services.writer.downtime.is_on:
             # Only this process hears the presses of a sign-up.
-            due = flow.due(night)
+            due = flow.due(night) + services.clock.ahead
             next_look = due if night.stage == "sign_up" else min(due, next_look)
         return min(next_look, next_write or next_look)
 
@@ -121,7 +121,9 @@ class Runner:
         services, downtime = self._services, self._services.writer.downtime
         if not night.is_open or downtime.is_on:
             return night
-        now, lost = services.clock.now(), downtime.lost_since(night.since)
+        # A night goes by the calendar, as its start does.
+        now = services.clock.calendar_now()
+        lost = downtime.lost_since(night.since + services.clock.ahead)
         if night.stage == "playing" and night.is_last_call and flow.is_due(night, now, lost):
             await rounds.close_late_tables(services, night)
         night = await rounds.collect(services, night)
@@ -153,7 +155,7 @@ class Runner:
         try:
             again = await self._message.show(night)
         except errors.REQUEST_ERRORS as error:
-            if isinstance(error, discord.HTTPException) and error.code in errors.PLACE_LOST:
+            if isinstance(error, discord.HTTPException) and error.code == errors.UNKNOWN_CHANNEL:
                 await self.abandon()
                 return None
             return self._retry_later(night, error)
@@ -174,4 +176,4 @@ class Runner:
         database = self._services.database
         await storage.change(database, self._night_id, partial(replace, stage="called_off"))
         await storage.retire(database, self._night_id)
-        self._finish()
+        self.finish()

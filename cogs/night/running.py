@@ -5,6 +5,7 @@ from functools import partial
 
 import discord
 from discord.ext import commands
+from msgspec.structs import replace
 
 from bot.client import BotCog, Chabudai
 from bot.nights import storage
@@ -18,6 +19,14 @@ class RunningNights(BotCog):
     def __init__(self, bot: Chabudai) -> None:
         super().__init__(bot)
         self._runners: dict[str, Runner] = {}
+
+    async def cog_load(self) -> None:
+        self.bot.live.on_rewritten.append(self._wake_all)
+
+    def _wake_all(self) -> None:
+        """Someone who has been forgotten may be on any night's message."""
+        for runner in self._runners.values():
+            runner.wake()
 
     async def cog_unload(self) -> None:
         for runner in self._runners.values():
@@ -43,9 +52,6 @@ class RunningNights(BotCog):
             for night_id, guild_id in (await storage.live(services.database)).items():
                 if shard.owns(guild_id) and self.bot.get_guild(guild_id):
                     self.runner(night_id).wake()
-                elif shard.owns(guild_id):
-                    with suppress(RefusedError):
-                        await self.runner(night_id).abandon()
         except StorageError:
             services.clock.call_at(
                 services.clock.now() + LOOK_SECONDS,
@@ -69,7 +75,18 @@ class RunningNights(BotCog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._abandon_in(guild.id)
+        """Its nights wait, as their matches do, for the bot's return or for the purge."""
+        for runner in self._runners_in(guild.id):
+            runner.finish()
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        database, now = self.services.database, self.services.clock.calendar_now()
+        with suppress(StorageError, RefusedError):
+            for night_id, guild_id in (await storage.live(database)).items():
+                if guild_id == guild.id:
+                    await storage.change(database, night_id, partial(replace, since=now))
+        await self.on_shard_connect(guild.shard_id)
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:

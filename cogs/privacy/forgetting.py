@@ -6,8 +6,7 @@ import discord
 import msgspec
 from discord import app_commands
 
-from bot.client import BotCog
-from bot.records.erasure import forget
+from bot.client import BotCog, Chabudai
 from bot.refusals import RefusedError
 from bot.store.database import StorageError
 from bot.tables import queries
@@ -17,6 +16,7 @@ from bot.ui.screen import WARNING, Button, Card, Field, Screen
 from bot.ui.text import catalog_beside
 from bot.wire import errors
 from bot.wire.call import Call
+from cogs.privacy.erasing import Erasing
 
 TEXT = catalog_beside(__file__)
 
@@ -24,6 +24,10 @@ _SECTIONS = ("kept", "unkept", "seen", "deleting")
 
 
 class Forgetting(BotCog):
+    def __init__(self, bot: Chabudai, erasing: Erasing) -> None:
+        super().__init__(bot)
+        self._erasing = erasing
+
     async def cog_load(self) -> None:
         self.bot.routes |= {"privacy": self._on_privacy, "forget": self._on_answer}
 
@@ -47,9 +51,7 @@ class Forgetting(BotCog):
     async def _on_answer(self, call: Call, answer: str) -> None:
         if answer not in ("no", str(call.user_id)) or not call.on_private_message:
             raise RefusedError("unknown_control")
-        table_ids = [] if answer == "no" else await forget(self.services.writer, call.user_id)
-        if answer != "no":
-            await self.bot.live.rewritten(table_ids)
+        table_ids = [] if answer == "no" else await self._erasing.forget(call.user_id)
         outcome = "forget.cancelled" if answer == "no" else "forget.done"
         await call.update(Screen(content=TEXT[call.language](outcome)))
         for table_id in table_ids:

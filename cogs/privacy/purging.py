@@ -1,17 +1,22 @@
-"""Purges a server's data some days after the bot leaves it."""
+"""A server that the bot has left: its matches wait, and some days later its data is purged."""
 
 import asyncio
 import logging
+from collections.abc import Callable
+from contextlib import suppress
 
 import discord
 from discord.ext import commands
 
 from bot.client import BotCog, Chabudai
 from bot.clock import Alarm
-from bot.records import departures
-from bot.records.erasure import purge
+from bot.privacy import departures
+from bot.refusals import RefusedError
 from bot.sharding import Sharding
 from bot.store.database import StorageError
+from bot.tables import play, queries
+from bot.tables.match import Change, Match
+from cogs.privacy.erasing import Erasing
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +25,9 @@ _RETRY_SECONDS = 60
 
 
 class Purging(BotCog):
-    def __init__(self, bot: Chabudai) -> None:
+    def __init__(self, bot: Chabudai, erasing: Erasing) -> None:
         super().__init__(bot)
+        self._erasing = erasing
         self._connected: set[int] = set()
         self._sweeping = asyncio.Lock()
         self._alarm: Alarm | None = None
@@ -72,8 +78,24 @@ class Purging(BotCog):
             for guild_id in filter(heard.owns, guild_ids)
         }
         news = {guild_id: at for guild_id, at in after.items() if at != before.get(guild_id)}
+        left_at = {guild_id: at for guild_id, at in after.items() if at is not None}
+        # In this order, a sweep that is cut short leaves nothing that the next would miss.
+        for guild_id in news.keys() - left_at.keys():
+            await self._change_tables(guild_id, play.let_back_in)
         await departures.set_left_at(database, news)
-        return {guild_id: at for guild_id, at in after.items() if at is not None}
+        for guild_id in left_at:
+            await self._change_tables(guild_id, play.shut_out)
+        return left_at
+
+    async def _change_tables(
+        self, guild_id: int, edit: Callable[[Match, float], Change | None]
+    ) -> None:
+        services = self.services
+        for listing in await queries.open_in_server(services.database, guild_id):
+            with suppress(RefusedError):
+                await services.writer.change(
+                    listing.id, lambda old: edit(old, services.clock.now())
+                )
 
     async def _purge_due(self, left_at: dict[int, float]) -> float | None:
         """Returns when the next purge is due."""
@@ -84,6 +106,6 @@ class Purging(BotCog):
             if moment + grace > services.clock.now():
                 later.append(moment + grace)
             elif not self.bot.get_guild(guild_id):
-                await purge(services.writer, guild_id)
+                await self._erasing.purge(guild_id)
                 log.info("Purged the data of a server that the bot has left")
         return min(later, default=None)

@@ -2,7 +2,7 @@
 
 from bot.client import Chabudai
 from bot.records.boards import with_solo_place
-from bot.records.keeping import record_match
+from bot.records.keeping import rebuild_stale, record_match
 from cogs.records.leaderboard import Leaderboard
 from cogs.records.replay import Replays
 from cogs.records.results_file import ResultsFile
@@ -10,6 +10,7 @@ from cogs.records.stats import Stats
 
 
 async def setup(bot: Chabudai) -> None:
+    bot.before_play.append(lambda: rebuild_stale(bot.services.database))
     bot.services.writer.before_finish.append(with_solo_place)
     bot.services.writer.on_finish.append(record_match)
     for cog in (Leaderboard, Stats, Replays, ResultsFile):

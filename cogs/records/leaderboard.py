@@ -158,7 +158,7 @@ class Leaderboard(BotCog):
             return Screen(cards=(Card(title=text("board.name"), text=text("board.no_matches")),))
         page = await boards.read_page(database, board, call.user_id, number)
         settings = await load_settings(database, call.guild_id)
-        months = _months(first_month, month_of(call.at, settings.time_zone))
+        months = _months(first_month, month_of(call.calendar_at, settings.time_zone))
         rows = (
             _paging(board, page, text),
             await self._game_menu(call, board),

@@ -213,7 +213,7 @@ class Replays(BotCog):
         unlock = unlocks_at(table)
         if math.isinf(unlock) or table.game not in self.services.presenters:
             raise _NoReplayError("never")
-        if unlock > call.at:
+        if unlock > call.calendar_at:
             raise _NoReplayError("locked", when=countdown(unlock))
         return table
 

@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.client import BotCog
 from bot.records.careers import Career, read_career
-from bot.records.ledger import EVERY, PROVISIONAL_MATCHES, Tally
+from bot.records.ledger import DRAWN, EVERY, HELPED, PLACE, PROVISIONAL_MATCHES, Tally
 from bot.refusals import RefusedError
 from bot.ui.commands import both
 from bot.ui.markup import escape
@@ -38,16 +38,18 @@ def _of_kind(feats: dict[str, Tally], prefix: str) -> dict[str, Tally]:
 
 
 def _places(feats: dict[str, Tally], text: Text) -> list[str]:
-    times = {int(place): tally.times for place, tally in _of_kind(feats, "place:").items()}
-    if not times:
+    times = {int(place): tally.times for place, tally in _of_kind(feats, PLACE).items()}
+    unplaced = {kind: feats[kind].times for kind in (DRAWN, HELPED) if kind in feats}
+    if not times and not unplaced:
         return []
-    matches = sum(times.values())
-    average = sum(place * count for place, count in times.items()) / matches
-    places = (text("stats.place", place=place, times=times[place]) for place in sorted(times))
-    return [
-        text("stats.matches", matches=matches, average=f"{average:.1f}"),
-        text("stats.between").join(places),
-    ]
+    placed = sum(times.values())
+    summary = text("stats.matches", matches=placed + sum(unplaced.values()))
+    if placed:
+        average = sum(place * count for place, count in times.items()) / placed
+        summary += text("stats.average", average=f"{average:.1f}")
+    parts = [text("stats.place", place=place, times=times[place]) for place in sorted(times)]
+    parts += (text(f"stats.{kind}", times=count) for kind, count in unplaced.items())
+    return [summary, text("stats.between").join(parts)]
 
 
 def _yaku(feats: dict[str, Tally], text: Text, game_text: Text) -> list[str]:

@@ -8,12 +8,16 @@ from bot.refusals import RefusedError
 from bot.ui.commands import both, in_servers_only
 from bot.wire.call import Call
 from cogs.settings import games, general, news, word_list
-from cogs.settings.page import ROUTE, Visit
+from cogs.settings.page import ROUTE, Offers, Visit
 
 VERBS = general.VERBS | games.VERBS | news.VERBS | word_list.VERBS
 
 
 class Settings(BotCog):
+    def __init__(self, bot: Chabudai) -> None:
+        super().__init__(bot)
+        self._offers = Offers()
+
     async def cog_load(self) -> None:
         self.bot.routes[ROUTE] = self._on_control
 
@@ -35,14 +39,14 @@ class Settings(BotCog):
         self, interaction: discord.Interaction, words: discord.Attachment | None = None
     ) -> None:
         async def answer(call: Call) -> None:
-            visit = Visit(self.bot, call)
+            visit = Visit(self.bot, call, self._offers)
             await (word_list.import_file(visit, words) if words else general.home(visit))
 
         await self.bot.handle(interaction, answer)
 
     async def _on_control(self, call: Call, rest: str) -> None:
         verb, _, argument = rest.partition(":")
-        visit = Visit(self.bot, call, argument)
+        visit = Visit(self.bot, call, self._offers, argument)
         if verb not in VERBS:
             raise RefusedError("unknown_control")
         await VERBS[verb](visit)

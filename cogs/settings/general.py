@@ -23,7 +23,7 @@ _LANGUAGES: dict[str, Language | None] = {"auto": None, "ja": "ja", "en": "en"}
 
 
 def _clock(zone: str, visit: Visit) -> str:
-    return f"{datetime.fromtimestamp(visit.call.at, ZoneInfo(zone)):%H:%M}"
+    return f"{datetime.fromtimestamp(visit.call.calendar_at, ZoneInfo(zone)):%H:%M}"
 
 
 def _zone_line(settings: ServerSettings, visit: Visit) -> str:
@@ -86,7 +86,7 @@ async def _zone(visit: Visit) -> None:
     body = text(
         "zone.text",
         zone=_zone_line(settings, visit),
-        when=countdown(days.end_of_today(settings, visit.call.at)),
+        when=countdown(days.end_of_today(settings, visit.call.calendar_at)),
     )
     options = tuple(
         Option(
@@ -113,7 +113,9 @@ async def _ask_zone(visit: Visit) -> None:
 async def _set_zone(visit: Visit) -> None:
     text, typed = visit.text, visit.choice or visit.call.input("zone")
     if zone := zones.find_zone(typed):
-        await visit.change(lambda settings: days.with_time_zone(settings, zone, visit.call.at))
+        await visit.change(
+            lambda settings: days.with_time_zone(settings, zone, visit.call.calendar_at)
+        )
     else:
         similar = " / ".join(f"`{name}`" for name in zones.similar_zones(typed))
         advice = text("zone.similar", zones=similar) if similar else text("zone.examples")

@@ -48,7 +48,7 @@ async def _set(visit: Visit) -> None:
         names = text("comma").join(text(f"permission.{name}") for name in missing)
         visit.warn(text("news.lacking", channel=channel.mention, missing=names))
     else:
-        month = announcements.last_month(await visit.settings(), call.at)
+        month = announcements.last_month(await visit.settings(), call.calendar_at)
         await announcements.turn_on(visit.database, call.guild_id, channel.id, call.language, month)
         visit.note_change()
     await _page(visit)

@@ -1,6 +1,8 @@
 """What every page of the settings has: the caller, the server's settings and a way to answer."""
 
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from bot.client import Chabudai
 from bot.store import servers
@@ -17,13 +19,26 @@ def control(verb: str, argument: object = "") -> str:
     return f"{ROUTE}:{verb}:{argument}"
 
 
+class Offer(NamedTuple):
+    """A list of words that waits for a manager's answer."""
+
+    text: str
+    bans_named: frozenset[str] = frozenset()
+    """The sound keys of the bans that they were told it would lift."""
+
+
+Offers = OrderedDict[tuple[int, int], Offer]
+"""By the server, and the interaction that was answered with the question."""
+
+
 class Visit:
     """One use of the settings. It can only be made for a manager of the caller's server."""
 
-    def __init__(self, bot: Chabudai, call: Call, argument: str = "") -> None:
+    def __init__(self, bot: Chabudai, call: Call, offers: Offers, argument: str = "") -> None:
         call.require_manager()
         self.bot = bot
         self.call = call
+        self.offers = offers
         self.argument = argument
         self.choice = "".join(call.values[:1])
         self.database = bot.services.database

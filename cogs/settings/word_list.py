@@ -1,66 +1,31 @@
-"""The server's own words: listing, adding, banning, removing, importing and exporting them."""
+"""The page of a server's own words, with its forms, its import and its export."""
 
-import asyncio
 import logging
 import math
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
 
 import discord
 
 from bot.refusals import RefusedError
 from bot.store import words
 from bot.tables.presenter import whole_number
-from bot.ui.markup import clip, escape
 from bot.ui.screen import WARNING, Button, Card, Download, Form, Screen, TextBox
 from bot.ui.text import Text
 from bot.wire import errors
-from cogs.settings.page import Verbs, Visit, control
-from engine.kana import sound_key, to_hiragana
-from engine.words.senses import MOST_KANA
-from engine.words.wordlist import (
-    MOST_BYTES,
-    MOST_WORDS,
-    ListedWord,
-    Readings,
-    WordListError,
-    export_word_list,
-    parse_word_list,
-)
+from cogs.settings import word_changes
+from cogs.settings.page import Offer, Verbs, Visit, control
+from cogs.settings.word_wording import named, warn_of
+from engine.words.list_errors import MOST_BYTES, MOST_WORDS, WordListError
+from engine.words.wordlist import ListedWord, export_word_list, text_of_file
 
 log = logging.getLogger(__name__)
 
 PAGE_SIZE = 20
 
-_LONGEST_NOTICE = 1200
 _PASTED = ("add", "ban", "remove")
 
 
 def _line(word: ListedWord, text: Text) -> str:
-    return f"{'✅' if word.allowed else '🚫'} {_named(word.spelling, [word.reading], text)}"
-
-
-def _named(spelling: str, readings: Sequence[str], text: Text) -> str:
-    if list(readings) == [to_hiragana(spelling)]:
-        return escape(spelling)
-    return text("words.read", spelling=escape(spelling), reading=text("words.comma").join(readings))
-
-
-def _report(visit: Visit, changes: Mapping[str, Sequence[ListedWord]]) -> None:
-    """Name each word with its readings, so that one that was misread is noticed."""
-    text, lines = visit.text, []
-    changes = {key: changed for key, changed in changes.items() if changed}
-    for key, changed in changes.items():
-        readings: dict[str, list[str]] = {}
-        for word in changed:
-            readings.setdefault(word.spelling, []).append(word.reading)
-        names = [_named(spelling, kana, text) for spelling, kana in readings.items()]
-        ends = accumulate(len(name) + 2 for name in names)
-        shown = names[: sum(end <= _LONGEST_NOTICE // len(changes) for end in ends)]
-        if len(shown) < len(names):
-            shown.append(text("words.more", count=len(names) - len(shown)))
-        lines += [text(key, count=len(names)), text("words.comma").join(shown)]
-    visit.note("\n".join(lines) or text("words.saved", count=0))
+    return f"{'✅' if word.allowed else '🚫'} {named(word.spelling, [word.reading], text)}"
 
 
 async def _listed(visit: Visit) -> list[ListedWord]:
@@ -133,100 +98,46 @@ async def _ask_words(visit: Visit) -> None:
     await visit.call.form(Form(control("pasted", purpose), text(f"words.{purpose}.title"), (box,)))
 
 
-def _warn_of(visit: Visit, error: WordListError) -> None:
-    text = visit.text
-    problem = text(
-        f"problem.{error.problem}",
-        value=escape(clip(error.value, 80)),
-        megabytes=MOST_BYTES // 1_000_000,
-        words=MOST_WORDS,
-        kana=MOST_KANA["mahjong"],
-    )
-    where = text("problem.line", line=error.line) if error.line else ""
-    visit.warn(f"{where}{problem}\n{text('problem.unchanged')}")
-
-
-async def _parse(data: bytes, read_now: Readings, *, ban: bool) -> list[ListedWord]:
-    """In a thread, so that tables play on. The referee stays on the loop, a word at a time."""
-    loop = asyncio.get_running_loop()
-
-    async def read(text: str) -> Sequence[str]:
-        return read_now(text)
-
-    def readings(text: str) -> Sequence[str]:
-        return asyncio.run_coroutine_threadsafe(read(text), loop).result()
-
-    return await asyncio.to_thread(parse_word_list, data, readings, ban=ban)
-
-
-async def _save(visit: Visit, data: bytes, *, ban: bool = False) -> None:
-    try:
-        parsed = await _parse(data, visit.bot.services.referee.readings, ban=ban)
-        await words.save(visit.database, visit.call.guild_id, parsed)
-    except WordListError as error:
-        _warn_of(visit, error)
-    except words.ListFullError:
-        _warn_of(visit, WordListError("too_many"))
-    else:
-        added = [word for word in parsed if word.allowed]
-        banned = [word for word in parsed if not word.allowed]
-        _report(visit, {"words.saved": added, "words.banned": banned})
-
-
-async def _remove(visit: Visit, pasted: str) -> None:
-    """A word goes by its spelling as listed, or failing that by any of its readings."""
-    listed, referee = await _listed(visit), visit.bot.services.referee
-    by_key = {sound_key(word.reading): word for word in listed}
-    by_spelling: dict[str, list[ListedWord]] = {}
-    for word in listed:
-        by_spelling.setdefault(word.spelling, []).append(word)
-
-    def readings(typed: str) -> Sequence[str]:
-        return [word.reading for word in by_spelling.get(typed, ())] or referee.readings(typed)
-
-    # A line that is a listed spelling needs no reading, and may have been stored with a bad one.
-    lines = [line.strip() for line in pasted.splitlines()]
-    found = [word for line in lines for word in by_spelling.get(line, ())]
-    rest = "\n".join("" if line in by_spelling else line for line in lines)
-    try:
-        named = (
-            await _parse(rest.encode(errors="replace"), readings, ban=True) if rest.strip() else []
-        )
-    except WordListError as error:
-        _warn_of(visit, error)
-        return
-    hits = [(word.spelling, by_key.get(sound_key(word.reading))) for word in named]
-    matched = {spelling for spelling, hit in hits if hit}
-    if missing := next((spelling for spelling, _ in hits if spelling not in matched), ""):
-        visit.warn(visit.text("words.not_listed", word=escape(clip(missing, 80))))
-        return
-    found = list(dict.fromkeys([*found, *(hit for _, hit in hits if hit)]))
-    await words.remove(visit.database, visit.call.guild_id, found)
-    _report(visit, {"words.removed": found})
+async def _save(visit: Visit, offer: Offer, answer: str = "") -> None:
+    if await word_changes.save(visit, offer, answer):
+        await _show(visit)
 
 
 async def _pasted(visit: Visit) -> None:
-    purpose, pasted = _purpose(visit), visit.call.input("words")
-    if not pasted.strip():
-        _warn_of(visit, WordListError("empty"))
-    elif purpose == "remove":
-        await _remove(visit, pasted)
+    purpose = _purpose(visit)
+    # A lone surrogate could not be stored.
+    pasted = visit.call.input("words").encode(errors="replace").decode()
+    if purpose == "remove" and pasted.strip():
+        await word_changes.remove(visit, pasted)
+        await _show(visit)
     else:
-        await _save(visit, pasted.encode(errors="replace"), ban=purpose == "ban")
-    await _show(visit)
+        await _save(visit, Offer("\n".join(pasted.splitlines())), purpose)
+
+
+async def _answer_offer(visit: Visit) -> None:
+    answer, _, number = visit.argument.partition(":")
+    if answer not in ("add", "ban", "lift", "keep"):
+        raise RefusedError("unknown_control")
+    if offer := visit.offers.get((visit.call.guild_id, whole_number(number))):
+        await _save(visit, offer, answer)
+    else:
+        visit.warn(visit.text("problem.forgotten"))
+        await _show(visit)
 
 
 async def import_file(visit: Visit, file: discord.Attachment) -> None:
-    if file.size > MOST_BYTES:
-        _warn_of(visit, WordListError("too_large"))
+    try:
+        if file.size > MOST_BYTES:
+            raise WordListError("too_large")
+        offer = Offer(text_of_file(await file.read()))
+    except WordListError as error:
+        warn_of(visit, error)
+    except errors.REQUEST_ERRORS as error:
+        log.warning("Could not download a word list: %s", errors.describe(error))
+        visit.warn(visit.text("problem.download"))
     else:
-        try:
-            data = await file.read()
-        except errors.REQUEST_ERRORS as error:
-            log.warning("Could not download a word list: %s", errors.describe(error))
-            visit.warn(visit.text("problem.download"))
-        else:
-            await _save(visit, data)
+        await _save(visit, offer)
+        return
     await _show(visit)
 
 
@@ -252,6 +163,7 @@ async def _ask_clear(visit: Visit) -> None:
 
 async def _clear(visit: Visit) -> None:
     await words.remove(visit.database, visit.call.guild_id, await _listed(visit))
+    await word_changes.tell_tables(visit)
     await _show(visit)
 
 
@@ -260,6 +172,7 @@ VERBS: Verbs = {
     "ask_page": _ask_page,
     "ask_words": _ask_words,
     "pasted": _pasted,
+    "offer": _answer_offer,
     "export_words": _export,
     "ask_clear": _ask_clear,
     "clear_words": _clear,

@@ -12,7 +12,6 @@ from bot.inputs.choosing import MOST_CHOICES, table_label
 from bot.live.notices import public_channel, tell_by_dm, tell_channel
 from bot.live.table import LiveTable
 from bot.refusals import RefusedError
-from bot.sharding import Sharding
 from bot.store.database import StorageError
 from bot.tables import play, queries
 from bot.tables.match import Match
@@ -109,7 +108,10 @@ class Upkeep(BotCog):
             return
         seated = await queries.seated_users(self.services.database, table_id)
         channel_id = await public_channel(self.services, table_id)
-        was_readable = await self._close(table_id, "ended")
+        # Or else a manager could give themselves any number of tries at a puzzle.
+        match = await self._readable(listing)
+        is_own_try = match is not None and match.table.is_puzzle and call.user_id in seated
+        was_readable = await self._close(table_id, "abandoned" if is_own_try else "ended")
         answer = call.update if call.on_private_message else call.private
         await answer(Screen(content=TEXT[call.language]("end.done")))
         if not was_readable:
@@ -137,18 +139,15 @@ class Upkeep(BotCog):
             return False
         return True
 
-    async def _close_lost(self, table_ids: list[str]) -> None:
-        # If this fails, the table's next post finds its channel gone and closes it then.
-        with suppress(StorageError):
-            for table_id in table_ids:
-                await self._close(table_id, "lost")
-
     def _posting_in(self, channel_id: int) -> list[LiveTable]:
         running = self.bot.live.in_channel(channel_id)
         return [live for live in running if not live.match.table.unlisted]
 
     async def _close_channel(self, channel_id: int) -> None:
-        await self._close_lost([live.match.table.id for live in self._posting_in(channel_id)])
+        # If this fails, the table's next post finds its channel gone and closes it then.
+        with suppress(StorageError):
+            for live in self._posting_in(channel_id):
+                await self._close(live.match.table.id, "lost")
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -176,14 +175,6 @@ class Upkeep(BotCog):
             live.channel.mark_stale()
 
     @commands.Cog.listener()
-    async def on_shard_connect(self, shard_id: int) -> None:
-        """Discord has just listed this shard's servers, and tells of no removal that it missed."""
-        shard = Sharding(self.services.writer.sharding.count, (shard_id,))
-        tables = [live.match.table for live in self.bot.live.tables.values()]
-        in_servers = [table for table in tables if table.guild_id and shard.owns(table.guild_id)]
-        await self._close_lost([t.id for t in in_servers if not self.bot.get_guild(t.guild_id)])
-
-    @commands.Cog.listener()
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """A channel may have been deleted while the bot was away. A request will tell."""
         with suppress(StorageError):
@@ -191,12 +182,6 @@ class Upkeep(BotCog):
                 live = self.bot.live.tables.get(listing.id)
                 if live and not guild.get_channel_or_thread(live.channel_id):
                     live.redraw(live.channel.message_id)
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        with suppress(StorageError):
-            listings = await queries.open_in_server(self.services.database, guild.id)
-            await self._close_lost([listing.id for listing in listings])
 
     @commands.Cog.listener()
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:

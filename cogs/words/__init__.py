@@ -117,7 +117,7 @@ class ServerWords(BotCog):
         if not voted or not guild_id:
             raise RefusedError("unknown_control")
         try:
-            before = await words.save(self.services.database, guild_id, voted, overrule=False)
+            before = await words.save(self.services.database, guild_id, voted)
         except words.ListFullError:
             await call.tell(text("remember.full", most=MOST_WORDS))
             return

@@ -1,6 +1,6 @@
 """The theme cards as the rules use them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from engine.mahjong.fits import fitting
@@ -8,6 +8,8 @@ from engine.mahjong.model import Card
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import word_key
 from engine.rng import Rng, derive_seed
+from engine.words.hearing import is_banned
+from engine.words.vocabulary import Word
 
 CARDS_A_HAND = 2
 
@@ -40,8 +42,18 @@ def is_on_any_list(reading: str) -> bool:
     return word_key(reading) in _cpu_words()
 
 
-def examples(theme: Card, seed: int, count: int = 3) -> tuple[str, ...]:
+def _listed_words(card: Card) -> tuple[Word, ...]:
+    return next((known.words for known in themes() if known.name == card.name), ())
+
+
+def banned_examples(cards: Sequence[Card], banned: Collection[str]) -> tuple[str, ...]:
+    """The spellings among the cards' examples that a server's bans cover."""
+    words = (word for card in cards for word in _listed_words(card))
+    return tuple(word.spelling for word in words if is_banned(word.reading, banned))
+
+
+def examples(theme: Card, seed: int, but: Collection[str] = (), count: int = 3) -> tuple[str, ...]:
     """Familiar words that fit a card, spelled for display. A server's own card has none."""
-    words = next((known.words for known in themes() if known.name == theme.name), ())
+    words = [word for word in _listed_words(theme) if word.spelling not in but]
     rng = Rng(derive_seed(str(seed).encode(), "examples", theme.name))
     return tuple(word.spelling for word in rng.sample(words, min(count, len(words))))

@@ -82,7 +82,7 @@ def hear(table: Table, claim: Claim) -> None:
         table.tell(public(BallotOpened(claim, state.deal.themes)))
         return
     if claim.appeal == "count":
-        table.change(is_self_counted=True)
+        table.change(self_counted=tuple(sorted({*state.self_counted, claim.seat})))
         table.tell(public(SelfCounted(claim.seat)))
     _decide(table, claim, ballots.judge_unvoted(claim, state.seats, state.deal, state.rules))
 

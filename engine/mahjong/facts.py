@@ -72,7 +72,7 @@ class Argued(Tagged, frozen=True):
 
 
 class SelfCounted(Tagged, frozen=True):
-    """A lone player has counted their own claim, which makes the match unrated."""
+    """A lone player has counted their own claim, which counts as help."""
 
     seat: int
 

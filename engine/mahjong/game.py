@@ -1,6 +1,7 @@
 """Hiragana mahjong behind the shared game protocol."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -24,6 +25,7 @@ class Mahjong(Game[State, Action, View, Fact]):
     fact_type = Fact
     deal_fact = HandStarted
     avoids_banned_words = True
+    version = 2
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         return match.set_up(options, humans, seed)
@@ -51,6 +53,12 @@ class Mahjong(Game[State, Action, View, Fact]):
 
     def is_forced(self, view: View) -> bool:
         return view.asked in ("vote", "next")
+
+    def upgrade(self, stored: Any, version: int) -> Any:
+        """Format 1 did not say who had counted for themselves, so it is taken for everyone."""
+        if isinstance(stored, dict) and stored.pop("is_self_counted", False):
+            stored["self_counted"] = list(range(len(stored.get("seats", ()))))
+        return stored
 
 
 GAME = Mahjong()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from engine.game import Feat, Outcome, Step, private, public, rank_by
-from engine.mahjong.cards import turn_up
+from engine.mahjong.cards import banned_examples, turn_up
 from engine.mahjong.facts import Dealt, Drew, Fact, HandEnded, HandStarted, MatchEnded
 from engine.mahjong.layout import words_to_show
 from engine.mahjong.model import (
@@ -205,7 +205,8 @@ def _end_hand(
         for seat, hand in zip(state.seats, state.hands, strict=True)
     )
     sequel = _sequel(state, claim)
-    result = Result(state.deal, claim, tallies, score, discarder, paid, points, hands, sequel)
+    deal, banned = state.deal, banned_examples(state.deal.themes, state.rules.banned)
+    result = Result(deal, claim, tallies, score, discarder, paid, points, hands, sequel, banned)
     table.tell(public(HandEnded(result)))
     if sequel == "end":
         table.enter("over", result=result, tile="")
@@ -237,6 +238,6 @@ def outcome_of(state: State) -> Outcome | None:
         points,
         "last_round" if state.rules.rounds else "one_hand",
         games=state.deal.number,
-        rated=not (state.rules.honour or state.is_self_counted),
+        helped=tuple(range(SEATS)) if state.rules.honour else state.self_counted,
         feats=state.feats,
     )

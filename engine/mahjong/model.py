@@ -254,6 +254,8 @@ class Result(Sparse, frozen=True):
     points: tuple[int, ...]
     hands: tuple[Revealed, ...]
     sequel: Literal["repeat", "move", "end"]
+    banned_examples: tuple[str, ...] = ()
+    """The words of this hand's themes that the server had banned when it ended."""
 
     @property
     def winner(self) -> int | None:
@@ -281,4 +283,5 @@ class State(Sparse, frozen=True):
     own_themes: tuple[str, ...] = ()
     feats: tuple[Feat, ...] = ()
     voted_in: VotedWords = ()
-    is_self_counted: bool = False
+    self_counted: tuple[int, ...] = ()
+    """The seats that have counted a claim of their own."""

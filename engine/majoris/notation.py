@@ -29,20 +29,27 @@ _LETTERS = {
 }
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028\u2029]")
 # Zero-width spaces and byte-order marks come along when text is pasted or files are joined.
-_VISIBLE = re.compile(r"[^\s\u200b\ufeff]")
+_VISIBLE = re.compile(r"(?P<letter>[^\s\u200b\ufeff])")
+_CELL = re.compile(rf"(?:^|(?<=\t))(?:[^\S\t]|[\u200b\ufeff])*+{_VISIBLE.pattern}?")
 
 
 class NotationError(ValueError):
     """The text is no board. The message says where and why."""
 
 
-def _row(line: str, number: int) -> list[str]:
+def _has_cells(lines: list[str]) -> bool:
+    """Whether tabs part the cells, as in a paste from a spreadsheet, and are not just space."""
+    rows = [line.split("\t") for line in lines if "\t" in line and _VISIBLE.search(line)]
+    return bool(rows) and all(len(_VISIBLE.findall(cell)) < 2 for row in rows for cell in row)
+
+
+def _row(line: str, number: int, *, has_cells: bool) -> list[str]:
     row = []
-    for found in _VISIBLE.finditer(line):
-        typed = found.group()
+    for found in (_CELL if has_cells and "\t" in line else _VISIBLE).finditer(line):
+        typed = found["letter"] or EMPTY
         if typed not in _LETTERS:
             raise NotationError(
-                f"line {number}, column {found.start() + 1}: unknown letter {typed!r} "
+                f"line {number}, column {found.start('letter') + 1}: unknown letter {typed!r} "
                 f"(use {LEGEND})"
             )
         row.append(_LETTERS[typed])
@@ -51,7 +58,8 @@ def _row(line: str, number: int) -> list[str]:
 
 def parse_tiles(text: str) -> dict[Cell, str]:
     """A board's tiles in reading order. Its first letter is at cell (0, 0)."""
-    rows = (_row(line, number) for number, line in enumerate(_LINE_BREAK.split(text), 1))
+    has_cells = _has_cells(lines := _LINE_BREAK.split(text))
+    rows = (_row(line, number, has_cells=has_cells) for number, line in enumerate(lines, 1))
     return {
         (x, y): letter
         for y, row in enumerate(filter(None, rows))

@@ -83,7 +83,7 @@ class VoteClosed(Tagged, frozen=True):
 
 
 class SelfCounted(Tagged, frozen=True):
-    """A lone player has counted their own word, which makes the match unrated."""
+    """A lone player has counted their own word, which counts as help."""
 
     seat: int
     spelling: str

@@ -1,6 +1,7 @@
 """Mad Tanen behind the shared game protocol."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ class Tanen(Game[State, Action, View, Fact]):
     fact_type = Fact
     deal_fact = GameStarted
     avoids_banned_words = True
+    version = 2
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         if len(humans) not in self.seat_counts:
@@ -55,6 +57,12 @@ class Tanen(Game[State, Action, View, Fact]):
 
     def is_forced(self, view: View) -> bool:
         return view.phase not in ("keep", "speak")
+
+    def upgrade(self, stored: Any, version: int) -> Any:
+        """Format 1 did not say who had counted for themselves, so it is taken for everyone."""
+        if isinstance(stored, dict) and stored.pop("is_self_counted", False):
+            stored["self_counted"] = list(range(len(stored.get("totals", ()))))
+        return stored
 
 
 GAME = Tanen()

@@ -72,7 +72,7 @@ def _deal(state: State, events: Events, top: str = "") -> State:
         turn=dealer,
         stopping=state.stopping,
         voted_in=state.voted_in,
-        is_self_counted=state.is_self_counted,
+        self_counted=state.self_counted,
     )
 
 
@@ -141,6 +141,6 @@ def outcome(state: State) -> Outcome | None:
         scores=state.totals,
         reason=reason,
         games=state.game,
-        rated=not (state.rules.honour or state.is_self_counted),
+        helped=tuple(range(len(state.totals))) if state.rules.honour else state.self_counted,
         feats=tuple(feat for feat in state.best_words if feat is not None),
     )

@@ -107,7 +107,8 @@ class State(Record, frozen=True):
     stopping: bool = False
     """The table agreed to stop, so the match ends as soon as it has a sole leader."""
     voted_in: VotedWords = ()
-    is_self_counted: bool = False
+    self_counted: tuple[int, ...] = ()
+    """The seats that have counted a word of their own."""
 
 
 def voters(humans: tuple[bool, ...], speaker: int) -> list[int]:

@@ -197,7 +197,7 @@ def _say(state: State, verdict: Verdict, appeal: Appeal, events: Events) -> Stat
         return shiritori.refuse_word("nobody_to_vote", verdict, state.kana)
     if is_stuck and appeal == "count":
         events.append(public(SelfCounted(state.turn, spelling)))
-        state = replace(state, is_self_counted=True)
+        state = replace(state, self_counted=tuple(sorted({*state.self_counted, state.turn})))
     elif verdict.decision == "vote" and (is_stuck or not is_alone):
         word = Doubt(spelling, reading, verdict.reason or "doubtful", written, is_appeal=is_stuck)
         return doubt.open_vote(state, word, None, events)

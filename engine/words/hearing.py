@@ -109,3 +109,8 @@ def _mahjong_variants(lexicon: Lexicon, kana: str) -> Iterator[tuple[str, str]]:
 def with_spoken_vowels(kana: str) -> str:
     """The key of がっこう for がっこー, and of せんせい for せんせー."""
     return sound_key(_LONG_E.sub("い", _LONG_O.sub("う", kana)))
+
+
+def is_banned(kana: str, banned: Container[str]) -> bool:
+    """By a server's sound keys, as the word is written or as it is pronounced."""
+    return sound_key(kana) in banned or with_spoken_vowels(kana) in banned

@@ -25,7 +25,7 @@ Problem = Literal[
 _MESSAGES: dict[Problem, str] = {
     "too_large": f"the file is larger than {MOST_BYTES:,} bytes",
     "workbook": "this is a workbook; save it as CSV",
-    "not_text": "the file is not text in UTF-8, UTF-16 or Shift_JIS",
+    "not_text": "the file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP",
     "empty": "the file has no words",
     "too_many": f"the file has more than {MOST_WORDS:,} words",
     "bad_csv": "a quotation mark is not closed",

@@ -14,6 +14,13 @@ from engine.words.senses import is_hiragana
 Readings = Callable[[str], Sequence[str]]
 """`Referee.readings`."""
 
+
+class Dictionary(NamedTuple):
+    readings: Readings
+    knows: Callable[[str], bool]
+    """`Referee.knows`."""
+
+
 COLUMNS = ("word", "reading", "status")
 _STATUSES = {
     **dict.fromkeys(("allow", "allowed", "add", "added", "accept", "ok", "yes", "true"), True),
@@ -21,11 +28,12 @@ _STATUSES = {
     **dict.fromkeys(("ban", "banned", "block", "deny", "reject", "ng", "no", "false"), False),
     **dict.fromkeys(("禁止", "不可", "×", "✕"), False),
 }
-# Brackets hold a reading, and a dot between katakana is part of a name.
+# Brackets hold a reading, and a dot between katakana may be part of a name.
 _BETWEEN_WORDS = re.compile(
     r"(?:[\s,;，；、､。｡/／|｜：]|(?<=[」』])(?=[「『])|(?<![ァ-ヶー])[・･]|[・･](?![ァ-ヶ]))(?![^(（]{0,40}[)）])"
     r"(?![(（])"
 )
+_DOT = re.compile(r"[・･](?![^(（]{0,40}[)）])")
 _LIST_MARK = re.compile(r"^\s*[0-9０-９]+[.．)）](?![0-9０-９])")
 _has_kana = re.compile("[ぁ-ヿｦ-ﾟ]").search
 _is_english = re.compile(r"\W*[a-z]+").fullmatch
@@ -37,22 +45,26 @@ class Entry(NamedTuple):
     word: str
     reading: str
     allowed: bool
+    has_status: bool
 
 
-def entries_of(cells: list[str], columns: list[str], readings: Readings, ban: bool) -> list[Entry]:
+def entries_of(
+    cells: list[str], columns: list[str], dictionary: Dictionary, ban: bool
+) -> list[Entry]:
+    """With `ban`, a word that has no status of its own is banned."""
     if len(columns) < 2:
-        columns = _guess_columns(cells, readings, ban)
+        columns = _guess_columns(cells, dictionary.readings, ban)
     if not columns:
-        return _free_entries(cells, readings, ban)
+        return _free_entries(cells, dictionary, ban)
     if extra := next(filter(None, cells[len(columns) :]), ""):
         raise WordListError("extra_cells", extra)
     fields = dict(zip(columns, cells, strict=False))
     status = fields.get("status", "")
-    allowed = _STATUSES.get(folded(status) or "allow")
+    allowed = _STATUSES.get(folded(status)) if folded(status) else not ban
     if allowed is None:
         raise WordListError("bad_status", status)
     reading = fields.get("reading", "")
-    return [Entry(fields.get("word") or reading, reading, allowed and not ban)]
+    return [Entry(fields.get("word") or reading, reading, allowed, bool(status))]
 
 
 def _guess_columns(cells: list[str], readings: Readings, ban: bool) -> list[str]:
@@ -72,18 +84,26 @@ def _guess_columns(cells: list[str], readings: Readings, ban: bool) -> list[str]
     return list(COLUMNS) if is_new_reading and (is_allowed or folded(third) in _STATUSES) else []
 
 
-def _free_entries(cells: list[str], readings: Readings, ban: bool) -> list[Entry]:
+def _split_at_dots(piece: str, dictionary: Dictionary, *, allowed: bool) -> list[str]:
+    """バカ・アホ is two words, and ハリー・ポッター one. In doubt, a ban must not miss a word."""
+    parts = _DOT.split(piece)
+    if len(parts) < 2 or dictionary.knows("".join(parts)):
+        return [piece]
+    return parts if (all if allowed else any)(map(dictionary.knows, parts)) else [piece]
+
+
+def _free_entries(cells: list[str], dictionary: Dictionary, ban: bool) -> list[Entry]:
     """The words of a line as people type it: 馬鹿、あほ, or 工場 こうば 禁止."""
     line = _LIST_MARK.sub("", " ".join(",".join(cells).split()))
     pieces = [piece for piece in _BETWEEN_WORDS.split(line) if piece]
-    if len(pieces) > 2 * MOST_WORDS:
+    if len(pieces) + len(_DOT.findall(line)) > 2 * MOST_WORDS:
         raise WordListError("too_many")
-    allowed = not ban
+    allowed, has_status, readings = not ban, False, dictionary.readings
     if len(pieces) > 1:
         # A status may open or close a line. One in the middle means columns that no header names.
         for end in (-1, 0):
             if folded(pieces[end]) in _STATUSES:
-                allowed &= _STATUSES[folded(pieces.pop(end))]
+                allowed, has_status = _STATUSES[folded(pieces.pop(end))], True
                 break
         for piece, following in pairwise(pieces):
             if folded(piece) in _STATUSES:
@@ -93,12 +113,17 @@ def _free_entries(cells: list[str], readings: Readings, ban: bool) -> list[Entry
     for piece in [piece for piece in pieces if any(map(str.isalnum, piece))] or [line]:
         if entries and not entries[-1].reading and _is_reading(piece, entries[-1].word, readings):
             entries[-1] = entries[-1]._replace(reading=piece)
-        elif entries and _is_english(piece) and not is_hiragana(kana_of(piece)):
-            # A translation or a mistyped status must not become a word.
+        elif entries and allowed and _may_be_a_gloss(piece, entries[-1].word):
             raise WordListError("bad_reading", piece)
         else:
-            entries.append(Entry(piece, "", allowed))
+            parts = _split_at_dots(piece, dictionary, allowed=allowed)
+            entries += (Entry(part, "", allowed, has_status) for part in parts)
     return entries
+
+
+def _may_be_a_gloss(piece: str, word: str) -> bool:
+    """A translation or a mistyped status must not be added as a word."""
+    return bool(_is_english(piece)) and not (is_hiragana(kana_of(piece)) or word.isascii())
 
 
 def _is_reading(text: str, word: str, readings: Readings) -> bool:

@@ -101,6 +101,10 @@ class Referee:
             return (kana,)
         return tuple(dict.fromkeys(each.kana for each in self._read(word)))
 
+    def knows(self, text: str) -> bool:
+        """Whether the dictionary has it, as anything but a person's name."""
+        return bool(self.judge(text, game="mahjong").written)
+
     def may_be_english(self, text: str) -> bool:
         """Whether a line in Latin letters could as well be chat, as "same" or "i see" is."""
         word = clean(text)[0] if len(text) <= _LONGEST_TEXT else ""

@@ -14,20 +14,20 @@ from engine.words.list_errors import MOST_BYTES as MOST_BYTES
 from engine.words.list_errors import MOST_WORDS as MOST_WORDS
 from engine.words.list_errors import Problem as Problem
 from engine.words.list_errors import WordListError as WordListError
-from engine.words.list_rows import COLUMNS, Entry, entries_of, folded, is_in_kana, kana_of
+from engine.words.list_headings import Purpose, column_named, purpose_in
+from engine.words.list_rows import (
+    COLUMNS,
+    Dictionary,
+    Entry,
+    entries_of,
+    folded,
+    is_in_kana,
+    kana_of,
+)
 from engine.words.list_rows import Readings as Readings
 from engine.words.senses import MOST_KANA, is_hiragana
 
-_HEADINGS = {
-    **dict.fromkeys(("word", "words", "spelling", "単語", "言葉", "ことば", "語", "表記"), "word"),
-    **dict.fromkeys(
-        ("reading", "kana", "読み", "よみ", "読み方", "よみがな", "ふりがな"), "reading"
-    ),
-    **dict.fromkeys(
-        ("note", "notes", "めも", "備考", "意味", "説明", "理由", "no", "番号"), "note"
-    ),
-    **dict.fromkeys(("status", "state", "状態", "扱い", "区分", "可否", "すてーたす"), "status"),
-}
+_MOST_ROWS_OF_A_HEAD = 6
 _DELIMITERS = "\t,;，|"
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -56,27 +56,44 @@ def make_word(text: str, reading: str, readings: Readings, *, allowed: bool = Tr
     elif not is_kana and is_hiragana(as_hiragana(aside)):
         kana = as_hiragana(aside)
     elif not (kana := next(iter(readings(spelling)), "")):
+        if not allowed and spelling.isascii() and spelling.isalpha():
+            # Nobody can play it, and it must not hold up the rest of a list of bans.
+            return ListedWord(spelling, spelling.lower(), allowed)
         raise WordListError("no_reading", text)
     if not _fits_a_game(kana):
         raise WordListError("bad_length", kana)
     return ListedWord(spelling, kana, allowed)
 
 
-def parse_word_list(data: bytes, readings: Readings, *, ban: bool = False) -> list[ListedWord]:
-    """Read all of a file, or raise WordListError for its first fault. Repeats count once.
+class WordList(NamedTuple):
+    words: list[ListedWord]
+    is_plain: bool
+    """Whether nothing in it says if its words are to be added or banned."""
+
+
+def parse_word_list(text: str, dictionary: Dictionary, *, ban: bool = False) -> WordList:
+    """Read all of a list, or raise WordListError for its first fault. Repeats count once.
 
     With `ban`, every word is banned. A banned spelling gives one entry for each of its readings,
-    unless the file names one of them.
+    unless the list names one of them.
     """
-    columns, rows = _find_columns(_rows(_text(data)))
+    columns, purpose, rows = _find_columns(_rows(text))
     if len(rows) > MOST_WORDS:
         raise WordListError("too_many")
     words: dict[str, ListedWord] = {}
     implied: dict[str, ListedWord] = {}
+    is_plain, readings = "status" not in columns and purpose == "unsaid", dictionary.readings
     for line, cells in rows:
+        is_expected = len(rows) > 1 and (line == rows[0][0] or purpose != "unsaid")
+        if not any(cells[1:]) and (heading := purpose_in(cells[0], is_expected=is_expected)):
+            purpose = heading
+            is_plain &= heading == "unsaid"
+            continue
         try:
-            for entry in entries_of(cells, columns, readings, ban):
-                word = make_word(entry.word, entry.reading, readings, allowed=entry.allowed)
+            for entry in entries_of(cells, columns, dictionary, ban or purpose == "ban"):
+                is_plain &= not entry.has_status
+                allowed = entry.allowed and not ban
+                word = make_word(entry.word, entry.reading, readings, allowed=allowed)
                 if words.setdefault(sound_key(word.reading), word).allowed != word.allowed:
                     raise WordListError("conflict", word.spelling)
                 implied |= {sound_key(each.reading): each for each in _also(entry, word, readings)}
@@ -86,7 +103,8 @@ def parse_word_list(data: bytes, readings: Readings, *, ban: bool = False) -> li
             raise WordListError("too_many")
     if not words and not columns:
         raise WordListError("empty")
-    return [*words.values(), *(word for key, word in implied.items() if key not in words)]
+    further = (word for key, word in implied.items() if key not in words)
+    return WordList([*words.values(), *further], is_plain)
 
 
 def _also(entry: Entry, word: ListedWord, readings: Readings) -> list[ListedWord]:
@@ -121,7 +139,7 @@ def _inert(cell: str) -> str:
     return cell if cell[:1].isalnum() else "'" + cell
 
 
-def _text(data: bytes) -> str:
+def text_of_file(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise WordListError("too_large")
     if data.startswith(_WORKBOOK_MARKS):
@@ -138,7 +156,7 @@ def _rows(text: str) -> list[_Row]:
     delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
     # 、 parts columns only under a header. Elsewhere it parts words.
     headings = next(filter(str.strip, lines), "").split("、")
-    if len(headings) > 1 and all(folded(each) in _HEADINGS for each in headings):
+    if len(headings) > 1 and all(map(column_named, headings)):
         delimiter = "、"
     rows: list[_Row] = []
     reader = csv.reader(
@@ -159,17 +177,20 @@ def _rows(text: str) -> list[_Row]:
     return [(line, cells[margin:]) for line, cells in rows]
 
 
-def _find_columns(rows: list[_Row]) -> tuple[list[str], list[_Row]]:
-    """The heading of each column, if there is a header, and the rows below it."""
-    for number, (_, cells) in enumerate(rows):
-        columns = [_HEADINGS.get(folded(cell), "") for cell in cells]
+def _find_columns(rows: list[_Row]) -> tuple[list[str], Purpose, list[_Row]]:
+    """If there is a header: each column's heading, what the list is for, and the rows below."""
+    for number, (_, cells) in enumerate(rows[:_MOST_ROWS_OF_A_HEAD]):
+        columns = [column_named(cell) for cell in cells]
         # One heading is enough only in English: ことば may be a word of the list.
         is_english = any(
-            name == "word" and folded(cell).isascii()
+            name == "word" and folded(cell).isascii() and not purpose_in(cell)
             for name, cell in zip(columns, cells, strict=True)
         )
-        if (len(set(columns) - {""}) > 1 and {"word", "reading"} & set(columns)) or is_english:
-            is_title = all(sum(map(bool, above)) <= 2 for _, above in rows[:number])
-            if is_title and number <= 5:
-                return columns, [row for row in rows[number + 1 :] if row[1] != cells]
-    return [], rows
+        is_header = is_english or (
+            len(set(columns) - {""}) > 1 and {"word", "reading"} & {*columns}
+        )
+        if is_header and all(sum(map(bool, above)) <= 2 for _, above in rows[:number]):
+            head = (cell for _, above in reversed(rows[: number + 1]) for cell in above)
+            purpose = next(filter(None, map(purpose_in, head)), None) or "unsaid"
+            return columns, purpose, [row for row in rows[number + 1 :] if row[1] != cells]
+    return [], "unsaid", rows

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from engine.game import Record, Tagged
+from engine.majoris.game import Majoris
 from engine.saves import UnreadableSaveError, decode_fact, decode_state, encode
-from engine.tanen.game import Tanen
 
 
 class Heap(Record, frozen=True):
@@ -53,4 +53,4 @@ def test_damaged_data_is_reported(data):
 
 def test_a_format_that_a_game_cannot_upgrade_is_reported():
     with pytest.raises(UnreadableSaveError, match="cannot read format 0"):
-        decode_state(Tanen(), b"{}", 0)
+        decode_state(Majoris(), b"{}", 0)

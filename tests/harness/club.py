@@ -36,9 +36,10 @@ class Club:
         self.fox, self.owl, self.cat, self.elk = self.people[:4]
         self.bot = None
         self._stack = AsyncExitStack()
-        self._stack.enter_context(repeatable(seed, paced=paced))
+        self._seed, self._paced = seed, paced
 
     async def __aenter__(self):
+        self._stack.enter_context(repeatable(self._seed, paced=self._paced))
         await self._stack.enter_async_context(self.discord)
         gateway = yarl.URL(self.discord.gateway_url)
         for name, value in (

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from bot.store.schema import MIGRATIONS
-from bot.store.sqlite import copy_file
+from bot.store.sqlite_file import copy_file
 from engine.catalog import NAMES, load_game
 from tests.cogs.night.support import signed_up
 from tests.harness.club import Club

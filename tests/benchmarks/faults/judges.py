@@ -25,6 +25,8 @@ FAULTS = {
 _JUNK = re.compile(r"zq(\d+)qz")
 # How late a request that was delayed and retried may still take effect.
 _LATEST_SECONDS = 30
+# An edit that was on its way can sit out the long outage, and then show its viewer their old hand.
+_STALEST_SECONDS = 120
 
 
 class Onlooker:
@@ -100,7 +102,7 @@ def judge_hands(ledger, sightings):
             held[seat, "".join(sorted(getattr(hand, "tiles", hand)))].append((entry.at, end))
     for user_id, hand, at in sightings:
         spans = held.get((table.seat_of(user_id), hand), ())
-        if not any(start <= at <= end + _LATEST_SECONDS for start, end in spans):
+        if not any(start <= at <= end + _STALEST_SECONDS for start, end in spans):
             yield "secret", f"{table.id}: {user_id or 'the channel'} was shown the hand {hand}"
 
 

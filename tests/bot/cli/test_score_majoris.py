@@ -133,3 +133,15 @@ def test_any_file_is_scored_or_cleanly_refused(data):
         assert err.startswith("chabudai: standard input: ")
     else:
         assert all(area["tiles"] >= 3 and area["points"] >= 0 for area in json.loads(out)["areas"])
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_board_pasted_from_a_spreadsheet_keeps_its_empty_cells(tmp_path, capsys, ending):
+    rows = ["OOO.X", "..OC.", ".....", "P.OOO", "MMM.F"]
+    pasted = ["\t".join(cell.strip(".") for cell in row) for row in rows]
+    printed = []
+    for board in (rows, pasted, ["\t" + row for row in rows]):
+        (tmp_path / "board.txt").write_bytes(ending.join(board).encode())
+        assert main(["score", "majoris", str(tmp_path / "board.txt"), "--json"]) == 0
+        printed.append(capsys.readouterr().out)
+    assert printed[0].count("material") == 3 and printed == printed[:1] * 3

@@ -9,6 +9,8 @@ from bot.tables import queries
 from tests.harness.club import Club
 from tests.harness.monkey import Monkey
 
+DAY = 86_400
+
 
 async def assert_closed_and_freed(club, table):
     await club.settle()
@@ -45,24 +47,58 @@ async def test_an_archived_thread_is_posted_in_again_and_a_deleted_one_closes(cl
     await assert_closed_and_freed(club, table)
 
 
-async def test_removing_the_bot_closes_its_tables(club, seat):
+async def test_a_channel_deleted_while_the_bot_was_down_closes_its_table(club, seat):
     table = await seat()
-    club.owl.join(club.discord.add_guild("still shared"))
-    club.discord.remove_bot(club.guild)
-    await assert_closed_and_freed(club, table)
-
-
-@pytest.mark.parametrize("loss", ["channel", "server"])
-async def test_a_place_lost_while_the_bot_was_down_closes_its_table(club, seat, loss):
-    table = await seat()
-    club.owl.join(club.discord.add_guild("still shared"))
     await club.stop()
-    if loss == "channel":
-        club.discord.delete_channel(club.channel)
-    else:
-        club.discord.remove_bot(club.guild)
+    club.discord.delete_channel(club.channel)
     await club.start()
     await assert_closed_and_freed(club, table)
+
+
+async def invite_back(club):
+    # Until then, discord.py holds back news of servers.
+    await club.bot.wait_until_ready()
+    club.discord.invite_bot(club.guild)
+
+
+@pytest.mark.parametrize(("game", "offline"), [("tanen", True), ("majoris", False)])
+async def test_a_match_waits_while_the_bot_is_out_of_its_server(club, seat, offline):
+    table = await seat(preset="quick")
+    before = await table.play(3)
+    if offline:
+        await club.stop()
+    club.discord.remove_bot(club.guild)
+    await (club.start() if offline else club.settle())
+    await club.wait(60)
+    panel = table.panel(club.owl)
+    assert "invited back" in panel.text
+    await club.force(club.owl, panel, f"t:{table.table_id}:0:back:")
+    assert "no longer in this table's server" in table.panel(club.owl).text
+    club.discord.reset_traffic()
+    await club.wait(10 * DAY)
+    assert not club.discord.traffic.counted
+    await club.restart()
+    await club.wait(10 * DAY)
+
+    await invite_back(club)
+    await club.wait(170)
+    assert (await table.match()).state == before.state
+    assert "has resumed" in str(club.owl.dm.messages)
+    assert (await table.play()).table.status == "finished"
+    await table.assert_told_once_and_in_order()
+
+
+async def test_a_table_on_a_break_outlasts_its_week_while_the_bot_is_out(club, seat):
+    table = await seat(preset="quick")
+    await club.force(club.fox, table.panel(club.fox), f"t:{table.table_id}:0:pause:")
+    await club.wait(DAY)
+    club.discord.remove_bot(club.guild)
+    await club.wait(20 * DAY)
+    await invite_back(club)
+    await club.wait(6 * DAY)
+    assert "called a break" in table.panel(club.owl).text
+    await club.press(club.owl, table.panel(club.owl), "Resume")
+    assert (await table.play()).table.status == "finished"
 
 
 @pytest.mark.every_game

@@ -1,6 +1,8 @@
 """A clock runs only while its player can see the question and answer it."""
 
 import asyncio
+import re
+import time
 from unittest.mock import patch
 
 import pytest
@@ -93,6 +95,49 @@ async def test_an_overdue_heartbeat_holds_the_clocks(tmp_path):
             await club.discord.until(lambda: not downtime.is_on)
             await club.wait(15)
             assert await timeouts(club, table)
+
+
+async def test_a_gateway_that_has_just_died_costs_no_turn(club, seat):
+    table = await seat()
+    await table.until_turn_of(club.owl)
+    await club.wait(5)
+    before = await table.match()
+    club.discord.gateway.is_flowing.clear()
+    with patch("bot.wire.gateway.OVERDUE_SECONDS", 0.3):
+        # What the gateway holds back never arrives, so the usual wait for quiet would not end.
+        await club.clock.advance(40, lambda: finished(club.bot.services.tasks))
+    club.discord.gateway.is_flowing.set()
+    await club.discord.until(lambda: not club.bot.services.writer.downtime.is_on)
+    await club.wait(15)
+    assert (await table.match()).state == before.state
+    await club.wait(20)
+    assert await timeouts(club, table)
+
+
+async def finished(tasks):
+    while tasks.running:
+        await asyncio.wait(tasks.running)
+
+
+def shown_times(message):
+    return [int(found) for found in re.findall(r"<t:(\d+):", message.text)]
+
+
+async def test_shown_deadlines_follow_a_system_clock_that_is_set_back(club, seat):
+    table = await seat()
+    await table.until_turn_of(club.owl)
+    (deadline,) = shown_times(table.panel(club.owl))
+    (midnight,) = shown_times((await club.slash(club.cat, "daily")).message)
+    system_time = time.time
+    with patch("time.time", lambda: system_time() - 20 * 3600):
+        await asyncio.sleep(1.2)
+        await club.wait(1)
+        assert shown_times(table.panel(club.owl)) == [pytest.approx(deadline - 20 * 3600, abs=2)]
+        assert shown_times((await club.slash(club.cat, "daily")).message) == [midnight - 24 * 3600]
+        await club.wait(25)
+        assert not await timeouts(club, table)
+        await club.wait(10)
+        assert await timeouts(club, table)
 
 
 @pytest.mark.every_game

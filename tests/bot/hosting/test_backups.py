@@ -32,7 +32,7 @@ async def look_after(club):
 
 async def test_one_is_made_each_day_and_the_last_seven_are_kept(club):
     backups = await look_after(club)
-    (first,) = backups.all()
+    (first,) = backups.daily()
     assert stat.S_IMODE(first.stat().st_mode) == 0o600
     (mine := backups.folder / "chabudai-before-the-party.db").touch()
     await club.wait(9 * DAY)
@@ -120,14 +120,14 @@ async def test_a_restored_database_keeps_its_owner(club, command):
 async def test_damage_keeps_the_old_backups_and_the_owner_is_told_once(club):
     backups = await look_after(club)
     await look_after(club)
-    before = backups.all()
+    before = backups.daily()
     with closing(sqlite3.connect(backups.database)) as connection:
         ((page,),) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'feats'")
     with backups.database.open("rb+") as file:
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     await club.wait(2 * DAY)
-    assert backups.all() == before
+    assert backups.daily() == before
     (told,) = club.fox.dm.messages
     assert "damaged" in told.text and "chabudai restore" in told.text
 
@@ -141,14 +141,14 @@ async def test_a_failed_backup_is_reported_once_and_tried_again(club):
     assert "today's backup" in told.text
     backups.folder.unlink()
     await club.wait(HOUR)
-    assert len(backups.all()) == 1
+    assert len(backups.daily()) == 1
 
 
 async def test_a_clock_that_was_set_back_does_not_cost_the_new_backup(club):
     backups = Backups(replace(club.config.storage, backups_kept=1))
     backups.make(date(2030, 1, 1))
     new = backups.make(date(2020, 1, 1))
-    assert backups.all() == [new]
+    assert backups.daily() == [new]
 
 
 async def test_stopping_cuts_a_backup_short(club, monkeypatch):

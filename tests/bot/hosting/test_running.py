@@ -5,7 +5,6 @@ import signal
 import ssl
 import sys
 import time
-from pathlib import Path
 from types import SimpleNamespace
 
 import aiohttp
@@ -15,10 +14,14 @@ from bot.config_file import load_config
 from bot.errors import ExplainedError
 from bot.hosting import health, login
 from bot.playground import routes
+from tests.bot.hosting.support import HERE
 from tests.bot.playground.processes import PATIENCE_SECONDS, chabudai
 from tests.harness.postgres import eventually
 
-HERE = {"PYTHONPATH": str(Path(__file__).parents[3])}
+
+async def prove_login():
+    async with login.visiting(load_config(None).discord) as client:
+        await login.spare_the_last_logins(client)
 
 
 @pytest.fixture
@@ -108,7 +111,7 @@ async def test_the_waits_double_up_to_five_minutes(monkeypatch):
 async def test_the_last_logins_of_the_day_are_not_spent(discord, command):
     discord.traffic.identifies = 995
     with pytest.raises(login.OutageError, match="only 5"):
-        await login.prove_login(load_config(None).discord)
+        await prove_login()
 
 
 @pytest.mark.parametrize("path", ["/api/v9", "/page"])
@@ -119,7 +122,7 @@ async def test_a_wrong_api_url_is_not_waited_out(discord, command, tmp_path, mon
     else:
         file.write_text(file.read_text().replace("/api/v10", path))
     with pytest.raises(ExplainedError, match="api_url") as caught:
-        await login.prove_login(load_config(None).discord)
+        await prove_login()
     assert not isinstance(caught.value, login.OutageError)
 
 

@@ -102,7 +102,8 @@ async def test_the_bots_time_never_goes_back_and_a_leap_is_downtime(jump):
     before = clock.now()
     with patch("time.time", lambda: system_time() + jump):
         assert 0 <= clock.now() - before < 600
-        clock.follow_system(lambda *skip: skips.append(skip))
+        clock.follow_system(lambda *skip: skips.append(skip), lambda: None)
+        assert clock.calendar_now() - before == pytest.approx(jump, abs=600)
         assert clock.now() - before == pytest.approx(max(jump, 0), abs=600)
     assert [round((to - since) / 3600) for since, to in skips] == [1] * (jump > 0)
 

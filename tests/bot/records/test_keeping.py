@@ -6,8 +6,10 @@ from openskill.models import BradleyTerryFull
 from bot.records import boards
 from bot.records.boards import Board
 from bot.records.keeping import DERIVED_TABLES, rebuild
-from bot.records.results import SeatResult, month_of, result_of
+from bot.records.ledger import Ledger
+from bot.records.results import month_of, result_of
 from bot.tables.model import Player, Table
+from bot.tables.result import SeatResult
 from engine.game import Feat, Outcome
 from tests.cogs.records.support import dump, random_results, result, store
 
@@ -56,24 +58,42 @@ async def test_ratings_are_openskills_from_places_among_people_alone(database):
     assert await board(database, "rating") == [(1, 1, 1553), (1, 2, 1553), (3, 3, 1395)]
 
 
-async def test_an_unrated_match_counts_only_as_played_and_won(database):
+async def test_a_match_with_help_all_round_counts_only_as_played(database):
     await store(database, GUILD, [result(1, 2, "hard", rated=False)])
-    measures = await database.fetch("SELECT DISTINCT measure FROM standings")
-    assert {measure for (measure,) in measures} == {"played", "wins"}
+    values = await database.fetch("SELECT DISTINCT measure, value FROM standings")
+    assert set(values) == {("played", 1), ("wins", 0)}
 
 
 @pytest.mark.parametrize(
-    ("fields", "by_the_rules", "rated"),
+    ("hinted", "guided", "by_the_rules", "helped"),
     [
-        ({}, True, True),
-        ({"hinted": True}, True, False),
-        ({"guided": True}, True, False),
-        ({}, False, False),
+        (False, False, (), [False, False]),
+        (True, False, (), [True, False]),
+        (False, True, (), [True, True]),
+        (False, False, (1,), [False, True]),
     ],
 )
-def test_hints_guided_games_and_honour_mode_are_unrated(fields, by_the_rules, rated):
-    outcome = Outcome((1, 2), (5, 3), "over", rated=by_the_rules)
-    assert result_of(table_of(Player(1), Player(2), **fields), outcome, "UTC").rated is rated
+def test_hints_lessons_and_own_say_so_are_help(hinted, guided, by_the_rules, helped):
+    table = table_of(Player(1, hinted=hinted), Player(2), guided=guided)
+    seats = result_of(table, Outcome((1, 2), (5, 3), "over", helped=by_the_rules), "UTC").seats
+    assert [seat.helped for seat in seats] == helped
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_help_gains_its_taker_no_rating_and_costs_nobody_else_any(seed):
+    rng = random.Random(seed)
+    history = random_results(rng, 30, range(1, 5))
+    seats = [SeatResult(user, "", rng.randint(1, 4), user) for user in range(1, 5)]
+
+    def ratings(*last):
+        ledger = Ledger()
+        for each in (*history, *last):
+            ledger.add(each)
+        return [ledger.standings[user, "", "", "rating"].mu for user in range(1, 5)]
+
+    taker, *others = ratings(result(seats[0]._replace(helped=True), *seats[1:]))
+    assert taker <= ratings()[0]
+    assert all(map(float.__ge__, others, ratings(result(*seats[1:]))[1:]))
 
 
 def test_whoever_walked_out_comes_last_and_keeps_no_feats():

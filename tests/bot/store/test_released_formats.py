@@ -36,7 +36,8 @@ async def test_every_stored_table_can_be_played_to_the_end_and_replayed(fixture,
             if not (await club.match(listing.id)).table.has_started:
                 # As the menu on a lobby that was posted then would send it.
                 menu = f"t:{listing.id}:0:preset:"
-                await club.force(club.fox, channel.messages[-1], menu, ["quick"])
+                anywhere = (await club.slash(club.fox, "leaderboard", channel)).message
+                await club.force(club.fox, anywhere, menu, ["quick"])
                 await club.press(club.fox, channel.messages[-1], "Start")
             # CPUs finish for all but one, who plays through the buttons.
             for person in club.people[1:4]:

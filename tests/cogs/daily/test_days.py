@@ -43,6 +43,9 @@ def test_no_run_of_changes_brings_a_day_early_or_brings_one_back(now, changes):
     server = JAPAN
     for zone, wait in changes:
         day, due = days.today(server, now), days.end_of_today(server, now)
+        # A day that one change has made longer can be given its first length again.
+        if server.held_day and now < server.held_day.until:
+            due = server.held_day.until
         server = days.with_time_zone(server, zone, now)
         end = days.end_of_today(server, now)
         assert now < due <= end <= days.over_everywhere(day) - days.GRACE_SECONDS

@@ -6,7 +6,6 @@ import pytest
 
 from bot.daily import tries
 from bot.daily.puzzles import Puzzles
-from bot.records import erasure
 from bot.store import words
 from bot.workers.cpus import CpuError
 from engine.mahjong import puzzle as mahjong
@@ -195,7 +194,8 @@ async def test_forgetting_and_purging_reach_the_tries(club):
     await club.press(club.owl, await answer(club, club.owl, "forget-me"), "Delete everything")
     assert not await holders_of(club.database, club.owl.id, "'owl'")
     assert "daily_tries" in await holders_of(club.database, club.cat.id)
-    await erasure.purge(club.bot.services.writer, club.guild.id)
+    club.discord.remove_bot(club.guild)
+    await club.wait(31 * DAY)
     assert not await holders_of(club.database, club.guild.id, club.cat.id)
 
 

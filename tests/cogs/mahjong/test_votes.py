@@ -38,7 +38,7 @@ async def test_each_published_hand_can_be_played_alone(club, hand, claims, key):
     await table.tap(0, "count" if is_counted else "declare")
     match = await table.match()
     assert key in dict(match.state.result.score.yaku)
-    assert match.outcome.rated is not is_counted
+    assert match.outcome.helped == (0,) * is_counted
 
 
 @pytest.mark.parametrize("hand", JUNK)
@@ -56,7 +56,7 @@ async def test_alone_junk_is_refused_unless_it_is_counted(club, hand):
     table = await on_the_sheet(club, hand, humans=1)
     assert not table.offers(0, "declare")
     await table.tap(0, "count")
-    assert not (await table.match()).outcome.rated
+    assert (await table.match()).outcome.helped
     assert "remember:" not in str(club.channel.messages[-1].components)
 
 
@@ -83,7 +83,7 @@ async def test_alone_an_unknown_word_can_be_called_by_counting_it(club):
     assert "can't vouch for ぬへもら" in table.panel(0).text
     await table.tap(0, "count")
     state = await table.state()
-    assert (state.seats[0].open_words[0].reading, state.is_self_counted) == ("ぬへもら", True)
+    assert (state.seats[0].open_words[0].reading, state.self_counted) == ("ぬへもら", (0,))
 
 
 async def test_alone_a_riichi_that_will_need_counting_stays_rated_until_then(club):
@@ -94,7 +94,7 @@ async def test_alone_a_riichi_that_will_need_counting_stays_rated_until_then(clu
     assert not table.offers(0, "declare") and not table.offers(0, "ask")
     await table.tap(0, "count")
     state = await table.state()
-    assert state.seats[0].riichi and not state.is_self_counted
+    assert state.seats[0].riichi and not state.self_counted
     assert not state.hands[0].registered.appeal
 
 
@@ -106,7 +106,7 @@ async def test_an_onlooker_decides_a_lone_players_claim_after_their_argument(clu
     assert "fox: “they snap shut”" in club.channel.messages[-1].embeds[0]["description"]
     await in_channel(club, club.owl, "accept")
     assert "⭕ Theme word “しじみ” (1 for, 0 against)" in club.public_text()
-    assert (await table.match()).outcome.rated
+    assert not (await table.match()).outcome.helped
 
 
 async def test_one_tap_in_the_channel_rejects_a_whole_claim(club):

@@ -65,7 +65,9 @@ async def test_nine_play_three_rounds_with_a_drop_out_a_latecomer_and_a_restart(
     assert len(club.cat.dm.messages) == dms
     everything = [m for channel in club.discord.channels.values() for m in channel.messages]
     assert not onlooker.dm.messages and not any(m.pings(onlooker) for m in everything)
-    assert await club.database.fetch("SELECT COUNT(*), MIN(rated) FROM matches") == [(6, 1)]
+    assert await club.database.fetch(
+        "SELECT COUNT(DISTINCT table_id), MAX(helped) FROM results"
+    ) == [(6, 0)]
     before = list(club.channel.messages)
     await club.restart()
     await club.wait(3600)

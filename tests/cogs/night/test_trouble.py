@@ -125,3 +125,15 @@ async def test_another_process_can_end_a_table_and_take_a_drop_out(tmp_path, pos
         assert [len(table.people) for table in await evening.tables()] == [2]
         await evening.play_round()
         assert "podium" in evening.message.text
+
+
+async def test_a_night_waits_while_the_bot_is_out_of_its_server(club):
+    evening = await started(club, club.people[:3], rounds=1)
+    await club.bot.wait_until_ready()
+    club.discord.remove_bot(club.guild)
+    await club.wait(2 * 86_400)
+    club.discord.invite_bot(club.guild)
+    await club.wait(150)
+    assert not (await evening.stored()).is_last_call
+    assert [match.table.status for match in await evening.play_round()] == ["finished"]
+    assert (await evening.stored()).stage == "over"

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from bot.records.keeping import rebuild
+from tests.cogs.privacy.support import NAME, forget
 from tests.cogs.records.support import (
     answer,
     clicked,
@@ -15,20 +16,6 @@ from tests.cogs.records.support import (
     random_results,
 )
 from tests.harness.club import control
-
-NAME = "zorilla"
-
-
-@pytest.fixture
-def leaver(club):
-    return club.discord.add_person(NAME, club.guild)
-
-
-async def forget(club, person, channel=None):
-    question = await answer(club, person, "forget-me", channel)
-    (red,) = [button for button in question.buttons if button["style"] == 4]
-    await club.press(person, question, red)
-    return question
 
 
 async def traces(club, person):

@@ -29,7 +29,7 @@ async def test_a_server_is_purged_whole_after_its_days_and_no_other(club):
     await club.wait(9 * DAY)
     assert await holders_of(club.database, club.guild.id) >= {"tables", "matches", "added_later"}
     await club.wait(DAY)
-    assert await dump(club.database) == others
+    assert await dump(club.database) | {"erasures": []} == others
 
 
 async def test_a_removal_while_offline_counts_from_the_next_start(club, has_data):

@@ -4,8 +4,9 @@ import itertools
 from unittest.mock import patch
 
 from bot.records.keeping import add_result
-from bot.records.results import Result, SeatResult, month_of
+from bot.records.results import Result, month_of
 from bot.tables import play
+from bot.tables.result import SeatResult
 from engine.game import Feat
 from engine.rng import Rng, derive_seed
 from tests.harness.clock import START
@@ -47,9 +48,9 @@ def result(*seats, game="tanen", at=START, rated=True):
         if not isinstance(seat, SeatResult):
             who = (0, seat) if isinstance(seat, str) else (seat, "")
             seat = SeatResult(*who, place, 100 - 10 * place)
-        filled.append(seat)
+        filled.append(seat if rated or seat.cpu_level else seat._replace(helped=True))
     month = month_of(at, "Asia/Tokyo")
-    return Result(f"result{next(_numbers)}", game, "quick", at, month, rated, tuple(filled))
+    return Result(f"result{next(_numbers)}", game, "quick", at, month, tuple(filled))
 
 
 def random_results(rng, count, user_ids):

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from bot.records.results import SeatResult
 from bot.store.schema import MIGRATIONS
 from bot.store.servers import ServerSettings, change_settings
+from bot.tables.result import SeatResult
 from bot.ui.markup import escape
 from tests.cogs.records.support import (
     answer,

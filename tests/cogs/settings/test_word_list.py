@@ -1,12 +1,15 @@
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from bot.playground import Upload
 from bot.store import words
 from cogs.settings.page import TEXT
+from engine.mahjong.themes import themes
 from engine.words.wordlist import MOST_BYTES, MOST_WORDS, ListedWord, Problem
-from tests.cogs.records.support import answer, elsewhere
+from tests.cogs.mahjong.support import Seated
+from tests.cogs.records.support import answer, elsewhere, finish
 from tests.cogs.tanen.support import a_word, say, until_a_person_speaks
 
 KANA = "かきくけこさしすせそたちつてとなにぬねの"
@@ -124,6 +127,7 @@ async def test_a_large_file_is_not_downloaded_and_a_lost_one_is_reported(club, m
 
 async def test_a_full_list_has_pages_takes_no_more_and_is_private(club):
     page = await upload(club, "\n".join(f"{word},{word}" for word in MANY[:MOST_WORDS]).encode())
+    await club.press(club.fox, page, "Add them")
     assert "5,000 added" in page.text
     await club.press(club.fox, page, "Next")
     assert MANY[20] in page.text
@@ -140,3 +144,91 @@ async def test_a_full_list_has_pages_takes_no_more_and_is_private(club):
     await club.force(stranger, theirs, "settings:clear_words:")
     assert "None yet" in theirs.text
     assert len(await listed(club)) == MOST_WORDS
+
+
+async def rulings(club):
+    return {word.spelling: word.allowed for word in await listed(club)}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["禁止ワード", "NGワード", "【ＮＧワード一覧】", "禁止", "Banned words:", "NGワード,理由"],
+)
+async def test_a_list_with_a_heading_is_what_that_says(club, page, heading):
+    await paste(club, page, "ban", "あほ")
+    await upload(club, f"{heading}\n馬鹿\nあほ\n".encode())
+    assert await rulings(club) == {"あほ": False, "馬鹿": False}
+
+
+async def test_a_list_can_have_a_part_for_each(club):
+    await upload(club, "追加する言葉\nちいかわ\n\n禁止\n馬鹿\nねこ,許可\n".encode())
+    assert await rulings(club) == {"ちいかわ": True, "馬鹿": False, "ねこ": True}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932", "euc_jp", "utf-16"])
+@pytest.mark.parametrize(("choice", "allowed"), [("Add them", True), ("Ban them", False)])
+async def test_a_plain_list_is_asked_about(club, encoding, choice, allowed):
+    question = await upload(club, "馬鹿".encode(encoding))
+    assert "added, or banned?\n馬鹿 (ばか)" in question.text and await listed(club) == []
+    await club.press(club.fox, question, choice)
+    assert await rulings(club) == {"馬鹿": allowed}
+
+
+async def test_a_question_that_a_restart_has_lost_changes_nothing(club):
+    question = await upload(club, "単語リスト\n馬鹿".encode())
+    assert "1-word list" in question.text
+    await club.restart()
+    await club.press(club.fox, question, "Ban them")
+    assert "send it again" in question.text and await listed(club) == []
+
+
+@pytest.mark.parametrize("way", ["form", "plain file", "file"])
+@pytest.mark.parametrize(
+    ("choice", "after"),
+    [
+        ("Cancel", {"馬鹿": False}),
+        ("Keep the bans", {"馬鹿": False, "ねこ": True}),
+        ("Lift the bans", {"バカ": True, "ねこ": True}),
+    ],
+)
+async def test_no_addition_lifts_a_ban_without_saying_so_first(club, page, way, choice, after):
+    await paste(club, page, "ban", "馬鹿")
+    if way == "form":
+        await paste(club, page, "add", "バカ ねこ")
+    else:
+        page = await upload(club, ("バカ\nねこ" + ",許可" * (way == "file")).encode())
+    if way == "plain file":
+        await club.press(club.fox, page, "Add them")
+    assert "would lift the ban on 1 word" in page.text and "馬鹿" in page.text
+    assert await rulings(club) == {"馬鹿": False}
+    await club.press(club.fox, page, choice)
+    assert await rulings(club) == after
+
+
+@pytest.mark.parametrize(
+    ("typed", "banned"),
+    [
+        ("バカ・アホ・マヌケ", {"バカ", "アホ", "マヌケ"}),
+        ("ﾊﾞｶ･ﾇﾍﾓﾗ", {"バカ", "ヌヘモラ"}),
+        ("ハリー・ポッター", {"ハリーポッター"}),
+        ("ジョン・スミス", {"ジョンスミス"}),
+        ("monster killer", {"monster", "killer"}),
+        ("stupid idiot", {"stupid", "idiot"}),
+        ("馬鹿 monster", {"馬鹿", "monster"}),
+    ],
+)
+async def test_each_word_of_a_line_is_banned(club, page, typed, banned):
+    await paste(club, page, "ban", typed)
+    assert await rulings(club) == dict.fromkeys(banned, False)
+    await paste(club, page, "remove", typed)
+    assert await listed(club) == []
+
+
+async def test_the_bot_never_says_a_banned_example_even_at_a_table_already_open(club, page):
+    table = await Seated.at(club, {}, humans=4, themes=("春",))
+    (spring,) = (theme.words for theme in themes() if theme.name == "春")
+    await paste(club, page, "ban", " ".join(word.reading for word in spring[1:]))
+    await table.stage(replace(await table.state(), wall=""))
+    await finish(club, table.id)
+    (examples,) = (line for line in club.public_text().splitlines() if spring[0].spelling in line)
+    assert examples.endswith(f": {spring[0].spelling}")

@@ -91,14 +91,15 @@ async def test_silence_passes_no_unknown_word_and_is_no_missed_turn(club, turn):
     assert not any(word in button["label"] for button in club.channel.messages[-1].buttons)
 
 
-async def test_a_hint_is_private_and_unrates_the_match(club, turn):
+async def test_a_hint_is_private_and_costs_its_taker(club, turn):
     table_id, speaker, _ = turn
     panel = club.panel(speaker)
     await club.press(speaker, panel, control(panel, "hint"))
     hinted = panel.embeds[-2]["description"].partition("💡 Try")[2].split("**")[1]
     assert hinted not in club.public_text()
-    assert "this match is unrated" in club.public_text()
-    assert (await club.match(table_id)).table.hinted
+    assert "gains no win or rating" in club.public_text()
+    players = (await club.match(table_id)).table.players
+    assert [player.user_id for player in players if player.hinted] == [speaker.id]
 
 
 async def test_private_screens_follow_the_player_and_public_ones_the_opener(club):

@@ -105,7 +105,7 @@ async def test_alone_a_refused_word_can_be_counted_and_the_match_is_unrated(club
     assert f"fox counts {JUNK}, so this match is unrated" in club.public_text()
     await Monkey(club, table_id, [speaker]).play()
     assert "This match is unrated" in club.channel.messages[-1].text
-    assert [tuple(row) for row in await club.database.fetch("SELECT rated FROM matches")] == [(0,)]
+    assert await club.database.fetch("SELECT helped FROM results WHERE user_id > 0") == [(1,)]
 
 
 async def test_alone_the_onlookers_can_be_asked_and_the_match_stays_rated(club):
@@ -120,7 +120,7 @@ async def test_alone_the_onlookers_can_be_asked_and_the_match_stays_rated(club):
     await tap(club, speaker, "ask")
     await tap(club, club.owl, "yes", club.channel)
     assert f"{JUNK} passes (1 for, 0 against)" in club.public_text()
-    assert (await Monkey(club, table_id, [speaker]).play()).outcome.rated
+    assert not (await Monkey(club, table_id, [speaker]).play()).outcome.helped
 
 
 async def test_a_table_that_no_channel_shows_has_no_onlookers_to_ask(club):

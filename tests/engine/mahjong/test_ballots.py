@@ -179,22 +179,22 @@ def test_the_claimant_has_one_line():
 def test_counting_unrates_a_match_only_if_it_was_needed():
     needed = declared(win(LIGHT, themed=(0,), appeal="count"), humans=(0,), preset="quick")
     needless = declared(win(LIGHT, themed=(2,), appeal="count"), humans=(0,), preset="quick")
-    assert needed.facts(SelfCounted) and not GAME.outcome(needed.state).rated
-    assert not needless.facts(SelfCounted) and GAME.outcome(needless.state).rated
+    assert needed.facts(SelfCounted) and GAME.outcome(needed.state).helped
+    assert not needless.facts(SelfCounted) and not GAME.outcome(needless.state).helped
 
 
 def test_nobody_can_count_a_claim_that_others_could_vote_on():
     match = declared(win(LIGHT, themed=(0,), appeal="count"), humans=(0, 1))
     assert match.refusal(0, CountIt()).code == "not_now"
-    assert match.time_out().facts(ClaimLost) and not match.state.is_self_counted
+    assert match.time_out().facts(ClaimLost) and not match.state.self_counted
 
 
 @pytest.mark.parametrize("mark", "?!")
 def test_a_lone_player_may_ask_the_onlookers(mark):
     asking = declared(win(TOMATO + mark, appeal="ask"), TOMATO, humans=(0,), preset="quick").state
     assert Match(asking).refusal(0, Vote()).code == "not_now"
-    assert GAME.outcome(Match(asking).play(4, Vote()).state).rated
-    assert not GAME.outcome(Match(asking).play(0, CountIt()).state).rated
+    assert not GAME.outcome(Match(asking).play(4, Vote()).state).helped
+    assert GAME.outcome(Match(asking).play(0, CountIt()).state).helped
     assert Match(asking).play(4, Vote((0,))).state.seats[0].lost_votes == 1
     for match in (Match(asking).time_out(), Match(asking).hand_over(0)):
         assert (match.asked, match.state.seats[0].lost_votes) == ({0: "turn"}, 0)

@@ -69,7 +69,7 @@ def test_a_match_of_draws_has_new_themes_each_hand_and_a_shared_first_place(tabl
     assert [deal.dealer for deal in deals] == [(first.dealer + n) % 4 for n in range(hands)]
     assert len({card for deal in deals for card in deal.themes}) == 2 * hands
     outcome = GAME.outcome(match.state)
-    assert (outcome.ranks, outcome.games, outcome.rated) == ((1, 1, 1, 1), hands, True)
+    assert (outcome.ranks, outcome.games, outcome.helped) == ((1, 1, 1, 1), hands, ())
     assert match.refusal(0, Next()).code == "match_over"
 
 
@@ -99,7 +99,7 @@ def test_the_quick_preset_is_one_hand_whoever_wins_and_scores_may_go_below_zero(
     match = won(table={"preset": "quick", "honour": True}, points=(50, 1, 99, 50))
     outcome = GAME.outcome(match.state)
     assert match.facts(MatchEnded) == [MatchEnded((56, -1, 97, 48), (2, 4, 1, 3))]
-    assert (outcome.scores, outcome.rated) == ((56, -1, 97, 48), False)
+    assert (outcome.scores, outcome.helped) == ((56, -1, 97, 48), (0, 1, 2, 3))
     assert outcome.feats == (
         Feat(0, "best_hand", 3, TOMATO),
         Feat(0, "yaku:palindrome", 2),

@@ -152,7 +152,7 @@ def test_a_lone_player_may_count_a_word_which_unrates_the_whole_match():
     assert match.state.voted_in == ()
     while not match.outcome:
         match.play(0, Next()) if match.state.phase == "next" else match.time_out()
-    assert match.outcome.games > 1 and not match.outcome.rated
+    assert match.outcome.games > 1 and match.outcome.helped
 
 
 def test_counting_changes_nothing_where_it_is_not_needed_or_others_can_vote():
@@ -168,7 +168,7 @@ def test_a_lone_player_may_ask_the_onlookers_and_cannot_answer_for_them():
     asking = Match(position(humans=1)).play(0, say("ねかま", "vote", appeal="ask")).state
     assert Match(asking).refusal(0, YES) == "own_word"
     passed = Match(asking).play(4, YES)
-    assert kinds(passed) == [VoteClosed, WordPlayed] and not passed.state.is_self_counted
+    assert kinds(passed) == [VoteClosed, WordPlayed] and not passed.state.self_counted
     assert Match(asking).play(4, NO).state.lost_votes == 1
     for match in (Match(asking).play(0, Abstain()), Match(asking).hand_over(0)):
         assert (match.asked, match.state.lost_votes) == ({0: "speak"}, 0)

@@ -22,3 +22,8 @@ def test_every_kind_of_stored_fact_loads_and_can_be_replayed():
     facts = [decode_fact(GAME, line, 1) for line in FACTS]
     assert len({type(fact) for fact in facts}) == 13
     assert [fact for frame in frames(facts) for fact in frame.facts] == facts
+
+
+def test_a_word_counted_in_format_1_was_help_for_everyone():
+    state = decode_state(GAME, STATE[:-1] + b',"is_self_counted":true}', 1)
+    assert state.self_counted == tuple(range(len(state.totals)))

@@ -64,7 +64,7 @@ def test_the_match_ends_at_the_target_and_the_highest_total_wins(target):
     match = after_one_game((target - 6, 0, target - 8), target=target)
     outcome = match.outcome
     assert (outcome.ranks, outcome.scores) == ((2, 3, 1), (target, 0, target + 1))
-    assert (outcome.reason, outcome.games, outcome.rated) == ("target", 1, True)
+    assert (outcome.reason, outcome.games, outcome.helped) == ("target", 1, ())
     assert match.refusal(0, Next()) == "match_over"
 
 
@@ -101,7 +101,7 @@ def test_a_table_that_asks_to_stop_again_may_end_on_a_tie():
 
 
 def test_honour_mode_is_unrated():
-    assert not after_one_game(preset="quick", honour=True).outcome.rated
+    assert after_one_game(preset="quick", honour=True).outcome.helped
 
 
 def test_each_seats_best_word_is_a_feat():

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.words.list_rows import Dictionary
 from engine.words.referee import open_referee
 from engine.words.wordlist import (
     MOST_BYTES,
@@ -10,6 +11,7 @@ from engine.words.wordlist import (
     WordListError,
     export_word_list,
     parse_word_list,
+    text_of_file,
 )
 
 WORDS = [
@@ -21,7 +23,12 @@ WORDS = [
 
 def parse(text, encoding="utf-8", ban=False):
     data = text if isinstance(text, bytes) else text.encode(encoding)
-    return parse_word_list(data, open_referee().readings, ban=ban)
+    return read(data, ban=ban).words
+
+
+def read(data, ban=False):
+    dictionary = Dictionary(open_referee().readings, open_referee().knows)
+    return parse_word_list(text_of_file(data), dictionary, ban=ban)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])

@@ -11,6 +11,8 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
+from bot.daily import tries
+from bot.records.keeping import DERIVED_TABLES
 from bot.records.results import lock_records
 from bot.refusals import RefusedError
 from bot.store import people
@@ -43,6 +45,19 @@ async def holders_of_columns(database: Database) -> Holders:
     return holders
 
 
+async def ids_in(database: Database, column: str) -> set[int]:
+    """Every person or server that anything is stored about."""
+    ids: set[int] = set()
+    for name in set((await holders_of_columns(database))[column]) - set(DERIVED_TABLES):
+        rows = await database.fetch(f"SELECT DISTINCT {column} FROM {name} WHERE {column} > 0")
+        ids.update(row[0] for row in rows)
+    return ids
+
+
+async def note(transaction: Transaction, mark: str) -> None:
+    await transaction.execute("INSERT INTO erasures VALUES ($1, 0) ON CONFLICT DO NOTHING", mark)
+
+
 async def _delete_table(transaction: Transaction, holders: Holders, table_id: str) -> None:
     for name in holders["table_id"]:
         if name not in _RAW_RESULTS:
@@ -69,7 +84,9 @@ def _leave(match: Match, user_id: int) -> Change | None:
 def _without(table: Table, user_id: int) -> Table:
     """For a table that the writer cannot change: one that has ended, or is paused."""
     players = [
-        Player(absence="left" if table.is_open else p.absence) if p.user_id == user_id else p
+        Player(absence="left" if table.is_open else p.absence, hinted=p.hinted)
+        if p.user_id == user_id
+        else p
         for p in table.players
         if p.user_id != user_id or table.has_started
     ]
@@ -157,10 +174,11 @@ async def _forget_results(transaction: Transaction, user_id: int) -> None:
     )
 
 
-async def forget(writer: TableWriter, user_id: int) -> list[str]:
+async def forget(writer: TableWriter, user_id: int, mark: str) -> list[str]:
     """Erase a person everywhere, and say at which tables. Safe to repeat if it is cut short."""
     database = writer.database
     holders = await holders_of_columns(database)
+    await tries.keep_spent(database, "user_id", user_id, writer.clock.calendar_now())
     table_ids = await _tables_naming(database, user_id)
     for table_id in table_ids:
         await _forget_at(writer, holders, table_id, user_id)
@@ -168,13 +186,15 @@ async def forget(writer: TableWriter, user_id: int) -> list[str]:
         await _forget_results(transaction, user_id)
         for name in holders["user_id"]:
             await transaction.execute(f"DELETE FROM {name} WHERE user_id = $1", user_id)
+        await note(transaction, mark)
     return table_ids
 
 
-async def purge(writer: TableWriter, guild_id: int) -> None:
+async def purge(writer: TableWriter, guild_id: int, mark: str) -> None:
     """Erase a server, in steps short enough for others to play on. Safe to repeat."""
     database = writer.database
     holders = await holders_of_columns(database)
+    await tries.keep_spent(database, "guild_id", guild_id, writer.clock.calendar_now())
     for listing in await queries.open_in_server(database, guild_id):
         with suppress(RefusedError):
             await writer.change(listing.id, partial(play.close, reason="lost"))
@@ -200,3 +220,4 @@ async def purge(writer: TableWriter, guild_id: int) -> None:
         )
         for name in holders["guild_id"]:
             await transaction.execute(f"DELETE FROM {name} WHERE guild_id = $1", guild_id)
+        await note(transaction, mark)

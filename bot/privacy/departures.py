@@ -2,18 +2,12 @@
 
 from collections.abc import Mapping
 
-from bot.records.erasure import holders_of_columns
-from bot.records.keeping import DERIVED_TABLES
+from bot.privacy.erasure import ids_in
 from bot.store.database import Database
 
 
 async def stored_servers(database: Database) -> set[int]:
-    guild_ids: set[int] = set()
-    for name in (await holders_of_columns(database))["guild_id"]:
-        if name not in DERIVED_TABLES:
-            rows = await database.fetch(f"SELECT DISTINCT guild_id FROM {name} WHERE guild_id <> 0")
-            guild_ids.update(guild_id for (guild_id,) in rows)
-    return guild_ids
+    return await ids_in(database, "guild_id")
 
 
 async def left_at(database: Database) -> dict[int, float]:

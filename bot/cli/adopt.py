@@ -1,0 +1,50 @@
+"""`chabudai adopt`: move the database to the application whose token is configured."""
+
+import argparse
+import asyncio
+import logging
+
+from bot.cli.output import print_json
+from bot.config import Config
+from bot.config_file import add_config_argument, load_config
+from bot.errors import BadInputError, ExplainedError
+from bot.hosting import application
+from bot.hosting.login import visiting
+from bot.hosting.permissions import invite_link
+from bot.serving import start_logging
+from bot.store.opening import claim_database
+from bot.store.schema import migrate
+from bot.terminal import printable, say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_argument(parser)
+
+
+async def _adopt(config: Config) -> tuple[str, int, bool]:
+    """The bot's name and application, and whether the database has moved."""
+    database = await claim_database(config.storage)
+    try:
+        if await database.is_in_use():
+            raise ExplainedError(say("adopt.running"))
+        async with visiting(config.discord) as client:
+            name, application_id = printable(client.user), client.application_id or 0
+        if has_moved := await application.owner_of(database) != application_id:
+            await migrate(database)
+            await application.hand_over(database, application_id)
+        return name, application_id, has_moved
+    finally:
+        await database.close()
+
+
+def execute(args: argparse.Namespace) -> None:
+    config = load_config(args.config)
+    if not config.discord.token:
+        raise BadInputError(say("discord.no_token", steps=say("discord.token_steps")))
+    start_logging(logging.WARNING)
+    name, application_id, has_moved = asyncio.run(_adopt(config))
+    link, days = invite_link(application_id), config.storage.purge_after_days
+    if args.json:
+        print_json({"bot": name, "application": str(application_id), "invite": link})
+    else:
+        print(say("adopt.done" if has_moved else "adopt.already", name=name, link=link, days=days))

@@ -1,0 +1,1 @@
+"""Forgetting people and purging servers, so that it lasts."""
