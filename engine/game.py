@@ -1,13 +1,16 @@
 """The protocol that every game follows: a few pure functions over frozen structs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar, cast
 
 from msgspec import Struct
 
-from engine.options import HouseRule, Options
+from engine.options import HouseRule, Options, RuleValue
 from engine.rng import Rng
+
+if TYPE_CHECKING:
+    from engine.words.referee import Words
 
 State = TypeVar("State")
 Action = TypeVar("Action")
@@ -80,6 +83,14 @@ class Refusal(Struct, frozen=True):
     details: dict[str, str | int] = {}
 
 
+class RefusedError(Exception):
+    """Ends a player's request with the text at `refusal.<code>`, shown to them alone."""
+
+    def __init__(self, code: str, /, **details: str | int) -> None:
+        super().__init__(code)
+        self.refusal = Refusal(code, details)
+
+
 class Feat(Record, frozen=True):
     """Something worth keeping in a player's records, such as a best word or a yaku."""
 
@@ -101,6 +112,14 @@ class Outcome(Record, frozen=True):
     feats: tuple[Feat, ...] = ()
 
 
+class Lesson(Struct, frozen=True):
+    """The prepared deal of a guided game. The learner has the first seat."""
+
+    options: Options
+    cpus: tuple[Level, ...]
+    seed: bytes
+
+
 def with_entry(entries: tuple[Entry, ...], seat: int, entry: Entry) -> tuple[Entry, ...]:
     """A tuple that has one entry for each seat, with one of them replaced."""
     changed = list(entries)
@@ -120,14 +139,25 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     seat_counts: ClassVar[range]
     house_rules: ClassVar[tuple[HouseRule, ...]]
 
-    # The types that msgspec decodes; the last two are unions of `Tagged` structs.
+    lengths: ClassVar[Mapping[str, Options]] = {"quick": Options("quick"), "full": Options("full")}
+    """The matches that a lobby offers, shortest first."""
+    opening_length: ClassVar[str] = "full"
+    """The one that takes about ten minutes."""
+    paces: ClassVar[Mapping[str, Mapping[str, RuleValue]]] = {}
+    """The clocks that `relaxed`, `normal` and `brisk` stand for. Each sets `turn_seconds`."""
+    lesson: ClassVar[Lesson | None] = None
+    """With none, a guided game is the shortest match against easy CPUs."""
+
+    # The types that msgspec decodes; all but the first are unions of `Tagged` structs.
     state_type: ClassVar[Any]
+    request_type: ClassVar[Any]
+    """What a person may ask for. It holds only tiles, cells and text, and never a verdict."""
     action_type: ClassVar[Any]
     fact_type: ClassVar[Any]
     deal_fact: ClassVar[type | None] = None
     """The fact that opens each game or hand, at which a latecomer can take a CPU's seat."""
-    avoids_banned_words: ClassVar[bool] = False
-    """Whether it needs `with_bans`."""
+    uses_words: ClassVar[bool] = False
+    """Whether `action_for` needs a server's words, and `with_bans` its bans."""
     version: ClassVar[int] = 1
     """The format of stored states and facts. Raise it together with `upgrade`."""
 
@@ -161,6 +191,26 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     @abstractmethod
     def choose(self, view: View, level: Level, rng: Rng) -> Action:
         """A CPU's legal answer to the prompt of the seat whose view this is."""
+
+    def action_for(self, view: View, request: Any, words: "Words") -> Action:
+        """What a request comes to, with the referee's verdict on any word. Raises RefusedError."""
+        return cast(Action, request)
+
+    def adviser(self, view: View) -> Callable[[View], Any] | None:
+        """If a hint can be had now, the function that finds it. It runs in a worker process."""
+        return None
+
+    def lesson_move(self, view: View) -> Action | None:
+        """In a guided game, the prepared move of the CPU whose view this is, if one applies."""
+        return None
+
+    def cpu_pause(self, prompt_kind: str) -> float:
+        """Seconds before a CPU answers. It may not depend on anything hidden."""
+        return 2.0
+
+    def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
+        """The spelling and reading of each word that has passed a vote, oldest first."""
+        return ()
 
     def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:
         """The state in which CPUs and hints avoid these words. It is stored with none."""

@@ -7,7 +7,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.harness")
 
-from bot.words import load_referee  # noqa: E402
+from bot.hosting.referee import load_referee  # noqa: E402
 from tests.harness.club import Club  # noqa: E402
 from tests.harness.commands import command, configure  # noqa: E402, F401
 from tests.harness.postgres import private_postgres  # noqa: E402

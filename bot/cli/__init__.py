@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from bot.errors import ExplainedError
+from bot.terminal.errors import ExplainedError
 
 COMMANDS = {
     "run": "run the bot and sync its slash commands",

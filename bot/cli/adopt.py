@@ -4,27 +4,24 @@ import argparse
 import asyncio
 import logging
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from bot.config import Config
-from bot.config_file import add_config_argument, load_config
-from bot.errors import BadInputError, ExplainedError
+from bot.config.file import add_config_argument, load_config
 from bot.hosting import application
 from bot.hosting.login import visiting
 from bot.hosting.permissions import invite_link
-from bot.serving import start_logging
+from bot.hosting.serving import start_logging
 from bot.store.opening import claim_database
 from bot.store.schema import migrate
 from bot.terminal import printable, say
+from bot.terminal.errors import BadInputError, ExplainedError
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_config_argument(parser)
+add_arguments = add_config_argument
 
 
 async def _adopt(config: Config) -> tuple[str, int, bool]:
     """The bot's name and application, and whether the database has moved."""
-    database = await claim_database(config.storage)
-    try:
+    async with await claim_database(config.storage) as database:
         if await database.is_in_use():
             raise ExplainedError(say("adopt.running"))
         async with visiting(config.discord) as client:
@@ -33,8 +30,6 @@ async def _adopt(config: Config) -> tuple[str, int, bool]:
             await migrate(database)
             await application.hand_over(database, application_id)
         return name, application_id, has_moved
-    finally:
-        await database.close()
 
 
 def execute(args: argparse.Namespace) -> None:

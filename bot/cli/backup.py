@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from bot.cli.output import print_json
-from bot.config_file import add_config_argument, load_config
-from bot.errors import BadInputError
+from bot.cli.streams import print_json
+from bot.config.file import add_config_argument, load_config
 from bot.store.sqlite_file import copy_file, is_blank
 from bot.terminal import say
+from bot.terminal.errors import BadInputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

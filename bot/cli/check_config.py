@@ -7,16 +7,15 @@ from typing import Any
 
 import msgspec
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from bot.config import Config
-from bot.config_file import DEFAULT_PATH, add_config_argument, load_config, token_from_environment
+from bot.config.file import DEFAULT_PATH, add_config_argument, load_config, token_from_environment
 from bot.terminal import say
 
 HIDDEN = "<hidden>"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_config_argument(parser)
+add_arguments = add_config_argument
 
 
 def execute(args: argparse.Namespace) -> None:
@@ -36,23 +35,16 @@ def execute(args: argparse.Namespace) -> None:
     for name, section in sections.items():
         print(f"\n[{name}]")
         for key, value in section.items():
-            unset = value is None
-            print(
-                f"# {key} is not set"
-                if unset
-                else f"{key} = {json.dumps(value, ensure_ascii=False)}"
-            )
+            shown = f"{key} = {json.dumps(value, ensure_ascii=False)}"
+            print(f"# {key} is not set" if value is None else shown)
 
 
 def _shown(config: Config) -> dict[str, Any]:
     sections: dict[str, Any] = msgspec.to_builtins(config)
     discord = sections["discord"]
     discord["token"] = HIDDEN if config.discord.token else ""
-    for section, key in (
-        (discord, "api_url"),
-        (discord, "gateway_url"),
-        (sections["storage"], "url"),
-    ):
+    addresses = (discord, "api_url"), (discord, "gateway_url"), (sections["storage"], "url")
+    for section, key in addresses:
         section[key] = _without_password(section[key])
     return sections
 

@@ -5,11 +5,11 @@ import asyncio
 import sys
 from pathlib import Path
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from bot.config import StorageConfig
-from bot.config_file import add_config_argument, load_config
-from bot.errors import BadInputError
+from bot.config.file import add_config_argument, load_config
 from bot.store.copying import copy_to_postgres
+from bot.terminal.errors import BadInputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from bot.config_file import add_config_argument, load_config
+from bot.config.file import add_config_argument, load_config
 
 
 def default_command(argv: list[str]) -> list[str]:

@@ -12,14 +12,14 @@ import threading
 import webbrowser
 from pathlib import Path
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from bot.config import Config, DiscordConfig, StorageConfig
-from bot.errors import ExplainedError
+from bot.hosting.referee import load_referee
+from bot.hosting.serving import serve, start_logging
 from bot.playground import StandIn
 from bot.playground.page import Page
-from bot.serving import serve, start_logging
 from bot.terminal import say
-from bot.words import load_referee
+from bot.terminal.errors import ExplainedError
 
 USUAL_PORT = 8642
 # Longer than Discord's 3, since the browser competes with the bot for this machine.

@@ -10,14 +10,14 @@ from contextlib import nullcontext
 
 import discord
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from bot.cli.version import version
-from bot.config_file import add_config_argument
-from bot.errors import ExplainedError
+from bot.config.file import add_config_argument
 from bot.hosting.check import Check
 from bot.hosting.doctor import examine
-from bot.serving import start_logging
+from bot.hosting.serving import start_logging
 from bot.terminal import say, speaking
+from bot.terminal.errors import ExplainedError
 
 _CHANNEL = re.compile(r"(?:https://\S+/channels/[0-9]+/|<#)?([0-9]{1,19})[>/]?")
 

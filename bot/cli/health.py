@@ -2,15 +2,13 @@
 
 import argparse
 
-from bot.cli.output import print_json
-from bot.config_file import add_config_argument, load_config
-from bot.errors import ExplainedError
+from bot.cli.streams import print_json
+from bot.config.file import add_config_argument, load_config
 from bot.hosting.health import state_of
 from bot.terminal import say
+from bot.terminal.errors import ExplainedError
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_config_argument(parser)
+add_arguments = add_config_argument
 
 
 def execute(args: argparse.Namespace) -> None:

@@ -6,9 +6,9 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from bot.cli.output import print_json
-from bot.errors import BadInputError
-from bot.words import load_referee
+from bot.cli.streams import print_json
+from bot.hosting.referee import load_referee
+from bot.terminal.errors import BadInputError
 from engine.kana import letters, next_kana
 from engine.words.cleaning import as_hiragana, clean
 from engine.words.senses import MOST_KANA, GameName, is_hiragana

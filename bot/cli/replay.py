@@ -5,13 +5,11 @@ import importlib
 import importlib.util
 import re
 from datetime import UTC, datetime
-from functools import cache
 
-from bot.cli.output import print_json
-from bot.cli.reading import read_text
-from bot.errors import BadInputError
+from bot.cli.streams import print_json, read_text
 from bot.records.replays import Replay, read_export
-from bot.tables.presenter import AnyPresenter, Presenter
+from bot.screens.presenter import Presenter
+from bot.terminal.errors import BadInputError
 from bot.ui.markup import one_line
 from bot.ui.screen import Card
 from bot.ui.text import LANGUAGES, Language
@@ -25,14 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", choices=LANGUAGES, default="en", help="default: en")
 
 
-@cache
-def _presenter(game: str) -> AnyPresenter:
+def _presenter(game: str) -> Presenter:
     """Found by name, as `bot` may not import `cogs`."""
     if re.fullmatch("[a-z]+", game) and importlib.util.find_spec(f"cogs.{game}"):
-        importlib.import_module(f"cogs.{game}")
-        for kind in Presenter.__subclasses__():
-            if kind.__module__.split(".")[:2] == ["cogs", game]:
-                return kind()
+        found = getattr(importlib.import_module(f"cogs.{game}"), "PRESENTER", None)
+        if isinstance(found, Presenter):
+            return found
     raise ValueError(f"there is no game called {game!r}")
 
 

@@ -6,13 +6,13 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
-from bot.cli.output import has_terminal, print_json
-from bot.config_file import add_config_argument, load_config
-from bot.errors import BadInputError, ExplainedError
+from bot.cli.streams import has_terminal, print_json
+from bot.config.file import add_config_argument, load_config
 from bot.hosting.backups import COPY_DAYS
 from bot.hosting.restoring import Dropped, Restoring
 from bot.store.files import SqliteFiles
 from bot.terminal import say
+from bot.terminal.errors import BadInputError, ExplainedError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

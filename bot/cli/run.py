@@ -4,16 +4,14 @@ import argparse
 import asyncio
 import gc
 
-from bot.cli.output import print_json
-from bot.config_file import DEFAULT_PATH, add_config_argument, load_config
-from bot.errors import BadInputError
-from bot.serving import serve, start_logging
+from bot.cli.streams import print_json
+from bot.config.file import DEFAULT_PATH, add_config_argument, load_config
+from bot.hosting.serving import serve, start_logging
 from bot.store.files import make_private
 from bot.terminal import say
+from bot.terminal.errors import BadInputError
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_config_argument(parser)
+add_arguments = add_config_argument
 
 
 def execute(args: argparse.Namespace) -> None:

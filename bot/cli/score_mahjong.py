@@ -4,13 +4,13 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from bot.cli.output import print_json
-from bot.errors import BadInputError
-from bot.words import load_referee
+from bot.cli.streams import print_json
+from bot.hosting.referee import load_referee
+from bot.terminal.errors import BadInputError
 from engine.kana import LONG
 from engine.mahjong.model import Score
 from engine.mahjong.tiles import HAND_SIZE, is_spellable
-from engine.mahjong.typed import split_words
+from engine.mahjong.word_list import split_words
 from engine.mahjong.yaku import BONUSES, payments, repeated_word, score_hand, shape_fault
 from engine.words.cleaning import as_hiragana, clean
 from engine.words.referee import Referee

@@ -2,9 +2,8 @@
 
 import argparse
 
-from bot.cli.output import print_json
-from bot.cli.reading import read_text
-from bot.errors import BadInputError
+from bot.cli.streams import print_json, read_text
+from bot.terminal.errors import BadInputError
 from engine.majoris.areas import AREA_SIZE
 from engine.majoris.board import NAMES, Area
 from engine.majoris.notation import LEGEND, areas_among, parse_tiles

@@ -8,28 +8,27 @@ import sys
 
 from msgspec.structs import replace
 
-from bot.cli.output import has_terminal, print_json
+from bot.cli.streams import has_terminal, print_json
 from bot.config import DiscordConfig
-from bot.config_edit import save_token
-from bot.config_file import (
+from bot.config.file import (
     DEFAULT_PATH,
     add_config_argument,
     bare_token,
     load_config,
     token_from_environment,
 )
-from bot.errors import BadInputError
+from bot.config.text import save_token
 from bot.hosting.login import visiting
 from bot.hosting.permissions import invite_link
-from bot.serving import start_logging
+from bot.hosting.serving import start_logging
 from bot.terminal import printable, say
+from bot.terminal.errors import BadInputError
 
 _TRIES = 3
 _LONGEST_LINE = 1000
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_config_argument(parser)
+add_arguments = add_config_argument
 
 
 def _tell(text: str) -> None:

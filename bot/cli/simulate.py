@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from bot.cli.output import print_json
-from bot.errors import BadInputError, ExplainedError
-from bot.simulation import Plan, Tally, play_all, share_interval
+from bot.cli.streams import print_json
+from bot.terminal.errors import BadInputError, ExplainedError
 from bot.workers import usable_cores
+from bot.workers.simulation import Plan, Tally, play_all, share_interval
 from engine.catalog import NAMES, load_game
 from engine.game import LEVELS, Level
 

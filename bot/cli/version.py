@@ -3,7 +3,7 @@
 import argparse
 from importlib import metadata
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 
 
 def version() -> str:

@@ -7,14 +7,11 @@ from typing import TypeVar
 
 import discord
 import msgspec
-from msgspec.structs import replace
 
-from bot.errors import BadInputError
 from bot.hosting.login import explaining_failure
-from bot.nights import storage as nights
-from bot.nights.model import Night
 from bot.store.database import Database
 from bot.terminal import printable, say
+from bot.terminal.errors import BadInputError
 from bot.wire import errors
 
 T = TypeVar("T")
@@ -115,13 +112,8 @@ async def hand_over(database: Database, application_id: int) -> None:
         await transaction.execute("DELETE FROM surfaces WHERE user_id <> 0")
         await transaction.execute("DELETE FROM stored_away")
         # The next start then edits each message, and posts anew those that are not its own.
-        for table_id, place in await transaction.fetch("SELECT table_id, place FROM surfaces"):
-            undrawn = re.sub(r'"shown":"\w*"', '"shown":""', place)
-            query = "UPDATE surfaces SET place = $2 WHERE table_id = $1"
-            await transaction.execute(query, table_id, undrawn)
-    for night_id in await nights.live(database):
-        await nights.change(database, night_id, _undrawn)
-
-
-def _undrawn(night: Night) -> Night:
-    return replace(night, post=replace(night.post, digest=0))
+        for name, key, column in (("surfaces", "table_id", "place"), ("nights", "id", "snapshot")):
+            for row_id, stored in await transaction.fetch(f"SELECT {key}, {column} FROM {name}"):
+                undrawn = re.sub(r'"shown":"\w*"', '"shown":""', stored)
+                query = f"UPDATE {name} SET {column} = $2 WHERE {key} = $1"
+                await transaction.execute(query, row_id, undrawn)

@@ -16,7 +16,7 @@ from bot.hosting.login import PATIENCE_SECONDS, cause_of
 from bot.hosting.permissions import check_server, invite_link
 from bot.terminal import printable
 from bot.wire import errors
-from bot.wire.pacing import pacing
+from bot.wire.budget import pacing
 
 # What a busy bot beside the doctor leaves of Discord's limit.
 REQUESTS_A_SECOND = 5

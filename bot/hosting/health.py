@@ -16,7 +16,7 @@ import filelock
 import msgspec
 
 from bot.config import Config
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store.files import PRIVATE_FILE
 from engine.words.cache import cache_folder
 

@@ -2,28 +2,78 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+import tempfile
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import discord
 from msgspec.structs import replace
 
-from bot.config import Config
-from bot.errors import ExplainedError
+from bot.client import Chabudai
+from bot.config import Config, PlayConfig, StorageConfig
 from bot.hosting.check import Check, failed, noted, passed
 from bot.hosting.discord_checks import Replies
 from bot.hosting.login import cause_of
-from bot.hosting.samples import sample_screens
-from bot.terminal import say
+from bot.hosting.referee import load_referee
+from bot.screens.panel_state import PanelState
+from bot.screens.presenter import Presenter
+from bot.screens.table import channel_screen, panel_screen
+from bot.store.opening import open_database
+from bot.tables import lobby
+from bot.tables.match import Change, Match
+from bot.tables.model import Player, table_of_nowhere
+from bot.tables.writer import table_id_from
+from bot.terminal import language, say
+from bot.terminal.errors import ExplainedError
 from bot.ui.screen import Download, Screen
 from bot.wire import errors
 from bot.wire.api import SILENT, controls_of
 from bot.wire.gateway import USUAL_INTERVAL_SECONDS
-from bot.wire.kept_pictures import attachments_of
 from bot.wire.login import heartbeat_seconds
-from bot.wire.parts import has_pictures, picture_hashes, to_edit, to_send
+from bot.wire.parts import attachments_of, has_pictures, picture_hashes, to_edit, to_send
 from bot.workers.pictures import PictureRenderer
+from engine.game import Step
+from engine.options import Options
+from engine.rng import Rng
+
+
+def _play_out(match: Match) -> Match:
+    game, rng = match.game, Rng(match.table.seed)
+    while match.prompts:
+        seat = min(match.prompts)
+        step = game.apply(match.state, seat, game.choose(match.view(seat), "random", rng))
+        assert isinstance(step, Step)
+        match = match.after(Change(match.table, step, "cpu", seat), time.time())
+    return match
+
+
+def _screens(presenter: Presenter) -> Iterator[Screen]:
+    """The lobby, the channel's table, a player's panel and the result."""
+    game, now = presenter.game, time.time()
+    blank = table_of_nowhere(game.name, language(), (Player(1, "doctor", language()),))
+    table = replace(blank, id=table_id_from("doctor", game.name), options=Options("quick"))
+    waiting = Match(table, game)
+    dealt = waiting.after(lobby.deal(game, table), now)
+    yield channel_screen(presenter, waiting)
+    yield channel_screen(presenter, dealt)
+    yield panel_screen(presenter, dealt, 0, PanelState(), in_dm=True)
+    yield channel_screen(presenter, _play_out(dealt))
+
+
+async def sample_screens(config: Config) -> dict[str, list[Screen]]:
+    """By game. The cogs are loaded into a bot that has a scratch database and never logs in."""
+    with tempfile.TemporaryDirectory(prefix="chabudai-doctor-") as folder:
+        storage = StorageConfig(url=str(Path(folder, "scratch.db")))
+        scratch = replace(config, storage=storage, play=PlayConfig(cpu_workers=0))
+        database = await open_database(storage)
+        async with database, Chabudai(scratch, database, load_referee()) as bot:
+            await bot.load_cogs()
+            presenters = bot.services.presenters
+            return {name: list(_screens(presenter)) for name, presenter in presenters.items()}
+
 
 _STEP_SECONDS = 120
 _Place = discord.TextChannel | discord.Thread | discord.VoiceChannel

@@ -10,10 +10,11 @@ from typing import TypeVar
 
 import aiohttp
 import discord
+import tenacity
 
 from bot.config import DiscordConfig
-from bot.errors import BadInputError, ExplainedError
 from bot.terminal import printable, say
+from bot.terminal.errors import BadInputError, ExplainedError
 from bot.ui.markup import clip
 from bot.wire import errors
 from bot.wire.login import log_in
@@ -98,12 +99,15 @@ async def spare_the_last_logins(client: discord.AutoShardedClient) -> None:
             raise OutageError(say("discord.few_logins", left=logins.remaining))
 
 
+def _tell_of_waiting(state: tenacity.RetryCallState) -> None:
+    why = state.outcome and state.outcome.exception()
+    log.warning("%s", say("discord.retry", why=why, seconds=state.upcoming_sleep))
+
+
 async def outlasting_outages(attempt: Callable[[], Awaitable[T]]) -> T:
-    seconds = FIRST_WAIT_SECONDS
-    while True:
-        try:
-            return await attempt()
-        except OutageError as error:
-            log.warning("%s", say("discord.retry", why=error, seconds=seconds))
-        await asyncio.sleep(seconds)
-        seconds = min(2 * seconds, LONGEST_WAIT_SECONDS)
+    return await tenacity.AsyncRetrying(
+        sleep=asyncio.sleep,
+        retry=tenacity.retry_if_exception_type(OutageError),
+        wait=tenacity.wait_exponential(FIRST_WAIT_SECONDS, LONGEST_WAIT_SECONDS),
+        before_sleep=_tell_of_waiting,
+    )(attempt)

@@ -10,7 +10,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.errors import BadInputError
 from bot.privacy.erasures import Erasures, listed_marks, stored_marks
 from bot.store.database import StorageError
 from bot.store.files import COMPANIONS, PRIVATE_FILE, SqliteFiles, flush_to_disk
@@ -25,6 +24,7 @@ from bot.store.sqlite_file import (
     stored_schema,
 )
 from bot.terminal import say
+from bot.terminal.errors import BadInputError
 
 _DROPPED = """SELECT
     (SELECT COUNT(*) FROM main.log own WHERE cause <> 'table' AND NOT EXISTS (

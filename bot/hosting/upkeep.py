@@ -1,8 +1,9 @@
 """What a running bot does for its host: backups, alerts, and a word on missing permissions."""
 
 import asyncio
+import hashlib
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -12,14 +13,82 @@ import discord
 from bot.client import Chabudai
 from bot.config import StorageConfig
 from bot.hosting.backups import COPY_DAYS, Backups
-from bot.hosting.owner import OwnerAlerts
 from bot.hosting.permissions import check_server
-from bot.services import Services
 from bot.store.database import StorageError
 from bot.store.sqlite_file import DamagedError, Stop
-from bot.tables.waiting import DAY
+from bot.tables.timers import DAY
+from bot.terminal import say, speaking
+from bot.timing.downtime import STORAGE
+from bot.timing.jobs import Job
+from bot.ui.screen import Screen
+from bot.ui.text import LANGUAGES
+from bot.wire import errors
 
 log = logging.getLogger(__name__)
+
+_GATHER_SECONDS = 1.0
+_BETWEEN_PAUSES_SECONDS = 600.0
+# A disk that is nearly full fails and recovers many times, and that is one fault.
+_SAME_FAULT_SECONDS = 3600.0
+_RETRY_SECONDS = 60.0
+_MOST_TABLES_NAMED = 20
+
+
+class OwnerAlerts:
+    """Tells the owner by DM of each fault that needs a person. It uses no database."""
+
+    def __init__(self, bot: Chabudai) -> None:
+        self._bot, self._services = bot, bot.services
+        self._paused: list[str] = []
+        self._unsent: list[str] = []
+        self._gathering = Job(bot.services.tasks, self._tell_of_pauses)
+        self._sending = Job(bot.services.tasks, self._send)
+        bot.services.writer.on_pause.append(self._note_pause)
+        bot.services.downtime.on_change.append(self._note_outage)
+
+    def _note_pause(self, table_id: str) -> None:
+        """One bug can pause many tables, so they are gathered into a message."""
+        self._paused.append(table_id)
+        self._gathering.wake_within(_GATHER_SECONDS)
+
+    async def _tell_of_pauses(self) -> None:
+        if table_ids := self._paused:
+            self._paused = []
+            self._gathering.back_off(self._services.clock.now() + _BETWEEN_PAUSES_SECONDS)
+            named = ", ".join(table_ids[:_MOST_TABLES_NAMED])
+            self.tell("paused", count=len(table_ids), tables=named)
+
+    def _note_outage(self, cause: Hashable) -> None:
+        downtime, now = self._services.downtime, self._services.clock.now()
+        is_new = now - downtime.ended_at.get(STORAGE, 0.0) > _SAME_FAULT_SECONDS
+        if cause == STORAGE and downtime.has(STORAGE) and is_new:
+            self.tell("storage")
+
+    def tell(self, key: str, **values: object) -> None:
+        chosen, lines = self._services.config.play.language, []
+        for language in LANGUAGES if chosen == "auto" else (chosen,):
+            with speaking(language):
+                lines.append(say(f"owner.{key}", **values))
+        self._unsent.append("\n\n".join(lines))
+        self._sending.wake()
+
+    async def _send(self) -> float | None:
+        api, clock, application = self._services.api, self._services.clock, self._bot.application
+        while application and self._unsent:
+            # A team's application has a made-up user as its owner.
+            owner_id = (application.team and application.team.owner_id) or application.owner.id
+            # Discord drops a repeat, as when several processes meet the same fault.
+            hour, screen = int(clock.now() // _SAME_FAULT_SECONDS), Screen(content=self._unsent[0])
+            nonce = hashlib.sha256(f"{hour} {screen.content}".encode()).hexdigest()[:20]
+            try:
+                await api.send(await api.open_dm(owner_id), screen, nonce, is_dm=True)
+            except errors.REQUEST_ERRORS as error:
+                log.warning("Could not tell the owner of a fault: %s", errors.describe(error))
+                if errors.is_passing(error):
+                    return clock.now() + _RETRY_SECONDS
+            del self._unsent[0]
+        return None
+
 
 _LOOK_SECONDS = 3600.0
 
@@ -48,15 +117,15 @@ async def back_up_at_a_stop(storage: StorageConfig) -> None:
             log.warning("The daily backup failed: %s", error)
 
 
-class Copies:
-    """Makes a backup on each day that the bot runs, and deletes the copies whose time is up."""
-
-    def __init__(self, services: Services, owner: OwnerAlerts) -> None:
-        self._services, self._owner = services, owner
+class Upkeep:
+    def __init__(self, bot: Chabudai) -> None:
+        """Make it before the bot logs in, which is when a table that will not load is paused."""
+        self._services, self._owner = bot.services, OwnerAlerts(bot)
         self._trouble = ""
-
-    def start(self) -> None:
-        self._services.tasks.spawn(self._look())
+        self.copies = Job(bot.services.tasks, self._look)
+        """Makes a backup on each day that the bot runs, and deletes copies whose time is up."""
+        for event in ("on_guild_available", "on_guild_join"):
+            bot.add_listener(_log_permissions, event)
 
     async def _look(self) -> None:
         clock = self._services.clock
@@ -70,7 +139,7 @@ class Copies:
             self._trouble = trouble
         else:
             self._trouble = ""
-        clock.call_at(clock.now() + _LOOK_SECONDS, self.start)
+        self.copies.wake_within(_LOOK_SECONDS)
 
     async def _keep(self, now: float) -> None:
         storage, database = self._services.config.storage, self._services.database
@@ -92,15 +161,3 @@ async def _log_permissions(guild: discord.Guild) -> None:
         check = check_server(me, guild.channels)
         if check.note or not check.ok:
             log.log(logging.INFO if check.ok else logging.WARNING, "%s", check.detail)
-
-
-class Upkeep:
-    def __init__(self, bot: Chabudai) -> None:
-        """Make it before the bot logs in, which is when a table that will not load is paused."""
-        self._services = bot.services
-        self._owner = OwnerAlerts(bot)
-        for event in ("on_guild_available", "on_guild_join"):
-            bot.add_listener(_log_permissions, event)
-
-    def start(self) -> None:
-        Copies(self._services, self._owner).start()

@@ -9,20 +9,20 @@ import discord
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.opening import Opener
-from bot.live.notices import MUTE_CONTROL, mute_button
-from bot.refusals import RefusedError
+from bot.messages.notices import MUTE_CONTROL, mute_button
+from bot.screens.presenter import whole_number
+from bot.screens.scene import table_control
 from bot.store import call_list, nudges
 from bot.store.database import StorageError
 from bot.tables import latecomers, lobby
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import thread_title
-from bot.tables.presenter import whole_number
-from bot.tables.scene import table_control
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Row, Screen, Select, mentioning
 from bot.wire import errors
 from bot.wire.call import Call
+from engine.game import RefusedError
 
 CALL_LIST_CONTROL = "calls"
 
@@ -67,7 +67,7 @@ class Calling:
 
     async def _call(self, call: Call, table: Table, why: str, user_ids: Sequence[int]) -> bool:
         """Mention people in the lobby's channel, once. False if any of them is left out."""
-        services, live = self._services, self._actions.live.tables.get(table.id)
+        services, live = self._services, self._actions.messages.of(table.id)
         if not user_ids or not live:
             return not user_ids
         text = services.presenters[table.game].catalog[table.language]
@@ -83,9 +83,10 @@ class Calling:
         with suppress(StorageError, *errors.REQUEST_ERRORS):
             called = await nudges.take(services.database, call.user_id, user_ids, occasion, call.at)
             if called:
-                note = live.channel.note_join_notice if why == "joined" else live.channel.note_call
-                screen = mentioning(called, line, buttons)
-                note(await services.api.send(table.channel_id, screen, nonce))
+                sent = await services.api.send(
+                    table.channel_id, mentioning(called, line, buttons), nonce
+                )
+                live.channel.note_mention(sent, is_of_a_joiner=why == "joined")
             return len(called) == len(user_ids)
         return False
 
@@ -100,13 +101,13 @@ class Calling:
         if latecomers.is_waiting(table, call.user_id):
             await self._tell_of_waiting(call, table)
             return
-        await self._actions.answer_in_channel(call, joined)
+        await self._actions.messages.answer_in_channel(call, joined)
         if table.status == "lobby":
             others = [player.user_id for player in table.people if player.user_id != call.user_id]
             await self._call(call, table, "joined", others)
 
     async def _rematch(self, call: Call, match: Match, _: str) -> None:
-        if match.table.guided:
+        if match.table.is_guided:
             # A lesson's seed is not its own, and so cannot name a rematch.
             await self.open(call, match.table.game)
             return
@@ -166,8 +167,7 @@ class Calling:
         await call.aside(await self._page(call, match.table))
 
     async def _redraw_page(self, call: Call, table: Table, news: str = "") -> None:
-        show = call.update if call.on_private_message else call.aside
-        await show(await self._page(call, table, news))
+        await call.reply_aside(await self._page(call, table, news))
 
     async def _invite_picked(self, call: Call, match: Match, _: str) -> None:
         data: Any = call.interaction.data
@@ -210,7 +210,7 @@ class Calling:
             f"{CALL_LIST_CONTROL}:{'off' if on else 'on'}",
         )
         screen = Screen(content=call.text("call.listed" if on else "call.stopped"), rows=((undo,),))
-        await (call.update if call.on_private_message else call.aside)(screen)
+        await call.reply_aside(screen)
 
     async def on_mute_control(self, call: Call, rest: str) -> None:
         """The answer is a message of its own, so that an offer keeps its other button."""

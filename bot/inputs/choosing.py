@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from bot.inputs.actions import PlayerActions
-from bot.refusals import RefusedError
-from bot.tables import queries
+from bot.screens.scene import player_label
+from bot.session.sessions import Sessions
 from bot.tables.match import Match
 from bot.tables.names import table_name, thread_title
-from bot.tables.scene import player_label
 from bot.ui.markup import clip, escape
 from bot.ui.screen import Button, Screen, button_rows
 from bot.ui.text import SHARED, Language
@@ -35,7 +34,7 @@ def _status(actions: PlayerActions, match: Match, language: Language, user_id: i
     if table.is_asleep:
         return text("status.asleep")
     if seat in match.prompts:
-        kana = actions.presenter(match).awaited(match.view(seat))
+        kana = actions.presenter(match).typing.awaited(match.view(seat))
         return text("status.your_word" if kana else "status.your_turn", kana=kana)
     names = (player_label(table.players, each, text) for each in match.prompts)
     return text("status.turn", names=clip(text("comma").join(names), 24))
@@ -64,24 +63,9 @@ def ask_which(
 
 
 async def seated_matches(
-    actions: PlayerActions, user_id: int, guild_id: int = 0, *, also_left: bool = False
+    sessions: Sessions, user_id: int, guild_id: int = 0, *, also_left: bool = False
 ) -> list[Match]:
-    """The user's open tables, newest first: in one server, or with 0 in any."""
-    found, refusal, database = [], None, actions.services.database
-    listings = await queries.seating(database, user_id)
-    listings += await queries.left_by(database, user_id) if also_left else []
-    for listing in listings:
-        if guild_id in (0, listing.guild_id):
-            try:
-                found.append(await actions.services.writer.load(listing.id))
-            except RefusedError as error:
-                refusal = error
-    if refusal and not found:
-        raise refusal
-    return found
-
-
-def nearest(matches: list[Match], channel_id: int) -> list[Match]:
-    """Those in this channel or thread, or else all."""
-    here = [m for m in matches if channel_id == (m.table.thread_id or m.table.channel_id)]
-    return here or matches
+    """In one server, or with 0 in any."""
+    return await sessions.tables_of(
+        user_id, lambda t: guild_id in (0, t.guild_id), also_left=also_left
+    )

@@ -8,16 +8,16 @@ from bot.inputs.actions import PlayerActions
 from bot.inputs.calling import Calling
 from bot.inputs.opening import Opener
 from bot.inputs.place import check_permissions
-from bot.refusals import RefusedError
-from bot.tables import choices, lobby, play, stamps
-from bot.tables.lobby_screen import REMOVE_CPU, house_rules_screen
+from bot.screens.lobby import REMOVE_CPU, house_rules_screen
+from bot.screens.presenter import Press, Show, whole_number
+from bot.screens.table import LEAVING, leaving_screen
+from bot.tables import choices, lobby, play
 from bot.tables.match import Change, Match
-from bot.tables.presenter import Press, Show, whole_number
-from bot.tables.screens import LEAVING, leaving_screen
 from bot.tables.writer import Edit
 from bot.ui.screen import Screen
 from bot.ui.text import language_of
 from bot.wire.call import Call
+from engine.game import RefusedError
 
 
 class Controls:
@@ -74,30 +74,38 @@ class Controls:
             # Only to be refused as any change of the lobby would be.
             lobby.set_options(match, user_id, lambda options: options)
             await call.aside(self._house_rules(call, match))
+        elif match.table.status == "playing" and call.on_private_message and press.verb != "rule":
+            # Whatever this was, its player is better off with their panel.
+            await actions.answer(call, match, self._edit_lobby(call, match, press))
         else:
             await self._change_lobby(call, match, press)
 
     async def _stamp(self, call: Call, match: Match, name: str) -> None:
-        stamp = partial(stamps.stamp, user_id=call.user_id, name=name, now=call.at)
+        stamp = partial(play.stamp, user_id=call.user_id, name=name, now=call.at)
         match = await self._writer.change(match.table.id, stamp)
         actions = self._actions
-        await (actions.answer_with_panel if call.on_private_message else actions.answer_in_channel)(
-            call, match
-        )
+        await (
+            actions.answer_with_panel
+            if call.on_private_message
+            else actions.messages.answer_in_channel
+        )(call, match)
 
     def _house_rules(self, call: Call, match: Match) -> Screen:
         presenter = self._actions.presenter(match)
         return house_rules_screen(presenter, match.table, presenter.catalog[call.language])
 
+    async def _edit_lobby(self, call: Call, match: Match, press: Press) -> Match:
+        return await self._writer.change(match.table.id, self._lobby_edit(call, match, press))
+
     async def _change_lobby(self, call: Call, match: Match, press: Press) -> None:
-        match = await self._writer.change(match.table.id, self._lobby_edit(call, match, press))
+        match = await self._edit_lobby(call, match, press)
         message = call.interaction.message
-        if match.table.unlisted and match.table.has_started:
+        if not match.table.is_public and match.table.has_started:
             await self._actions.answer_with_panel(call, match)
         elif message is not None and message.flags.ephemeral:
             await call.update(self._house_rules(call, match))
         else:
-            await self._actions.answer_in_channel(call, match)
+            await self._actions.messages.answer_in_channel(call, match)
 
     async def _change_play(
         self, match: Match, user_id: int, edit: Callable[[Match, int, float], Change | None]
@@ -129,7 +137,7 @@ class Controls:
         elif call.on_private_message or call.interaction.message is None:
             await call.update(Screen(content=call.text("lobby.left")))
         else:
-            await self._actions.answer_in_channel(call, match)
+            await self._actions.messages.answer_in_channel(call, match)
 
     def _lobby_edit(self, call: Call, match: Match, press: Press) -> Edit:
         user_id, choice, presenter = call.user_id, press.choice, self._actions.presenter(match)
@@ -144,10 +152,10 @@ class Controls:
                 check_permissions(call)
                 return partial(lobby.start, user_id=user_id)
             case "preset":
-                length = partial(choices.with_length, presenter, name=choice)
+                length = partial(choices.with_length, presenter.game, name=choice)
                 return partial(lobby.set_options, user_id=user_id, choose=length)
             case "pace":
-                pace = partial(choices.with_pace, presenter, name=choice)
+                pace = partial(choices.with_pace, presenter.game, name=choice)
                 is_timed = choice != lobby.NO_CLOCK
                 return partial(lobby.set_pace, user_id=user_id, choose=pace if is_timed else None)
             case "cpu":

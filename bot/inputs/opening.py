@@ -12,23 +12,23 @@ from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.place import Place, place_of, place_of_rematch, prove_access
-from bot.live.notices import mute_button, tell_by_dm
-from bot.refusals import RefusedError
+from bot.messages.notices import mute_button, tell_by_dm
+from bot.screens.lobby import lobby_screen
+from bot.screens.scene import table_control
 from bot.store import nudges, people, servers
 from bot.store.database import StorageError
 from bot.store.servers import ServerSettings
 from bot.tables import choices, latecomers, lobby, queries
 from bot.tables.match import Change, Match
-from bot.tables.model import Player, Table
+from bot.tables.model import Guided, Player, Private, Public, Table
 from bot.tables.names import NAME_COUNT, name_number, thread_title
-from bot.tables.presenter import Lesson
-from bot.tables.scene import table_control
+from bot.tables.queries import Listing
 from bot.tables.writer import Edit, table_id_from
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Screen
 from bot.ui.text import Language
 from bot.wire.call import Call
-from engine.game import Level
+from engine.game import Lesson, Level, RefusedError
 from engine.options import Options
 
 
@@ -56,7 +56,7 @@ class Opener:
     async def seat_for(self, call: Call) -> Player:
         """The caller as a player, if they may sit at one more table."""
         database, most = self._services.database, self._services.config.limits.tables_per_user
-        if len(await queries.seating(database, call.user_id)) >= most:
+        if len(await queries.tables_of(database, call.user_id)) >= most:
             raise RefusedError("too_many_seats", most=most)
         flags = await people.preferences(database, call.user_id)
         return Player(call.user_id, call.name, call.language, preferences=flags)
@@ -65,7 +65,7 @@ class Opener:
         database, most = self._services.database, self._services.config.limits.tables_per_server
         settings = await servers.load_settings(database, place.guild_id)
         is_allowed = not {place.channel_id, place.parent_id}.isdisjoint(settings.channels)
-        if settings.channels and not place.unlisted and not is_allowed:
+        if settings.channels and not place.is_private and not is_allowed:
             guild = call.interaction.client.get_guild(place.guild_id)
             left = [each for each in settings.channels if not guild or guild.get_channel(each)]
             raise (
@@ -75,14 +75,14 @@ class Opener:
             )
         if place.guild_id and await queries.count_in_use(database, place.guild_id) >= most:
             raise RefusedError("too_many_tables", most=most)
-        if not place.unlisted:
+        if not place.is_private:
             await prove_access(self._services.api, call, place)
         return settings
 
     async def _new_id(self, user_id: int, guild_id: int) -> str:
         """One whose name no other table of this person or server has, while names last."""
         database = self._services.database
-        near = await queries.seating(database, user_id)
+        near = await queries.tables_of(database, user_id)
         near += await queries.open_in_server(database, guild_id) if guild_id else []
         taken = {name_number(listing.id) for listing in near[: NAME_COUNT * 3 // 4]}
         ids = (table_id_from(secrets.token_bytes()) for _ in count())
@@ -93,11 +93,9 @@ class Opener:
     ) -> Table:
         """A rematch takes its rules and CPUs from the `earlier` table, and all else from today."""
         settings, presenter = await self._check_place(call, place), self._services.presenters[game]
-        options = choices.opening_options(presenter, settings)
+        options = choices.opening_options(presenter.game, settings)
         if earlier is not None:
-            # Tables of the first release kept a copy of the server's bans.
-            kept = {k: value for k, value in earlier.options.extras.items() if k != "banned_words"}
-            options = replace(earlier.options, extras=kept | options.extras)
+            options = replace(earlier.options, extras=earlier.options.extras | options.extras)
         chosen = self.chosen_language(settings) if place.guild_id else None
         cpus = (player for player in earlier.players if player.level) if earlier else ()
         return Table(
@@ -113,20 +111,22 @@ class Opener:
             players=(await self.seat_for(call), *cpus),
             can_attach=place.can_attach,
             can_thread=self._services.config.play.threads and place.can_thread,
-            unlisted=place.unlisted,
+            purpose=Private() if place.is_private else Public(),
             hints_allowed=earlier.hints_allowed if earlier else True,
             clock_chosen=earlier.clock_chosen if earlier else False,
         )
 
-    async def new_table(self, call: Call, game: str, *, unlisted: bool = False) -> Table:
+    async def new_table(self, call: Call, game: str, *, is_private: bool = False) -> Table:
         """A lobby with the caller seated, checked against the limits but not yet stored."""
-        return await self._table_in(call, game, place_of(call, unlisted=unlisted))
+        return await self._table_in(call, game, place_of(call, is_private=is_private))
 
     async def open_lobby(self, call: Call, game: str, invited: tuple[int, ...] = ()) -> Match:
         async with self._one_at_a_time(call.user_id, call.guild_id):
             table = replace(await self.new_table(call, game), invited=invited)
             match = await self._services.writer.create(table)
-        await self._actions.live.tables[match.table.id].channel.answer_with_lobby(call)
+        live = self._actions.messages.tables[match.table.id]
+        screen = lobby_screen(live.presenter, match.table)
+        await live.channel.open_with(call, screen, call.text("lobby.opened"))
         return match
 
     async def join(self, call: Call, table_id: str) -> Match:
@@ -146,27 +146,25 @@ class Opener:
         await self._actions.answer_with_panel(call, match)
 
     async def _guided_under_way(self, call: Call, game: str) -> Match | None:
-        writer = self._services.writer
-        for listing in await queries.seating(self._services.database, call.user_id):
-            is_near = listing.game == game and call.guild_id in (0, listing.guild_id)
-            if is_near and listing.id not in writer.paused:
-                match = await writer.load(listing.id)
-                if match.table.guided:
-                    return match
-        return None
+        def is_near(table: Listing) -> bool:
+            is_paused = table.id in self._services.writer.paused
+            return table.game == game and call.guild_id in (0, table.guild_id) and not is_paused
+
+        matches = await self._actions.sessions.tables_of(call.user_id, is_near)
+        return next((match for match in matches if match.table.is_guided), None)
 
     async def _deal_guided(self, call: Call, game: str) -> Match:
-        table = await self.new_table(call, game, unlisted=True)
+        table = await self.new_table(call, game, is_private=True)
         presenter = self._services.presenters[game]
         easy: tuple[Level, ...] = ("easy",)
-        lesson = presenter.lesson or Lesson(
-            choices.with_length(presenter, Options(), next(iter(presenter.lengths))),
+        lesson = presenter.game.lesson or Lesson(
+            choices.with_length(presenter.game, Options(), next(iter(presenter.game.lengths))),
             easy * (max(presenter.game.seat_counts[0], 2) - 1),
             table.seed,
         )
         players = (*table.players, *(Player(level=level) for level in lesson.cpus))
         table = replace(
-            table, players=players, options=lesson.options, seed=lesson.seed, guided=True
+            table, players=players, options=lesson.options, seed=lesson.seed, purpose=Guided()
         )
         return await self._services.writer.create(table, _deal)
 
@@ -176,10 +174,10 @@ class Opener:
         An onlooker who comes after that waits for a CPU's seat, and is not answered here.
         """
         old = finished.table
-        if old.status != "finished" or old.tag:
+        if old.status != "finished" or old.is_scheduled:
             raise RefusedError("stale")
         has_played = old.seat_of(call.user_id) is not None
-        if old.unlisted and not has_played:
+        if not old.is_public and not has_played:
             raise RefusedError("not_seated")
         async with self._one_at_a_time(call.user_id, old.guild_id):
             match, is_new = await self._sit_at_rematch(call, old)
@@ -208,7 +206,7 @@ class Opener:
         if match is None:
             table = await self._table_in(call, old.game, place_of_rematch(call, old), old)
             caller, *cpus = table.players
-            awaited = tuple(p.user_id for p in old.people if p.absence is None or old.unlisted)
+            awaited = tuple(p.user_id for p in old.people if p.absence is None or not old.is_public)
             table = replace(
                 table,
                 id=table_id,

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import discord
 
-from bot.refusals import RefusedError
 from bot.tables.model import Table
 from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Ticket, Urgency
 from bot.wire.call import Call
 from bot.wire.channels import needed_to_post
+from engine.game import RefusedError
 
 _WITH_THREADS = (discord.ChannelType.text, discord.ChannelType.news)
 
@@ -21,7 +21,7 @@ class Place(NamedTuple):
     guild_id: int
     channel_id: int
     parent_id: int
-    unlisted: bool
+    is_private: bool
     can_attach: bool
     can_thread: bool
 
@@ -63,14 +63,14 @@ async def prove_access(api: Api, call: Call, place: Place) -> None:
             raise _lacking(call, ["view_channel"]) from None
 
 
-def place_of(call: Call, *, unlisted: bool = False) -> Place:
+def place_of(call: Call, *, is_private: bool = False) -> Place:
     has_threads = getattr(call.interaction.channel, "type", None) in _WITH_THREADS
     may_thread = all(map(call.bot_may, ("create_public_threads", "send_messages_in_threads")))
     return Place(
         call.guild_id,
         call.channel_id,
         _parent_id(call),
-        unlisted=unlisted or not call.guild_id,
+        is_private=is_private or not call.guild_id,
         can_attach=call.bot_may("attach_files"),
         can_thread=may_thread and has_threads,
     )
@@ -79,6 +79,6 @@ def place_of(call: Call, *, unlisted: bool = False) -> Place:
 def place_of_rematch(call: Call, old: Table) -> Place:
     """Where the button was pressed or, if that was in a DM, where the last table was opened."""
     if call.guild_id:
-        return place_of(call, unlisted=old.unlisted)
+        return place_of(call, is_private=not old.is_public)
     where = old.guild_id, old.channel_id, old.parent_id
-    return Place(*where, old.unlisted, old.can_attach, old.can_thread)
+    return Place(*where, not old.is_public, old.can_attach, old.can_thread)

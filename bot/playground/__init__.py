@@ -3,7 +3,6 @@
 from bot.playground.faults import Faults
 from bot.playground.interactions import Interaction, NoAnswerError
 from bot.playground.model import Channel, ChannelKind, Guild, Message
-from bot.playground.person import NotPossibleError, Person, Upload
 from bot.playground.server import StandIn
 from bot.playground.world import Change
 

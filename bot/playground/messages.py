@@ -2,7 +2,8 @@
 
 import re
 import time
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from bot.playground import limits
 from bot.playground.errors import Code, refusal
@@ -88,3 +89,42 @@ def _attachments(message: Message, draft: Draft) -> list[Attachment]:
         file.description = entry.get("description", file.description)
         files.append(file)
     return files
+
+
+_NONCE_SECONDS = 180  # "the past few minutes"
+
+
+class Call(NamedTuple):
+    path: Mapping[str, str]
+    query: Mapping[str, str]
+    body: Any
+    uploads: dict[str, Attachment]
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.body, self.uploads)
+
+
+def check_may_send(channel: Channel) -> None:
+    if user := channel.recipient:
+        if not any(guild.has_bot for guild in user.guilds):
+            raise refusal(Code.NO_MUTUAL_GUILDS)
+        if user.dms_closed:
+            raise refusal(Code.CANNOT_MESSAGE_USER)
+    if channel.locked:
+        raise refusal(Code.THREAD_LOCKED)
+    may = channel.bot_permissions
+    if not (may.send_messages_in_threads if channel.parent else may.send_messages):
+        raise refusal(Code.MISSING_PERMISSIONS)
+
+
+def check_may_include(channel: Channel, call: Call) -> None:
+    if call.body.get("embeds") and not channel.bot_permissions.embed_links:
+        raise refusal(Code.MISSING_PERMISSIONS)
+
+
+def sent_before(channel: Channel, nonce: str) -> Message | None:
+    recent = time.time() - _NONCE_SECONDS
+    return next(
+        (m for m in channel.posts.values() if m.nonce == nonce and m.created > recent), None
+    )

@@ -11,9 +11,10 @@ from aiohttp import WSMsgType, web
 from msgspec import Struct
 
 from bot.playground import payloads
+from bot.playground.filling import NotPossibleError, Upload
 from bot.playground.interactions import Interaction, NoAnswerError
 from bot.playground.model import Channel, Json, Kind, Message
-from bot.playground.person import NotPossibleError, Person, Upload, works_in
+from bot.playground.person import Person, works_in
 from bot.playground.rest import json_response
 from bot.playground.server import StandIn
 from bot.playground.world import Change

@@ -1,12 +1,21 @@
 """Someone at a Discord client, for a test or the demo page to drive."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
-from bot.playground import limits, messages, payloads
+from bot.playground import messages
+from bot.playground.filling import (
+    NotPossibleError,
+    Resolver,
+    Upload,
+    control_named,
+    fill_in,
+    insist,
+    offers,
+    pick_control,
+    picks_in,
+)
 from bot.playground.interactions import Interaction, Interactions, Trigger
 from bot.playground.model import (
-    Attachment,
     Channel,
     ChannelKind,
     Guild,
@@ -17,53 +26,9 @@ from bot.playground.model import (
     modal_inputs,
 )
 from bot.playground.world import World
-from bot.wire.fresh_ids import unmarked
 
 _KEPT_FORMS = 20
 _USER_INSTALL = 1
-
-
-class Upload(NamedTuple):
-    filename: str
-    data: bytes
-
-
-class NotPossibleError(Exception):
-    """Discord's client would not let a person do this."""
-
-
-def _insist(holds: object, problem: str) -> None:
-    if not holds:
-        raise NotPossibleError(problem)
-
-
-class _Resolver:
-    """Sends users, channels and files as ids, and collects their details as Discord does."""
-
-    def __init__(self, world: World, guild: Guild | None) -> None:
-        self._world = world
-        self._guild = guild
-        self.resolved: dict[str, Json] = {}
-        self.uploads: list[Attachment] = []
-
-    def __call__(self, value: object) -> object:
-        if isinstance(value, User):
-            if self._guild and self._guild in value.guilds:
-                self._add("members", payloads.member(value, self._guild), value.id)
-            return self._add("users", payloads.user(value), value.id)
-        if isinstance(value, Channel):
-            permissions = {"permissions": str(value.bot_permissions.value)}
-            return self._add("channels", payloads.channel(value) | permissions, value.id)
-        if isinstance(value, Upload):
-            _insist(len(value.data) <= limits.FILE_BYTES, "the file is too large")
-            file = self._world.new_file(*value)
-            self.uploads.append(file)
-            return self._add("attachments", payloads.attachment(file, self._world.url), file.id)
-        return value
-
-    def _add(self, group: str, details: Json, snowflake: int) -> str:
-        self.resolved.setdefault(group, {})[str(snowflake)] = details
-        return str(snowflake)
 
 
 class Person(User):
@@ -97,13 +62,13 @@ class Person(User):
     def find(self, channel: Channel, text: str) -> Message | None:
         """The latest message in sight that holds this in its text or on an enabled control."""
         matching = (
-            m for m in self.sees(channel)[::-1] if text in m.text or _match(m.controls, text)
+            m for m in self.sees(channel)[::-1] if text in m.text or control_named(m.controls, text)
         )
         return next(matching, None)
 
     def type(self, channel: Channel, text: str, *files: Upload) -> Message:
         self._enter(channel)
-        _insist((text.strip() or files) and len(text) <= 2000, "a message is 1 to 2000 characters")
+        insist((text.strip() or files) and len(text) <= 2000, "a message is 1 to 2000 characters")
         message = Message(self._world.new_id(), channel, self, text.strip())
         message.attachments = [self._world.new_file(*file) for file in files]
         message.pinged = messages.pinged_by(text, messages.PING_USERS)
@@ -112,37 +77,37 @@ class Person(User):
 
     async def slash(self, channel: Channel, name: str, /, **options: object) -> Interaction:
         """Give a Person, Channel or Upload for an option of that type."""
-        _insist(name in self._world.commands, f"the bot has not synced /{name}")
+        insist(name in self._world.commands, f"the bot has not synced /{name}")
         command = self._world.commands[name]
         is_offered = works_in(command, channel, user_install=self._world.allows_user_install)
-        _insist(is_offered, f"/{name} is not offered here")
+        insist(is_offered, f"/{name} is not offered here")
         declared = {option["name"]: option for option in command.get("options", ())}
-        _insist(options.keys() <= declared.keys(), f"/{name} takes only {[*declared]}")
-        resolve = _Resolver(self._world, channel.guild)
+        insist(options.keys() <= declared.keys(), f"/{name} takes only {[*declared]}")
+        resolve = Resolver(self._world, channel.guild)
         given = []
         for key, option in declared.items():
-            _insist(key in options or not option.get("required"), f"/{name} needs {key}")
+            insist(key in options or not option.get("required"), f"/{name} needs {key}")
             if key in options:
                 choices = [choice["value"] for choice in option.get("choices", ())]
-                _insist(not choices or options[key] in choices, f"{key} is one of {choices}")
+                insist(not choices or options[key] in choices, f"{key} is one of {choices}")
                 given.append({"name": key, "type": option["type"], "value": resolve(options[key])})
         data = {"id": command["id"], "name": name, "type": 1, "options": given}
         return await self._send(Trigger.COMMAND, channel, data, None, resolve)
 
     async def press(self, message: Message, button: str | Json) -> Interaction:
         """Name the button by its custom id, label, emoji or part of its label."""
-        return await self.use(message, _control(message, message.buttons, button)["custom_id"])
+        return await self.use(message, pick_control(message, message.buttons, button)["custom_id"])
 
     async def select(
         self, message: Message, *values: object, menu: str | Json | None = None
     ) -> Interaction:
         """Pick by value or label. With no `menu`, use the first select that offers them."""
         if menu is None:
-            offering = (s for s in message.selects if all(_offers(s, value) for value in values))
+            offering = (s for s in message.selects if all(offers(s, value) for value in values))
             menu = next(offering, None)
-            _insist(menu, f"no select offers {values} on {message}")
-        control = _control(message, message.selects, menu or "")
-        picks = _picks(control, values, required=True)
+            insist(menu, f"no select offers {values} on {message}")
+        control = pick_control(message, message.selects, menu or "")
+        picks = picks_in(control, values, required=True)
         return await self.use(message, control["custom_id"], picks, Kind(control["type"]))
 
     async def use(
@@ -154,9 +119,9 @@ class Person(User):
     ) -> Interaction:
         """Press or pick by custom id, unless Discord or its client would send nothing."""
         is_there = any(control.get("custom_id") == custom_id for control in message.controls)
-        _insist(is_there and not message.deleted, f"{custom_id} is no longer on {message}")
+        insist(is_there and not message.deleted, f"{custom_id} is no longer on {message}")
         is_new = values is None or message.picked.get((self, custom_id)) != list(values)
-        _insist(is_new, f"{values} is already the choice in {custom_id}")
+        insist(is_new, f"{values} is already the choice in {custom_id}")
         interaction = await self.click(message, custom_id, values, kind)
         # A pick that failed is taken back, and a menu that has gone keeps none.
         if values is not None and any(c.get("custom_id") == custom_id for c in message.controls):
@@ -171,11 +136,11 @@ class Person(User):
         kind: Kind = Kind.STRING_SELECT,
     ) -> Interaction:
         """Send any custom id, unchecked: a control that has since gone, or an altered one."""
-        resolve = _Resolver(self._world, message.channel.guild)
+        resolve = Resolver(self._world, message.channel.guild)
         data: Json = {"custom_id": custom_id, "component_type": Kind.BUTTON}
         if values is not None:
             data |= {"component_type": kind, "values": [resolve(value) for value in values]}
-        _insist(message.only_for in (None, self), "that message is someone else's")
+        insist(message.only_for in (None, self), "that message is someone else's")
         return await self._send(Trigger.COMPONENT, message.channel, data, message, resolve)
 
     async def submit(
@@ -190,10 +155,10 @@ class Person(User):
             raise NotPossibleError(f"no modal was opened for {self.name}: {opened}")
         if isinstance(answers, str):
             texts = [c["custom_id"] for _, c in modal_inputs(modal) if c["type"] == Kind.TEXT_INPUT]
-            _insist(texts, "the modal has no text input")
+            insist(texts, "the modal has no text input")
             answers = {texts[0]: answers}
         unused = dict(answers or {})
-        resolve = _Resolver(self._world, opened.channel.guild)
+        resolve = Resolver(self._world, opened.channel.guild)
         inputs = modal_inputs(modal)
         parts: list[Json] = []
         for part in modal["components"]:
@@ -201,17 +166,17 @@ class Person(User):
             if part["type"] != Kind.TEXT_DISPLAY:
                 label, control = next(inputs)
                 answer = unused.pop(control["custom_id"], unused.pop(label, None))
-                entry = _fill_in(control, answer, resolve)
+                entry = fill_in(control, answer, resolve)
                 labelled = part["type"] == Kind.LABEL
                 filled |= {"component": entry} if labelled else {"components": [entry]}
             parts.append(filled)
-        _insist(not unused, f"the modal has no input called {[*unused]}")
+        insist(not unused, f"the modal has no input called {[*unused]}")
         data = {"custom_id": modal["custom_id"], "components": parts}
         return await self._send(Trigger.MODAL, opened.channel, data, opened.source, resolve)
 
     def _enter(self, channel: Channel) -> None:
-        _insist(channel.is_open_to(self), f"{self.name} cannot see {channel.name}")
-        _insist(not channel.locked, f"{channel.name} is locked")
+        insist(channel.is_open_to(self), f"{self.name} cannot see {channel.name}")
+        insist(not channel.locked, f"{channel.name} is locked")
         if channel.archived:
             self._world.set_thread(channel, archived=False)
 
@@ -221,7 +186,7 @@ class Person(User):
         channel: Channel,
         data: Json,
         source: Message | None,
-        resolver: _Resolver,
+        resolver: Resolver,
     ) -> Interaction:
         self._enter(channel)
         if resolver.resolved:
@@ -243,67 +208,3 @@ def works_in(command: Json, channel: Channel, *, user_install: bool = False) -> 
     if contexts := command.get("contexts"):
         return channel.context in contexts
     return bool(channel.guild) or command.get("dm_permission") is not False
-
-
-def _match(controls: list[Json], name: str) -> Json | None:
-    def names(control: Json) -> list[str]:
-        emoji = (control.get("emoji") or {}).get("name", "")
-        return [control.get("label") or "", control.get("placeholder") or "", emoji]
-
-    enabled = [c for c in controls if "custom_id" in c and not c.get("disabled")]
-    exact = (c for c in enabled if unmarked(name) == unmarked(c["custom_id"]) or name in names(c))
-    partial = (c for c in enabled if any(name in text for text in names(c)))
-    return next(exact, None) or next(partial, None)
-
-
-def _control(message: Message, controls: list[Json], wanted: str | Json) -> Json:
-    control = _match(controls, wanted) if isinstance(wanted, str) else wanted
-    if control is None or control.get("disabled"):
-        raise NotPossibleError(f"no enabled control {wanted!r} on {message}")
-    return control
-
-
-def _option_value(control: Json, wanted: object) -> object:
-    for key in ("value", "label"):
-        for option in control["options"]:
-            if option[key] == wanted:
-                return option["value"]
-    return None
-
-
-def _offers(control: Json, value: object) -> bool:
-    if "options" in control:
-        return _option_value(control, value) is not None
-    if isinstance(value, Channel) and value.kind not in control.get("channel_types", [value.kind]):
-        return False
-    kinds = {Kind.USER_SELECT: User, Kind.CHANNEL_SELECT: Channel, Kind.FILE_UPLOAD: Upload}
-    return isinstance(value, kinds[control["type"]])
-
-
-def _picks(control: Json, values: Sequence[object], *, required: bool) -> list[object]:
-    name = control["custom_id"]
-    least, most = limits.pick_range(control)
-    enough = len(values) >= least or not (values or required)
-    _insist(enough and len(values) <= most, f"{name} takes {least} to {most} values")
-    _insist(all(_offers(control, value) for value in values), f"{name} does not offer {values}")
-    return [_option_value(control, value) if "options" in control else value for value in values]
-
-
-def _fill_in(control: Json, answer: object, resolve: _Resolver) -> Json:
-    kind, name = control["type"], control["custom_id"]
-    entry = {"type": kind, "custom_id": name, "id": control.get("id", 0)}
-    required = control.get("required", True)
-    if kind == Kind.CHECKBOX:
-        return entry | {"value": bool(control.get("default") if answer is None else answer)}
-    if kind == Kind.TEXT_INPUT:
-        text = str(control.get("value") or "" if answer is None else answer)
-        least, most = control.get("min_length") or 1, control.get("max_length") or 4000
-        fits = least <= len(text) <= most or not (text or required)
-        _insist(fits, f"{name} takes {least} to {most} characters")
-        return entry | {"value": text}
-    if answer is None:
-        answer = [option["value"] for option in control.get("options", ()) if option.get("default")]
-    picks = _picks(control, answer if isinstance(answer, list) else [answer], required=required)
-    if kind == Kind.RADIO_GROUP:
-        return entry | {"value": picks[0] if picks else None}
-    return entry | {"values": [resolve(pick) for pick in picks]}

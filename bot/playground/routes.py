@@ -2,8 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
 from discord import ApplicationFlags
 
@@ -11,11 +10,10 @@ from bot.playground import limits, messages, payloads
 from bot.playground.errors import ApiError, Code, RateLimitError, refusal
 from bot.playground.faults import Bucket
 from bot.playground.interactions import Interactions
-from bot.playground.messages import Draft
+from bot.playground.messages import Call, Draft, check_may_include, check_may_send, sent_before
 from bot.playground.model import (
     EPHEMERAL,
     LOADING,
-    Attachment,
     Channel,
     ChannelKind,
     Guild,
@@ -25,20 +23,8 @@ from bot.playground.model import (
 )
 from bot.playground.world import World
 
-_NONCE_SECONDS = 180  # "the past few minutes"
 _OLD_MESSAGE_SECONDS = 3600
 _TOO_MANY_OLD_EDITS = 30046
-
-
-class Call(NamedTuple):
-    path: Mapping[str, str]
-    query: Mapping[str, str]
-    body: Any
-    uploads: dict[str, Attachment]
-
-    @property
-    def draft(self) -> Draft:
-        return Draft(self.body, self.uploads)
 
 
 Handler = Callable[[Call], object]
@@ -237,10 +223,10 @@ class Routes:
         channel = self._channel(call)
         if channel.recipient and not channel.posts:
             self._check_new_dms()
-        _check_may_send(channel)
-        _check_may_include(channel, call)
+        check_may_send(channel)
+        check_may_include(channel, call)
         nonce = None if call.body.get("nonce") is None else str(call.body["nonce"])
-        message = _sent_before(channel, nonce) if nonce and call.body.get("enforce_nonce") else None
+        message = sent_before(channel, nonce) if nonce and call.body.get("enforce_nonce") else None
         if message is None:
             message = messages.compose(self._world, channel, call.draft, messages.PING_ALL)
             message.nonce = nonce
@@ -252,7 +238,7 @@ class Routes:
         message = self._message(call)
         if message.author is not self._world.bot:
             raise refusal(Code.NOT_YOUR_MESSAGE)
-        _check_may_include(message.channel, call)
+        check_may_include(message.channel, call)
         return self._edited(message, call)
 
     def _edited(self, message: Message, call: Call) -> Json:
@@ -294,28 +280,3 @@ class Routes:
 
     def _edit_by_token(self, call: Call) -> Json:
         return self._edited(self._token_message(call), call)
-
-
-def _check_may_send(channel: Channel) -> None:
-    if user := channel.recipient:
-        if not any(guild.has_bot for guild in user.guilds):
-            raise refusal(Code.NO_MUTUAL_GUILDS)
-        if user.dms_closed:
-            raise refusal(Code.CANNOT_MESSAGE_USER)
-    if channel.locked:
-        raise refusal(Code.THREAD_LOCKED)
-    may = channel.bot_permissions
-    if not (may.send_messages_in_threads if channel.parent else may.send_messages):
-        raise refusal(Code.MISSING_PERMISSIONS)
-
-
-def _check_may_include(channel: Channel, call: Call) -> None:
-    if call.body.get("embeds") and not channel.bot_permissions.embed_links:
-        raise refusal(Code.MISSING_PERMISSIONS)
-
-
-def _sent_before(channel: Channel, nonce: str) -> Message | None:
-    recent = time.time() - _NONCE_SECONDS
-    return next(
-        (m for m in channel.posts.values() if m.nonce == nonce and m.created > recent), None
-    )

@@ -11,17 +11,17 @@ from functools import partial
 import msgspec
 from msgspec.structs import replace
 
-from bot.daily import tries
+from bot.privacy.spent_tries import keep_spent
 from bot.records.keeping import DERIVED_TABLES
 from bot.records.results import lock_records
-from bot.refusals import RefusedError
 from bot.store import people
-from bot.store.database import Database, Transaction
+from bot.store.database import Database, Transaction, as_json
 from bot.store.sqlite import SqliteDatabase
-from bot.tables import play, queries
+from bot.tables import play, queries, upkeep
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
-from bot.tables.writer import TableWriter, table_id_from
+from bot.tables.writer import TableWriter
+from engine.game import RefusedError
 
 Holders = dict[str, list[str]]
 """The database tables that have each column."""
@@ -113,33 +113,22 @@ async def _forget_at(writer: TableWriter, holders: Holders, table_id: str, user_
                     await _delete_table(transaction, holders, table_id)
                 return
             table = _without(old, user_id)
-            is_still_shown = live and not table.unlisted
+            is_still_shown = live and table.is_public
             if not table.people and not is_still_shown:
                 await _delete_table(transaction, holders, table_id)
             elif table != old:
                 await transaction.execute(
                     "UPDATE tables SET snapshot = $1 WHERE id = $2",
-                    *(msgspec.json.encode(table).decode(), table_id),
+                    *(as_json(table), table_id),
                 )
 
 
 async def _tables_naming(database: Database, user_id: int) -> list[str]:
-    """Where a user has a seat, may be awaited for a rematch, or left a lobby in their DM."""
-    rows = await database.fetch(
-        "SELECT id, snapshot FROM tables JOIN seats ON table_id = id WHERE user_id = $1", user_id
-    )
-    table_ids = []
-    for table_id, snapshot in rows:
-        with suppress(msgspec.DecodeError):
-            table_ids.append(
-                table_id_from(msgspec.json.decode(snapshot, type=Table).seed, "rematch")
-            )
-        table_ids.append(table_id)
-    in_dm = await database.fetch(
-        "SELECT id FROM tables WHERE guild_id = 0 AND status = 'closed' AND channel_id = $1",
-        await people.dm_channel(database, user_id),
-    )
-    return list(dict.fromkeys([*table_ids, *(table_id for (table_id,) in in_dm)]))
+    """Where a user has a seat or is expected, or left a lobby in their DM."""
+    query = """SELECT table_id FROM seats WHERE user_id = $1
+        UNION SELECT id FROM tables WHERE guild_id = 0 AND status = 'closed' AND channel_id = $2"""
+    rows = await database.fetch(query, user_id, await people.dm_channel(database, user_id))
+    return [table_id for (table_id,) in rows]
 
 
 async def _forget_results(transaction: Transaction, user_id: int) -> None:
@@ -178,7 +167,7 @@ async def forget(writer: TableWriter, user_id: int, mark: str) -> list[str]:
     """Erase a person everywhere, and say at which tables. Safe to repeat if it is cut short."""
     database = writer.database
     holders = await holders_of_columns(database)
-    await tries.keep_spent(database, "user_id", user_id, writer.clock.calendar_now())
+    await keep_spent(database, "user_id", user_id, writer.clock.calendar_now())
     table_ids = await _tables_naming(database, user_id)
     for table_id in table_ids:
         await _forget_at(writer, holders, table_id, user_id)
@@ -194,10 +183,10 @@ async def purge(writer: TableWriter, guild_id: int, mark: str) -> None:
     """Erase a server, in steps short enough for others to play on. Safe to repeat."""
     database = writer.database
     holders = await holders_of_columns(database)
-    await tries.keep_spent(database, "guild_id", guild_id, writer.clock.calendar_now())
+    await keep_spent(database, "guild_id", guild_id, writer.clock.calendar_now())
     for listing in await queries.open_in_server(database, guild_id):
         with suppress(RefusedError):
-            await writer.change(listing.id, partial(play.close, reason="lost"))
+            await writer.change(listing.id, partial(upkeep.close, reason="lost"))
     query = f"SELECT id FROM tables WHERE guild_id = $1 LIMIT {_TABLES_AT_ONCE}"
     while rows := await database.fetch(query, guild_id):
         async with database.transaction() as transaction:

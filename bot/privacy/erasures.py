@@ -13,13 +13,13 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bot.clock import Clock
+from bot.config.sharding import Sharding
 from bot.privacy import erasure
 from bot.records.keeping import record_match
-from bot.sharding import Sharding
 from bot.store.database import Database
 from bot.store.files import PRIVATE_FILE, PRIVATE_FOLDER
 from bot.tables.writer import TableWriter
+from bot.timing.clock import Clock
 from engine import catalog
 from engine.rng import derive_seed
 

@@ -1,1 +1,1 @@
-"""What a server keeps of finished matches: results, boards, statistics and replays."""
+"""What a server keeps of finished matches, and the commands that show it."""

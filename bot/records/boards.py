@@ -1,4 +1,4 @@
-"""Reads a leaderboard. No query here touches the raw results."""
+"""Reads a leaderboard, or one person's statistics. No query here touches the raw results."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.records.ledger import EVERY, PLAYED, SOLO
+from bot.records.ledger import EVERY, FIRST_RATING, PLAYED, RATING, SOLO, Rivalry, Tally
 from bot.store.database import Reader
 from bot.tables.model import SoloPlace, Table
 from engine.game import Outcome
@@ -68,8 +68,8 @@ async def own_line(reader: Reader, board: Board, user_id: int) -> Line | None:
 
 
 async def with_solo_place(reader: Reader, table: Table, outcome: Outcome) -> Table:
-    """For a solo match that is about to be recorded. A tagged table has a board of its own."""
-    if len(table.players) > 1 or table.tag or table.guided or not table.people:
+    """For a solo match that is about to be recorded. A puzzle has a board of its own."""
+    if len(table.players) > 1 or table.is_scheduled or table.is_guided or not table.people:
         return table
     board, score = Board(table.guild_id, table.game, SOLO), outcome.scores[0]
     user_id = table.players[0].user_id
@@ -124,11 +124,6 @@ async def boards_with(reader: Reader, guild_id: int, user_id: int, month: str) -
     return {Board(guild_id, game, measure, month) for game, measure in rows}
 
 
-async def has_players(reader: Reader, board: Board) -> bool:
-    query = f"SELECT 1 FROM standings WHERE {_ON_BOARD} LIMIT 1"
-    return bool(board.guild_id and await reader.fetch(query, *board))
-
-
 async def occupied(reader: Reader, candidates: Sequence[Board], user_id: int) -> list[Board]:
     """Those of one server's boards that have someone on them. In a DM, that is the user."""
     if not candidates:
@@ -155,3 +150,62 @@ async def first_month(reader: Reader, guild_id: int, user_id: int) -> str | None
     )
     month: str | None = rows[0][0]
     return month
+
+
+_PLOTTED_MATCHES = 100
+_RIVALS = 5
+
+
+class Career(NamedTuple):
+    name: str
+    rating: Line | None
+    ratings: tuple[int, ...]
+    """The rating before the latest matches, and after each of them."""
+    rivals: tuple[tuple[str, Rivalry], ...]
+    feats: dict[str, dict[str, Tally]]
+    """By game and kind."""
+
+
+async def _ratings(reader: Reader, *key: object) -> tuple[int, ...]:
+    rows = await reader.fetch(
+        f"""SELECT rating FROM rating_steps WHERE user_id = $1 AND guild_id = $2 AND game = $3
+        ORDER BY step DESC LIMIT {_PLOTTED_MATCHES + 1}""",
+        *key,
+    )
+    ratings = (FIRST_RATING, *(rating for (rating,) in reversed(rows)))
+    return ratings[-_PLOTTED_MATCHES - 1 :] if rows else ()
+
+
+async def _rivals(reader: Reader, viewer_id: int, *key: object) -> tuple[tuple[str, Rivalry], ...]:
+    """The viewer, if they have met, and then the most frequent opponents."""
+    query = """SELECT rival_id, name, matches, ahead, behind FROM rivals
+        JOIN members ON members.user_id = rival_id AND members.guild_id = rivals.guild_id
+        WHERE rivals.user_id = $1 AND rivals.guild_id = $2 AND game = $3"""
+    rows = [
+        *await reader.fetch(f"{query} AND rival_id = $4", *key, viewer_id),
+        *await reader.fetch(f"{query} ORDER BY matches DESC, rival_id LIMIT {_RIVALS}", *key),
+    ]
+    rivals = {rival_id: (name, Rivalry(*counts)) for rival_id, name, *counts in rows}
+    return tuple(rivals.values())[:_RIVALS]
+
+
+async def read_career(
+    reader: Reader, guild_id: int, user_id: int, game: str, viewer_id: int
+) -> Career | None:
+    """None for someone who has finished no match in the server."""
+    who = "user_id = $1 AND guild_id = $2"
+    names = await reader.fetch(f"SELECT name FROM members WHERE {who}", user_id, guild_id)
+    if not names:
+        return None
+    feats: dict[str, dict[str, Tally]] = {}
+    query = f"SELECT game, kind, times, best, detail FROM feats WHERE {who}"
+    for feat_game, kind, *tally in await reader.fetch(query, user_id, guild_id):
+        if game in (EVERY, feat_game):
+            feats.setdefault(feat_game, {})[kind] = Tally(*tally)
+    return Career(
+        names[0][0],
+        await own_line(reader, Board(guild_id, game, RATING), user_id),
+        await _ratings(reader, user_id, guild_id, game),
+        await _rivals(reader, viewer_id, user_id, guild_id, game),
+        feats,
+    )

@@ -23,7 +23,7 @@ def _marks(first: int, count: int) -> str:
 
 async def record_match(transaction: Transaction, table: Table, outcome: Outcome) -> None:
     """Runs as a match finishes. A puzzle has a board of its own, and a lesson is only practice."""
-    if table.is_puzzle or table.guided or not table.people:
+    if table.is_puzzle or table.is_guided or not table.people:
         return
     settings = await load_settings(transaction, table.guild_id)
     names = {player.user_id: player.name for player in table.people}

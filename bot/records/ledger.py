@@ -8,13 +8,12 @@ from openskill.models import BradleyTerryFull
 
 from bot.records.results import Result
 from bot.tables.result import SeatResult, counts_between, has_won, is_drawn
-from engine.game import LEVELS, Feat
+from engine.game import Feat
 
 EVERY = ""
 """Stands for all games, or all months."""
 
 RATING, WINS, BEST, SOLO, PLAYED = "rating", "wins", "best", "solo", "played"
-CPU_WINS = {level: f"cpu_{level}" for level in LEVELS}
 CPU = "cpu"
 """One number holds the wins at every level, so that a harder level decides first."""
 _CPU_WEIGHTS = {"hard": 10**12, "normal": 10**6, "easy": 1}
@@ -124,11 +123,9 @@ class Ledger:
             note(WINS, won)
         if seat.helped:
             return
-        for level, measure in CPU_WINS.items():
+        for level, weight in _CPU_WEIGHTS.items():
             if any(other.cpu_level == level for other in result.seats):
-                note(measure, won)
-                if level in _CPU_WEIGHTS:
-                    note(CPU, won * _CPU_WEIGHTS[level])
+                note(CPU, won * weight)
         # Scores of different games cannot be compared.
         if game != EVERY and not seat.walked_out:
             best_games = (feat.value for feat in seat.feats if feat.kind == "solo_score")

@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
+from bot.screens.presenter import Presenter
+from bot.screens.scene import Scene
+from bot.screens.standings import standings
 from bot.store.database import Reader
 from bot.tables import queries
-from bot.tables.model import Player, Table
-from bot.tables.presenter import AnyPresenter
+from bot.tables.model import Player, Table, table_of_nowhere
 from bot.tables.result import is_rated, seat_results
-from bot.tables.scene import Scene
-from bot.tables.standings import standings
 from bot.ui.screen import Card
 from bot.ui.text import Language
 from engine import saves
@@ -40,7 +40,7 @@ class Replay(NamedTuple):
     events: tuple[Event[Any], ...]
     hand_overs: tuple[HandOver, ...] = ()
 
-    def cards(self, presenter: AnyPresenter, language: Language, *, pictures: bool) -> list[Card]:
+    def cards(self, presenter: Presenter, language: Language, *, pictures: bool) -> list[Card]:
         """Each step with every hand shown, and then the standings."""
         scene = Scene(self.table, presenter.catalog[language], pictures=pictures)
         text, facts = scene.text, [event.fact for event in self.events]
@@ -51,7 +51,9 @@ class Replay(NamedTuple):
         told = 0
         for change in (*self.hand_overs, None):
             as_it_was = Scene(replace(self.table, players=tuple(players)), text, pictures=pictures)
-            steps = presenter.replay(facts[: change.after_events] if change else facts, as_it_was)
+            steps = presenter.narrator.replay(
+                facts[: change.after_events] if change else facts, as_it_was
+            )
             cards += [steps[number] for number in range(told, len(steps))]
             told = max(told, len(steps))
             if change:
@@ -65,14 +67,6 @@ class Replay(NamedTuple):
             ending = text(f"closed.{self.table.close_reason}")
             return [*cards, Card(title=text("game.title"), text=ending)]
         return [*cards, standings(presenter, self.table, self.outcome, scene)]
-
-
-def unlocks_at(table: Table) -> float:
-    """A puzzle may be replayed from the epoch second that ends its tag, or else never."""
-    if not table.is_puzzle:
-        return 0.0
-    ending = table.tag.rpartition(":")[2]
-    return float(ending) if ending.isdecimal() else float("inf")
 
 
 async def load_replay(reader: Reader, game: AnyGame, table: Table) -> Replay:
@@ -215,16 +209,12 @@ def read_export(text: str, game_named: Callable[[str], AnyGame]) -> Replay:
         Player(name=seat.name, level=seat.cpu, absence="left" if seat.walked_out else None)
         for seat in seats
     )
-    blank = Table(
-        id="", game=game.name, guild_id=0, channel_id=0, language="en", created_at=0, seed=b""
-    )
     at = document.finished_at
     table = replace(
-        blank,
+        table_of_nowhere(game.name, "en", tuple(players)),
         status="finished",
         changed_at=at.replace(tzinfo=at.tzinfo or UTC).timestamp(),
         options=Options(document.preset, document.rules),
-        players=tuple(players),
     )
     ranks, scores = zip(*((s.rank_by_play or s.rank, s.score) for s in seats), strict=True)
     helped = tuple(n for n, seat in enumerate(seats) if seat.helped or not document.rated)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from bot.store.database import Reader, Row, Transaction
+from bot.store.database import Reader, Row, Transaction, as_json
 from bot.tables.model import Table
 from bot.tables.result import SeatResult, seat_results
 from engine.game import Feat, Outcome
@@ -64,7 +64,7 @@ async def save_result(transaction: Transaction, guild_id: int, result: Result) -
 
 
 def _row(seat: SeatResult) -> Row:
-    feats = msgspec.json.encode(seat.feats).decode()
+    feats = as_json(seat.feats)
     return (*seat[:4], int(seat.walked_out), feats, int(seat.helped))
 
 

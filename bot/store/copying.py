@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from bot.errors import BadInputError
 from bot.store.database import Database, Reader, StorageError, Transaction
 from bot.store.opening import connect_to_postgres
 from bot.store.schema import run_migrations, schema_version
 from bot.store.sqlite import SqliteDatabase
 from bot.store.sqlite_file import check_file
+from bot.terminal.errors import BadInputError
 
 _ROWS_AT_ONCE = 2000
 

@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
-from bot.errors import ExplainedError
-from bot.sharding import Sharding
+import msgspec
+
+from bot.config.sharding import Sharding
+from bot.terminal.errors import ExplainedError
 
 Row = Sequence[Any]
 Statement = tuple[str, Row]
@@ -76,6 +78,12 @@ class Database(ABC):
     @abstractmethod
     async def close(self) -> None: ...
 
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
     async def execute(self, query: str, *args: object) -> int:
         async with self.transaction() as transaction:
             return await transaction.execute(query, *args)
@@ -101,3 +109,7 @@ class Database(ABC):
         `on_back` is called after any time in which a message may have been missed.
         """
         return
+
+
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

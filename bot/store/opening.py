@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.config import StorageConfig
-from bot.errors import BadInputError
 from bot.store.database import Database, StorageError
 from bot.store.files import SqliteFiles
 from bot.store.schema import MIGRATIONS, migrate, schema_version
 from bot.store.sqlite import SqliteDatabase
 from bot.store.sqlite_file import check_file, check_for_play, is_blank, stored_schema
 from bot.terminal import say
+from bot.terminal.errors import BadInputError
 
 if TYPE_CHECKING:
     from bot.store.postgres import PostgresDatabase

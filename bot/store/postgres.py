@@ -12,13 +12,13 @@ from urllib.parse import parse_qsl
 
 import asyncpg
 
-from bot.errors import BadInputError
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store import postgres_link
 from bot.store.database import Database, Row, StorageError, Transaction, UnsureError
 from bot.store.postgres_claim import CHANNEL, Claim, in_parts, shard_counts
 from bot.store.postgres_link import FAULTS, Link, Locks, explained
 from bot.terminal import say
+from bot.terminal.errors import BadInputError
 
 _POOL_SIZE = 8
 # So that a frozen process, or a query whose client has given up, cannot hold a table's row.

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import asyncpg
 
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store.database import Reader, StorageError
 from bot.store.postgres_link import FAULTS, Link, Locks, explained, options
 from bot.terminal import say

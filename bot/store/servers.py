@@ -5,7 +5,7 @@ from datetime import date
 
 import msgspec
 
-from bot.store.database import Database, Reader
+from bot.store.database import Database, Reader, as_json
 from bot.ui.text import Language
 from engine.game import Record
 from engine.options import Options
@@ -46,7 +46,7 @@ async def change_settings(
             """INSERT INTO servers (guild_id, settings) VALUES ($1, $2)
             ON CONFLICT (guild_id) DO UPDATE SET settings = $2""",
             guild_id,
-            msgspec.json.encode(settings).decode(),
+            as_json(settings),
         )
     return settings
 

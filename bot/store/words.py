@@ -5,7 +5,8 @@ from collections.abc import Container, Iterable, Sequence
 
 from bot.store.database import Database, Reader
 from engine.kana import sound_key
-from engine.words.wordlist import MOST_WORDS, ListedWord
+from engine.words.list_rows import MOST_WORDS
+from engine.words.wordlist import ListedWord
 
 
 class ListFullError(Exception):
@@ -13,15 +14,9 @@ class ListFullError(Exception):
 
 
 async def rulings(reader: Reader, guild_id: int) -> dict[str, bool]:
-    """Whether each listed word is allowed, by its sound key."""
+    """Whether each listed word is allowed, by its sound key, which a server's tables share."""
     query = "SELECT sound_key, allowed FROM server_words WHERE guild_id = $1"
-    return {key: bool(allowed) for key, allowed in await reader.fetch(query, guild_id)}
-
-
-async def banned(reader: Reader, guild_id: int) -> tuple[str, ...]:
-    """Their sound keys. Each is interned, as every table of the server holds the list."""
-    query = "SELECT sound_key FROM server_words WHERE guild_id = $1 AND allowed = 0"
-    return tuple(sorted(sys.intern(key) for (key,) in await reader.fetch(query, guild_id)))
+    return {sys.intern(key): bool(allowed) for key, allowed in await reader.fetch(query, guild_id)}
 
 
 async def listed(reader: Reader, guild_id: int) -> list[ListedWord]:

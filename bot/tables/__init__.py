@@ -1,1 +1,1 @@
-"""What a table is, its pure edits, the write path, and what a game implements."""
+"""What a table is, its pure edits, and the write path. Nothing here knows Discord."""

@@ -4,69 +4,64 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
 from bot.store.servers import ServerSettings
-from bot.tables.presenter import AnyPresenter
+from engine.game import AnyGame, RefusedError
 from engine.options import Options, RuleValue
 
 
-def _length_rules(presenter: AnyPresenter) -> set[str]:
-    by_preset = {rule.key for rule in presenter.game.house_rules if rule.quick_default is not None}
-    return by_preset.union(*(length.rules for length in presenter.lengths.values()))
+def _length_rules(game: AnyGame) -> set[str]:
+    by_preset = {rule.key for rule in game.house_rules if rule.quick_default is not None}
+    return by_preset.union(*(length.rules for length in game.lengths.values()))
 
 
-def with_length(presenter: AnyPresenter, options: Options, name: str) -> Options:
-    if name not in presenter.lengths:
+def with_length(game: AnyGame, options: Options, name: str) -> Options:
+    if name not in game.lengths:
         raise RefusedError("unknown_control")
-    length, owned = presenter.lengths[name], _length_rules(presenter)
+    length, owned = game.lengths[name], _length_rules(game)
     kept = {key: value for key, value in options.rules.items() if key not in owned}
     return replace(options, preset=length.preset, rules=kept | length.rules)
 
 
-def with_pace(presenter: AnyPresenter, options: Options, name: str) -> Options:
-    if name not in presenter.paces:
+def with_pace(game: AnyGame, options: Options, name: str) -> Options:
+    if name not in game.paces:
         raise RefusedError("unknown_control")
-    return replace(options, rules=options.rules | dict(presenter.paces[name]))
+    return replace(options, rules=options.rules | dict(game.paces[name]))
 
 
-def _in_force(presenter: AnyPresenter, options: Options) -> Mapping[str, RuleValue]:
-    return {"": options.preset} | options.resolve(presenter.game.house_rules)
+def _in_force(game: AnyGame, options: Options) -> Mapping[str, RuleValue]:
+    return {"": options.preset} | options.resolve(game.house_rules)
 
 
-def length_of(presenter: AnyPresenter, options: Options) -> str | None:
+def length_of(game: AnyGame, options: Options) -> str | None:
     """None once a house rule has made the match other than any length's name promises."""
-    now = _in_force(presenter, options)
+    now = _in_force(game, options)
     alike = (
-        name
-        for name in presenter.lengths
-        if _in_force(presenter, with_length(presenter, options, name)) == now
+        name for name in game.lengths if _in_force(game, with_length(game, options, name)) == now
     )
     return next(alike, None)
 
 
-def pace_of(presenter: AnyPresenter, options: Options) -> str | None:
-    now = _in_force(presenter, options).items()
-    return next((name for name, rules in presenter.paces.items() if rules.items() <= now), None)
+def pace_of(game: AnyGame, options: Options) -> str | None:
+    now = _in_force(game, options).items()
+    return next((name for name, rules in game.paces.items() if rules.items() <= now), None)
 
 
-def other_rules(presenter: AnyPresenter, options: Options) -> dict[str, RuleValue]:
+def other_rules(game: AnyGame, options: Options) -> dict[str, RuleValue]:
     """The house rules in force that neither the length nor the pace accounts for."""
     usual = Options(options.preset)
-    if length := length_of(presenter, options):
-        usual = with_length(presenter, usual, length)
-    if pace := pace_of(presenter, options):
-        usual = with_pace(presenter, usual, pace)
-    implied = _in_force(presenter, usual)
-    return {k: value for k, value in _in_force(presenter, options).items() if implied[k] != value}
+    if length := length_of(game, options):
+        usual = with_length(game, usual, length)
+    if pace := pace_of(game, options):
+        usual = with_pace(game, usual, pace)
+    implied = _in_force(game, usual)
+    return {k: value for k, value in _in_force(game, options).items() if implied[k] != value}
 
 
-def standard_options(presenter: AnyPresenter, options: Options) -> Options:
+def standard_options(game: AnyGame, options: Options) -> Options:
     """What a lobby opens on where the server has chosen nothing. Its own content is kept."""
-    return with_length(presenter, Options(extras=options.extras), presenter.opening_length)
+    return with_length(game, Options(extras=options.extras), game.opening_length)
 
 
-def opening_options(presenter: AnyPresenter, settings: ServerSettings) -> Options:
-    game = presenter.game.name
-    stored = settings.options.get(game, Options())
-    is_chosen = game in settings.chosen_for or stored != Options(extras=stored.extras)
-    return stored if is_chosen else standard_options(presenter, stored)
+def opening_options(game: AnyGame, settings: ServerSettings) -> Options:
+    stored = settings.options.get(game.name, Options())
+    return stored if game.name in settings.chosen_for else standard_options(game, stored)

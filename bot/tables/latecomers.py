@@ -2,16 +2,14 @@
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
 from bot.tables import lobby
 from bot.tables.match import Change, Match
-from bot.tables.model import Note, Player, Table
-from engine.game import Step, with_entry
+from bot.tables.model import Note, Player, Public, Table
+from engine.game import RefusedError, Step, with_entry
 
 
 def may_be_joined(table: Table) -> bool:
-    is_public = not (table.unlisted or table.tag)
-    return table.status == "playing" and is_public and bool(table.cpu_seats)
+    return table.status == "playing" and table.purpose == Public() and bool(table.cpu_seats)
 
 
 def is_waiting(table: Table, user_id: int) -> bool:

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
 from bot.tables.match import Change, Match
 from bot.tables.model import Note, Player, Table
 from bot.ui.text import Language
-from engine.game import AnyGame, Level
+from engine.game import AnyGame, Level, RefusedError
 from engine.options import Options
 
 CPU_LEVELS: tuple[Level, ...] = ("easy", "normal", "hard")

@@ -1,7 +1,7 @@
 """A loaded table: its snapshot, the decoded game state and its latest log entries."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -52,6 +52,8 @@ class Match:
     game: AnyGame
     state: Any = None
     recent: tuple[Entry, ...] = ()
+    rulings: Mapping[str, bool] = field(default_factory=dict, compare=False, repr=False)
+    """Whether each of the server's own words is allowed, by its sound key."""
     retold: dict[int, dict[object, Any]] = field(default_factory=dict, compare=False, repr=False)
     """A cache of the latest entries in words, by sequence number, which each change hands on."""
 
@@ -123,4 +125,4 @@ class Match:
             ),
         )
         retold = {seq: told for seq, told in self.retold.items() if seq > table.seq - _RETOLD}
-        return Match(table, game, state, worth_keeping((*self.recent, entry)), retold)
+        return Match(table, game, state, worth_keeping((*self.recent, entry)), self.rulings, retold)

@@ -1,11 +1,11 @@
 """A table and its log, as they are stored. Fields added later need a default."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Raw
 
 from bot.ui.text import Language
-from engine.game import Level, Record
+from engine.game import Level, Record, Tagged
 from engine.options import Options
 
 Status = Literal["lobby", "playing", "finished", "closed"]
@@ -13,7 +13,31 @@ Cause = Literal["player", "cpu", "timeout", "table"]
 CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost", "time_up"]
 
 NOTHING = Raw(b"null")
-NIGHT_TAG = "night"
+
+
+class Public(Tagged, frozen=True):
+    """An ordinary table, shown in its channel."""
+
+
+class Private(Tagged, frozen=True):
+    """Played by one person on their panel, with nothing posted to a channel."""
+
+
+class Guided(Tagged, frozen=True):
+    """A private lesson, which is not recorded."""
+
+
+class Puzzle(Tagged, frozen=True):
+    """A private try at a day's puzzle, which has a board of its own."""
+
+    replay_at: float
+
+
+class NightRound(Tagged, frozen=True):
+    night_id: str
+
+
+Purpose = Public | Private | Guided | Puzzle | NightRound
 
 
 class Player(Record, frozen=True, omit_defaults=True):
@@ -97,11 +121,7 @@ class Table(Record, frozen=True, kw_only=True):
     thread_id: int = 0
     can_attach: bool = True
     can_thread: bool = False
-    unlisted: bool = False
-    """Played by one person on their panel, with nothing posted to a channel."""
-    guided: bool = False
-    tag: str = ""
-    """Marks a table that a cog opened for a purpose of its own, such as a day's puzzle."""
+    purpose: Purpose = Public()
     hints_allowed: bool = True
     state: Raw = NOTHING
     state_version: int = 0
@@ -109,8 +129,7 @@ class Table(Record, frozen=True, kw_only=True):
     solo_place: SoloPlace | None = None
     parent_id: int = 0
     """Set where `channel_id` is a thread."""
-    clock_chosen: bool | None = None
-    """Whether the players picked a clock. None at a table from before that was noted."""
+    clock_chosen: bool = False
     sleep: Sleep | None = None
     invited: tuple[int, ...] = ()
     invitees_only: bool = False
@@ -135,14 +154,26 @@ class Table(Record, frozen=True, kw_only=True):
         return self.state_version > 0
 
     @property
-    def night(self) -> str:
-        """The id of the game night that this table is part of, if any."""
-        purpose, _, night_id = self.tag.partition(":")
-        return night_id if purpose == NIGHT_TAG else ""
+    def is_public(self) -> bool:
+        return isinstance(self.purpose, Public | NightRound)
+
+    @property
+    def is_guided(self) -> bool:
+        return isinstance(self.purpose, Guided)
 
     @property
     def is_puzzle(self) -> bool:
-        return bool(self.tag) and not self.night
+        return isinstance(self.purpose, Puzzle)
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether it must end in time, and so keeps its clock, never sleeps and has no rematch."""
+        return isinstance(self.purpose, Puzzle | NightRound)
+
+    @property
+    def night(self) -> str:
+        """The id of the game night that this table is part of, if any."""
+        return self.purpose.night_id if isinstance(self.purpose, NightRound) else ""
 
     @property
     def is_deserted(self) -> bool:
@@ -165,16 +196,13 @@ class Table(Record, frozen=True, kw_only=True):
 
     @property
     def is_unhurried(self) -> bool:
-        """Whether one person plays with no clock. A tagged table keeps the one it has."""
-        has_clock = self.clock_chosen
-        if has_clock is None:
-            has_clock = "turn_seconds" in self.options.rules
+        """Whether one person plays with no clock."""
         staying = sum(player.absence != "left" for player in self.people)
-        return staying == 1 and not has_clock and not self.tag
+        return staying == 1 and not self.clock_chosen and not self.is_scheduled
 
     def waits_on(self, timer: Timer) -> bool:
         """Whether this prompt will never run out."""
-        passes_by_itself = timer.is_brief and not self.guided
+        passes_by_itself = timer.is_brief and not self.is_guided
         return self.is_unhurried and not passes_by_itself and self.players[timer.seat].is_present
 
     @property
@@ -246,3 +274,9 @@ class Entry(Record, frozen=True, omit_defaults=True):
         """Who made it, and who was told of it privately."""
         told = {seat for event in self.events for seat in event.audience or ()}
         return told if self.seat is None else {*told, self.seat}
+
+
+def table_of_nowhere(game: str, language: Language, players: tuple[Player, ...]) -> Table:
+    """For showing a game away from any stored table."""
+    ids: dict[str, Any] = {"id": "", "guild_id": 0, "channel_id": 0}
+    return Table(game=game, language=language, players=players, created_at=0, seed=b"", **ids)

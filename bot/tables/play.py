@@ -1,18 +1,15 @@
 """Changes to a table in play. Each returns a Change, or raises RefusedError."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
 from bot.tables import lobby
-from bot.tables.downtime import SKEW_SECONDS
 from bot.tables.match import Change, Match
-from bot.tables.model import Cause, CloseReason, Note, Onlookers, Player, Sleep, Table, Timer
+from bot.tables.model import Cause, Note, Onlookers, Player, Sleep, Table, Timer
 from bot.tables.timers import stopped_at
-from engine.game import Refusal, Step, with_entry
+from engine.game import Refusal, RefusedError, Step, with_entry
 from engine.rng import derive_seed
 
 MISSES_BEFORE_A_CPU_STANDS_IN = 2
@@ -70,7 +67,7 @@ def move(match: Match, user_id: int, prompt_id: int, action: object) -> Change:
 def onlooker_move(match: Match, user_id: int, prompt_id: int, action: object) -> Change:
     """The rules and the log know an onlooker only by a number past the last seat."""
     table = _in_play(match)
-    if table.is_asleep or table.unlisted or table.seat_of(user_id) is not None:
+    if table.is_asleep or not table.is_public or table.seat_of(user_id) is not None:
         raise RefusedError("not_seated")
     if all(prompt.id != prompt_id for prompt in match.prompts.values()):
         raise RefusedError("stale")
@@ -117,7 +114,7 @@ def cpu_move(match: Match, timer: Timer, action: object | None) -> Change | None
 
 
 def time_out(
-    match: Match, timer: Timer, *, was_active: bool = False, unconfirmed: object | None = None
+    match: Match, timer: Timer, *, was_active: bool = False, pending: object | None = None
 ) -> Change | None:
     """Does nothing unless that very clock is still running, so firing twice is harmless.
 
@@ -126,11 +123,15 @@ def time_out(
     table, seat = match.table, timer.seat
     if timer not in table.timers or table.is_asleep or table.waits_on(timer):
         return None
-    is_missed = timer.required and not was_active and unconfirmed is None
-    if is_missed and not table.tag and all(p.misses for p in table.players if p.is_present):
+    is_missed = timer.required and not was_active and pending is None
+    if (
+        is_missed
+        and not table.is_scheduled
+        and all(p.misses for p in table.players if p.is_present)
+    ):
         asleep = replace(table, sleep=Sleep(timer.deadline), timers=())
         return Change(asleep, notes=(Note("asleep"),))
-    change = _apply_or_default(match, seat, unconfirmed, "timeout")
+    change = _apply_or_default(match, seat, pending, "timeout")
     if not timer.required:
         return change
     player = replace(table.players[seat], misses=table.players[seat].misses + 1 if is_missed else 0)
@@ -193,7 +194,7 @@ def come_back(match: Match, user_id: int, now: float | None = None) -> Change | 
     table = _in_play(match)
     _insist_on_a_server(table)
     player, since = table.players[seat], table.asleep_since
-    change = None if since is None else _wake(table, seat, since, since if now is None else now)
+    change = None if since is None else wake(table, seat, since, since if now is None else now)
     if player.is_present:
         return change
     change = change or Change(table)
@@ -202,7 +203,7 @@ def come_back(match: Match, user_id: int, now: float | None = None) -> Change | 
     )
 
 
-def _wake(table: Table, seat: int | None, since: float, now: float) -> Change:
+def wake(table: Table, seat: int | None, since: float, now: float) -> Change:
     staying = [each for each, p in enumerate(table.players) if p.user_id and p.absence != "left"]
     until = now + CALL_BACK_SECONDS if {*staying} - {seat} else 0.0
     players = tuple(
@@ -214,33 +215,11 @@ def _wake(table: Table, seat: int | None, since: float, now: float) -> Change:
     return Change(woken, notes=(Note("reinvited" if seat is None else "woken", seat),))
 
 
-def shut_out(match: Match, now: float) -> Change | None:
-    """The bot has left the table's server. A match waits for its return, or for the purge."""
-    table = match.table
-    if table.status == "lobby":
-        return close(match, "lost")
-    if table.status != "playing" or table.shut_out_at is not None:
-        return None
-    return Change(replace(table, shut_out_at=now))
-
-
-def let_back_in(match: Match, now: float) -> Change | None:
-    """A match that was asleep before stays so, and has its whole wait again."""
-    if match.table.shut_out_at is None or (since := match.table.asleep_since) is None:
-        return None
-    table = replace(match.table, shut_out_at=None)
-    if not table.is_asleep:
-        return _wake(table, None, since, now)
-    timers = tuple(stopped_at(timer, since) for timer in table.timers)
-    sleep = table.sleep and replace(table.sleep, since=now)
-    return Change(replace(table, timers=timers, sleep=sleep))
-
-
 def call_break(match: Match, user_id: int, now: float) -> Change | None:
     if match.table.is_asleep and match.table.seat_of(user_id) is not None:
         return None
     seat = acting_seat(match, user_id, 0)
-    if match.table.tag:
+    if match.table.is_scheduled:
         raise RefusedError("no_break")
     return Change(replace(match.table, sleep=Sleep(now, seat)), notes=(Note("break", seat),))
 
@@ -250,7 +229,7 @@ def use_hint(match: Match, user_id: int, prompt_id: int) -> Change | None:
     if not match.table.hints_allowed:
         raise RefusedError("hints_off")
     player = match.table.players[seat]
-    if player.hinted or match.table.guided:
+    if player.hinted or match.table.is_guided:
         return None
     hinted = _with_player(match.table, seat, replace(player, hinted=True))
     return Change(hinted, notes=(Note("hint", seat),))
@@ -265,29 +244,22 @@ def prefer(match: Match, user_id: int, flag: str, *, on: bool) -> Change:
     )
 
 
-def give_back(match: Match, now: float, lost: Callable[[Timer], float]) -> Change | None:
-    """Move each deadline on by the time in which its player could not play."""
-    table = match.table
-    timers = tuple(stopped_at(timer, now - lost(timer)) for timer in table.timers)
-    return Change(replace(table, timers=timers)) if table.is_open and not table.is_asleep else None
+STAMPS = ("clap", "wow", "laugh")
+SECONDS_BETWEEN = 10.0
+"""For each seat, and for all onlookers together."""
+_MOST_BETWEEN_MOVES = 6
 
 
-def redate(match: Match, now: float) -> Change | None:
-    """For a table that was last changed in the future, as the system's clock was set back since."""
-    table = match.table
-    if not table.is_open or table.changed_at <= now + SKEW_SECONDS:
-        return None
-    timers = tuple(stopped_at(timer, table.changed_at) for timer in table.timers)
-    players = tuple(replace(player, called_until=0.0) for player in table.players)
-    sleep = table.sleep and replace(table.sleep, since=now)
-    return Change(replace(table, timers=timers, players=players, sleep=sleep))
-
-
-def close(match: Match, reason: CloseReason) -> Change | None:
-    if not match.table.is_open:
-        return None
-    return Change(replace(match.table, status="closed", close_reason=reason))
-
-
-def close_if_unchanged(match: Match, seq: int, reason: CloseReason) -> Change | None:
-    return close(match, reason) if match.table.seq == seq else None
+def stamp(match: Match, user_id: int, name: str, now: float) -> Change:
+    table, seat = match.table, match.table.seat_of(user_id)
+    if name not in STAMPS:
+        raise RefusedError("unknown_control")
+    if table.status != "playing" or table.is_asleep:
+        raise RefusedError("stale")
+    stamped = [e for e in match.recent if e.notes and e.notes[0].kind == "stamp"]
+    is_too_soon = any(e.notes[0].seat == seat and now - e.at < SECONDS_BETWEEN for e in stamped)
+    if is_too_soon or all(
+        entry in stamped for entry in match.public_entries[-_MOST_BETWEEN_MOVES:]
+    ):
+        raise RefusedError("too_many_stamps")
+    return Change(table, notes=(Note("stamp", seat, name),))

@@ -1,20 +1,15 @@
 """Queries on tables, their logs and where their messages are."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import msgspec
 
-from bot.store.database import Database, Reader, Row, Statement, Transaction, apply
+from bot.store.database import Database, Reader, Row, Statement, Transaction, apply, as_json
 from bot.tables.model import Entry, Table
-from bot.tables.waiting import Wait
+from bot.tables.timers import Wait
 
 _decode_table = msgspec.json.Decoder(Table).decode
 _decode_entry = msgspec.json.Decoder(Entry).decode
-
-
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
 
 
 class Listing(NamedTuple):
@@ -33,11 +28,11 @@ def saving(table: Table, entry: Entry, old: Table | None) -> list[Statement]:
             "INSERT INTO tables VALUES ($1, $2, $3, $4, $5, $6, 1, $7, $8) ON CONFLICT DO NOTHING"
         )
         where = (table.id, table.guild_id, table.channel_id)
-        args: Row = (*where, table.game, table.status, table.seq, table.created_at, _json(table))
+        args: Row = (*where, table.game, table.status, table.seq, table.created_at, as_json(table))
     else:
         query = "UPDATE tables SET status = $1, seq = $2, snapshot = $3 WHERE id = $4 AND seq = $5"
-        args = (table.status, table.seq, _json(table), table.id, old.seq)
-    logged = (table.id, entry.seq, entry.cause, _json(entry))
+        args = (table.status, table.seq, as_json(table), table.id, old.seq)
+    logged = (table.id, entry.seq, entry.cause, as_json(entry))
     statements = [(query, args), ("INSERT INTO log VALUES ($1, $2, $3, $4)", logged)]
     seats = _seat_rows(table)
     if old is None or seats != _seat_rows(old):
@@ -104,10 +99,6 @@ async def overdue(reader: Reader, now: float) -> list[tuple[str, int, Wait]]:
     return [(table_id, guild_id, Wait(*wait)) for table_id, guild_id, *wait in rows]
 
 
-async def is_live(reader: Reader, table_id: str) -> bool:
-    return bool(await _list(reader, "id = $1 AND live = 1", table_id))
-
-
 async def find(reader: Reader, table_id: str) -> Listing | None:
     return next(iter(await _list(reader, "id = $1", table_id)), None)
 
@@ -124,22 +115,17 @@ async def count_in_use(reader: Reader, guild_id: int) -> int:
     return len(await _list(reader, condition, guild_id))
 
 
-async def left_by(reader: Reader, user_id: int) -> list[Listing]:
-    """The tables still in play that a user has left, newest first."""
-    left = "SELECT table_id FROM seats WHERE user_id = $1 AND seated = 0"
-    condition = f"status = 'playing' AND id IN ({left}) ORDER BY created_at DESC"
-    return await _list(reader, condition, user_id)
+async def tables_of(reader: Reader, user_id: int, *, also_left: bool = False) -> list[Listing]:
+    """The open tables at which a person sits, newest first, and then those that they have left."""
+    query = """SELECT id, guild_id, channel_id, game FROM seats JOIN tables ON id = table_id
+        WHERE user_id = $1 AND seated >= $2 AND (seated = 1 OR status = 'playing')
+        ORDER BY seated DESC, created_at DESC"""
+    return [Listing(*row) for row in await reader.fetch(query, user_id, int(not also_left))]
 
 
 async def seated_users(reader: Reader, table_id: str) -> list[int]:
     query = "SELECT user_id FROM seats WHERE table_id = $1 AND seated = 1"
     return [user_id for (user_id,) in await reader.fetch(query, table_id)]
-
-
-async def seating(reader: Reader, user_id: int) -> list[Listing]:
-    """The open tables at which a user sits, newest first."""
-    seated = "SELECT table_id FROM seats WHERE user_id = $1 AND seated = 1"
-    return await _list(reader, f"id IN ({seated}) ORDER BY created_at DESC", user_id)
 
 
 async def shelve(transaction: Transaction, table_id: str) -> None:
@@ -170,12 +156,7 @@ _SAVE_PLACE = """INSERT INTO surfaces SELECT $1, CAST($2 AS BIGINT), $3
 
 async def save_place(database: Database, table_id: str, user_id: int, place: object) -> None:
     """Does nothing for someone who has been forgotten meanwhile, perhaps by another process."""
-    await database.commit([(_SAVE_PLACE, (table_id, user_id, _json(place)))])
-
-
-async def save_places(database: Database, places: Iterable[tuple[str, int, object]]) -> None:
-    async with database.transaction() as transaction:
-        await transaction.execute_many(_SAVE_PLACE, [(*key, _json(p)) for *key, p in places])
+    await database.commit([(_SAVE_PLACE, (table_id, user_id, as_json(place)))])
 
 
 async def prune(database: Database, before: float) -> None:
@@ -183,7 +164,7 @@ async def prune(database: Database, before: float) -> None:
     # Server by server, so that the index finds them. A name in JSON cannot hold a bare quote.
     worthless = """SELECT id FROM tables
         WHERE guild_id = $1 AND status = 'closed' AND created_at < $2 AND live = 0
-        AND (snapshot LIKE '%"state_version":0,%' OR snapshot LIKE '%"guided":true%') LIMIT 100"""
+        AND (snapshot LIKE '%"state_version":0,%' OR snapshot LIKE '%"type":"Guided"%') LIMIT 100"""
     # A server's purge finds people by their seats, so none may be left with no seat at all.
     people = """DELETE FROM people WHERE user_id IN (SELECT user_id FROM seats WHERE table_id = $1)
         AND NOT EXISTS (SELECT 1 FROM seats s WHERE s.user_id = people.user_id AND table_id <> $1)
@@ -208,3 +189,7 @@ async def counts(reader: Reader) -> dict[str, int]:
             (SELECT COUNT(*) FROM tables WHERE status = 'finished')"""
     )
     return dict(zip(("tables", "moves", "matches"), row, strict=True))
+
+
+async def is_live(reader: Reader, table_id: str) -> bool:
+    return bool(await _list(reader, "id = $1 AND live = 1", table_id))

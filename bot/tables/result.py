@@ -34,7 +34,8 @@ def seat_results(table: Table, outcome: Outcome) -> tuple[SeatResult, ...]:
             outcome.scores[seat],
             walked_out=player.absence is not None,
             feats=tuple(feat for feat in outcome.feats if feat.seat == seat and player.is_present),
-            helped=not player.level and (table.guided or player.hinted or seat in outcome.helped),
+            helped=not player.level
+            and (table.is_guided or player.hinted or seat in outcome.helped),
         )
         for seat, player in enumerate(table.players)
     )

@@ -1,7 +1,8 @@
-"""Which clocks run after a change, and which are stopped with time left on them."""
+"""Which clocks run after a change, and how long a table with none waits for its people."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -42,3 +43,28 @@ def retime(table: Table, prompts: Sequence[Prompt[Any]], now: float) -> tuple[Ti
     by_age = sorted(earlier.values(), key=lambda timer: timer.started)
     stopped = {timer.seat: stopped_at(timer, now) for timer in by_age if timer.required}
     return (*running, *stopped.values())
+
+
+DAY = 86400.0
+DAYS_ALONE = 30
+DAYS_ASLEEP = 7
+
+
+class Wait(NamedTuple):
+    since: float
+    due: float
+    """Time when the bot is down is added to this."""
+
+
+def wait_of(table: Table) -> Wait | None:
+    """None while something will happen by itself."""
+    if table.status == "playing" and table.shut_out_at is not None:
+        return Wait(table.shut_out_at, math.inf)
+    if table.status != "playing" or table.is_scheduled:
+        return None
+    if (since := table.asleep_since) is not None:
+        is_alone = len(table.people) == 1
+        return Wait(since, since + DAY * (DAYS_ALONE if is_alone else DAYS_ASLEEP))
+    if all(table.waits_on(timer) for timer in table.timers if timer.left is None):
+        return Wait(table.changed_at, table.changed_at + DAY * DAYS_ALONE)
+    return None

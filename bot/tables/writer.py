@@ -7,23 +7,21 @@ import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol
 from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import structs
 
-from bot.clock import Clock
-from bot.refusals import RefusedError
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store import words
 from bot.store.database import Database, StorageError, Transaction
 from bot.tables import latecomers, queries
-from bot.tables.downtime import STORAGE, Downtime
 from bot.tables.match import RECENT_ENTRIES, Change, Match, worth_keeping
 from bot.tables.model import Entry, Table
+from bot.timing.clock import Clock
+from bot.timing.downtime import STORAGE, Downtime
 from engine import saves
-from engine.game import AnyGame, Outcome
+from engine.game import AnyGame, Outcome, RefusedError
 from engine.rng import derive_seed
 
 log = logging.getLogger(__name__)
@@ -40,17 +38,6 @@ def table_id_from(*labels: bytes | str | int) -> str:
     return base64.b32encode(derive_seed(*labels)).decode().lower()[:10]
 
 
-class Watcher(Protocol):
-    """Whoever keeps this process's tables moving and on screen."""
-
-    def changed(self, match: Match) -> None: ...
-
-    def doubted(self, table: Table) -> None:
-        """A change may or may not have been stored."""
-
-    def paused(self, table_id: str) -> None: ...
-
-
 class TableWriter:
     def __init__(self, database: Database, clock: Clock, sharding: Sharding) -> None:
         self.database = database
@@ -63,22 +50,15 @@ class TableWriter:
         """Each runs inside the transaction that finishes a match, so exactly once."""
         self.on_foreign_change: list[Callable[[Transaction, Table], Awaitable[None]]] = []
         """Each runs inside the transaction that changes a table of another process's server."""
-        self.watchers: list[Watcher] = []
+        self.on_change: list[Callable[[Match], None]] = []
+        """Each is told of every stored change to a table of this process's servers."""
+        self.on_doubt: list[Callable[[str], None]] = []
+        """Each is told of such a table whose change may or may not have been stored."""
+        self.on_pause: list[Callable[[str], None]] = []
         self.paused: set[str] = set()
         self.downtime = Downtime(clock)
-        self.failing_since: float | None = None
-        """Set while no move has been stored since one failed. A small write can work meanwhile."""
         self._open: dict[str, Match] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-
-    @property
-    def trouble_at(self) -> float:
-        """When moves last could not be made. Setting it starts every older clock afresh."""
-        return self.downtime.outages[-1][1] if self.downtime.outages else 0.0
-
-    @trouble_at.setter
-    def trouble_at(self, moment: float) -> None:
-        self.downtime.add(0.0, moment)
 
     def _lock(self, table_id: str) -> asyncio.Lock:
         return self._locks.setdefault(table_id, asyncio.Lock())
@@ -98,7 +78,7 @@ class TableWriter:
             state = None
             if table.has_started:
                 state = saves.decode_state(game, table.state, table.state_version)
-            return await self._with_bans(Match(table, game, state, await self._recent(table)))
+            return await self._with_words(Match(table, game, state, await self._recent(table)))
 
     async def _recent(self, table: Table) -> tuple[Entry, ...]:
         recent: tuple[Entry, ...] = ()
@@ -108,19 +88,20 @@ class TableWriter:
             recent, last, count = worth_keeping((*earlier, *recent)), last - count, 2 * count
         return recent
 
-    async def _with_bans(self, match: Match) -> Match:
-        """A server's bans are read as a table is dealt or loaded. No snapshot holds them."""
-        if match.table.status != "playing" or not match.game.avoids_banned_words:
+    async def _with_words(self, match: Match) -> Match:
+        """A server's words are read as a table is dealt or loaded. No snapshot holds them."""
+        if match.table.status != "playing" or not match.game.uses_words:
             return match
-        banned = await words.banned(self.database, match.table.guild_id)
-        return replace(match, state=match.game.with_bans(match.state, banned))
+        rulings = await words.rulings(self.database, match.table.guild_id)
+        banned = tuple(sorted(key for key, is_allowed in rulings.items() if not is_allowed))
+        return replace(match, state=match.game.with_bans(match.state, banned), rulings=rulings)
 
     async def create(self, table: Table, edit: Edit = lambda match: Change(match.table)) -> Match:
         """Store a new table, as `edit` leaves it. Raises `already_open` if its id is taken."""
         async with self._lock(table.id):
             blank = Match(table, self.games[table.game])
             match = self._after(blank, edit(blank) or Change(table))
-            match = await self._with_bans(match)
+            match = await self._with_words(match)
             if not await self._commit(match, None):
                 raise RefusedError("already_open")
             return match
@@ -137,7 +118,7 @@ class TableWriter:
                     change = latecomers.seated_at_a_deal(old, change)
                     match = await self._annotated(self._after(old, change))
                     if not old.table.has_started:
-                        match = await self._with_bans(match)
+                        match = await self._with_words(match)
                     if await self._commit(match, old.table):
                         return match
 
@@ -180,27 +161,27 @@ class TableWriter:
         try:
             saved = await self._write(match, old)
         except StorageError:
-            self.failing_since = self.failing_since or self.clock.now()
+            self.downtime.no_move_since = self.downtime.no_move_since or self.clock.now()
             self.downtime.begin(STORAGE)
             # A lost connection can hide a commit that succeeded, so trust only the database.
             self._open.pop(table.id, None)
-            for watcher in self.watchers:
-                watcher.doubted(table)
+            for tell in self.on_doubt if self.sharding.owns(table.guild_id) else ():
+                tell(table.id)
             raise
         if not saved:
             self._open.pop(table.id, None)
             return False
         self._keep(match)
         self.publish(match)
-        self.failing_since = None
+        self.downtime.no_move_since = None
         self.downtime.end(STORAGE)
         return True
 
     def publish(self, match: Match) -> None:
         """Let a stored table be seen, if its server is this process's."""
         if self.sharding.owns(match.table.guild_id):
-            for watcher in self.watchers:
-                watcher.changed(match)
+            for tell in self.on_change:
+                tell(match)
 
     def release(self, table_id: str) -> None:
         """Stop holding a table in memory."""
@@ -237,8 +218,8 @@ class TableWriter:
             log.error("Table %s is paused, as it cannot be read: %s", table_id, error)
         else:
             log.error("Table %s is paused after an error", table_id, exc_info=error)
-        for watcher in self.watchers:
-            watcher.paused(table_id)
+        for tell in self.on_pause:
+            tell(table_id)
 
     async def shelve(self, table_id: str) -> None:
         """End a paused table and free its seats."""

@@ -1,5 +1,6 @@
 """Japanese names and descriptions for slash commands."""
 
+from collections.abc import Callable
 from typing import TypeVar
 
 import discord
@@ -16,11 +17,13 @@ def both(english: str, japanese: str) -> app_commands.locale_str:
     return app_commands.locale_str(english, ja=japanese)
 
 
-def invites_someone(command: Command) -> Command:
-    """Names and describes the `invite` option of a game's command."""
-    about = both("Someone to invite", "いっしょに遊びたい人")
-    named = app_commands.rename(invite=both("invite", "招待"))
-    return named(app_commands.describe(invite=about)(command))
+def option(
+    name: str, japanese: str, about: str, about_in_japanese: str
+) -> Callable[[Command], Command]:
+    """Names and describes one of a command's options."""
+    rename = app_commands.rename(**{name: both(name, japanese)})
+    describe = app_commands.describe(**{name: both(about, about_in_japanese)})
+    return lambda command: rename(describe(command))
 
 
 class Translator(app_commands.Translator):

@@ -2,6 +2,9 @@
 
 import math
 import re
+from functools import lru_cache
+
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 _MARKUP = re.compile(r"[\\*_~|`<>#\[\]:-]|(?<=\d)\.(?= )")
 _SIGNS = re.compile(r"\\(?P<escaped>.)|\[(?P<label>[^]]*)\]\(<?http[^)]*\)|^-?#+ |\*\*|`")
@@ -13,6 +16,7 @@ def one_line(text: str) -> str:
     return _INVISIBLE.sub(" ", text).strip()
 
 
+@lru_cache(maxsize=4096)
 def escape(text: str) -> str:
     """Make text show as typed, on one line, with no formatting, link or mention."""
     return _MARKUP.sub(r"\\\g<0>", one_line(text)).replace("@", "@\u200b")
@@ -41,3 +45,7 @@ def day_and_time(moment: float) -> str:
 def countdown(moment: float) -> str:
     """A relative timestamp, which each reader's client keeps current with no edit."""
     return f"<t:{math.floor(moment)}:R>"
+
+
+def joined(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

@@ -58,13 +58,11 @@ def write(
     colour: Colour,
     *,
     anchor: str = "mm",
-    outline: Colour | None = None,
 ) -> None:
     """Draw a line of text, centred by default. Raises ValueError rather than draw an empty box."""
     if missing := set(text) - CHARACTERS:
         raise ValueError(f"the picture font lacks {''.join(sorted(missing))!r}")
-    stroke = 0 if outline is None else max(1, size // 10)
-    draw.text(at, text, colour, font(size), anchor, stroke_width=stroke, stroke_fill=outline)
+    draw.text(at, text, colour, font(size), anchor)
 
 
 def margins(width: int, height: int, least: int) -> tuple[int, int]:
@@ -73,16 +71,6 @@ def margins(width: int, height: int, least: int) -> tuple[int, int]:
     if full_height > full_width:
         return least, max(least, math.ceil((full_width * _LEAST_ASPECT - height) / 2))
     return max(least, math.ceil((full_height * _LEAST_ASPECT - width) / 2)), least
-
-
-def with_margin(image: Image.Image, colour: Colour, least: int = 16) -> Image.Image:
-    side, top = margins(image.width, image.height, least)
-    framed = image.resize(
-        (image.width + 2 * side, image.height + 2 * top), Image.Resampling.NEAREST
-    )
-    framed.paste(colour, (0, 0, *framed.size))
-    framed.paste(image, (side, top))
-    return framed
 
 
 def encode(image: Image.Image) -> bytes:

@@ -84,6 +84,10 @@ class Screen(Struct, frozen=True, kw_only=True):
     pings: tuple[int, ...] = ()
     """The only users whom a mention in `content` notifies."""
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.content or self.cards)
+
 
 def mentioning(user_ids: Iterable[int], line: str = "", *rows: Row) -> Screen:
     """A message that notifies just these users."""

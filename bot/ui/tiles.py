@@ -146,9 +146,6 @@ class Felt:
     def label(self, text: str, x: int, y: int, size: int, colour: Rgb = WHITE) -> None:
         self._put(_label(text, size, colour), x, y)
 
-    def badge(self, number: int, x: int, y: int, size: int) -> None:
-        self._put(_badge(number, size), x, y)
-
     def card(self, kana: str, number: int, x: int, y: int, size: int) -> None:
         """A numbered playing card, half as tall again as it is wide."""
         self._put(_card(kana, number, size), x, y)

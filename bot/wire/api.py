@@ -2,21 +2,21 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, Final
+from contextlib import contextmanager, nullcontext, suppress
+from typing import Any, Final, NamedTuple
 
 import discord
 from discord import app_commands
 from msgspec import Struct
 
-from bot.clock import Clock
+from bot.timing.clock import Clock
 from bot.ui.markup import clip
 from bot.ui.screen import Form, Screen
 from bot.wire import errors
 from bot.wire.budget import Budget, Ticket
 from bot.wire.parts import to_send
 from bot.wire.views import modal_of, view_with_new_id
-from bot.wire.waits import Backoff, ChannelWaits
+from bot.wire.waits import Backoff, expiring
 from bot.wire.watch import TokenLimitError
 from bot.wire.writing import Request, ScreenWriter
 from bot.workers.pictures import PictureRenderer
@@ -49,22 +49,21 @@ class EditToken(Struct, frozen=True):
         return bool(self.token) and now - self.at < _TOKEN_SECONDS
 
 
+class Mark(NamedTuple):
+    """What tells one of our messages from the others: part of a custom id, and its age."""
+
+    control: str
+    after_id: int = 0
+
+
 class Api:
     def __init__(
-        self,
-        client: discord.Client,
-        pictures: PictureRenderer,
-        budget: Budget | None = None,
-        clock: Clock | None = None,
-        *,
-        reuses_pictures: bool = False,
+        self, client: discord.Client, budget: Budget, clock: Clock, *, reuses_pictures: bool
     ) -> None:
-        clock = clock or Clock()
-        self._client = client
-        self.pictures = pictures
-        self.screens = ScreenWriter(pictures, clock, reuses_pictures=reuses_pictures)
-        self._budget = budget
-        self._throttled = ChannelWaits(clock)
+        self._client, self.budget, self._clock = client, budget, clock
+        self.pictures = PictureRenderer()
+        self.screens = ScreenWriter(self.pictures, clock, reuses_pictures=reuses_pictures)
+        self._throttled = expiring(clock)
         self._opening_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
         self._sending_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
 
@@ -77,8 +76,7 @@ class Api:
     # Counted against Discord's global limit. Each raises WithdrawnError if its ticket is withdrawn.
 
     async def _wait_for_budget(self, ticket: Ticket | None = None) -> None:
-        if self._budget is not None:
-            await (ticket or Ticket()).wait_in(self._budget)
+        await (ticket or Ticket()).wait_in(self.budget)
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
@@ -90,29 +88,24 @@ class Api:
         nonce: str,
         ticket: Ticket | None = None,
         flags: int = 0,
+        *,
+        is_dm: bool = False,
+        earlier_try: Mark | None = None,
     ) -> int:
-        """Post a message. Sending one nonce again within minutes returns the first message."""
-        await self._wait_for_budget(ticket)
-        return await self._post(channel_id, screen, nonce, flags)
+        """Post a message once. A repeat of a nonce returns the first message, as it was then.
 
-    async def _post(self, channel_id: int, screen: LatestScreen, nonce: str, flags: int) -> int:
-        channel = self._client.get_partial_messageable(channel_id)
-        return await self._write(
-            channel_id, 0, screen, lambda parts: channel.send(nonce=nonce, **to_send(parts, flags))
-        )
-
-    async def send_dm(
-        self,
-        channel_id: int,
-        screen: LatestScreen,
-        nonce: str,
-        ticket: Ticket | None = None,
-        flags: int = 0,
-    ) -> int:
-        """Like `send`, and raises NewDmsBarredError while the whole bot backs off."""
+        Discord remembers a nonce for minutes only, so an `earlier_try` is looked for first.
+        Raises NewDmsBarredError for a DM while the whole bot backs off.
+        """
+        with errors.unless_refused():
+            if earlier_try and (found := await self._find(channel_id, earlier_try)):
+                return found
         await self._wait_for_budget(ticket)
-        with _backing_off(self._sending_dms):
-            return await self._post(channel_id, screen, nonce, flags)
+        send = self._client.get_partial_messageable(channel_id).send
+        with _backing_off(self._sending_dms) if is_dm else nullcontext():
+            return await self._write(
+                channel_id, 0, screen, lambda parts: send(nonce=nonce, **to_send(parts, flags))
+            )
 
     async def edit(
         self, channel_id: int, message_id: int, screen: LatestScreen, ticket: Ticket | None = None
@@ -151,22 +144,13 @@ class Api:
         message = discord.PartialMessage(channel=channel, id=message_id)
         await message.create_thread(name=clip(name, 100), auto_archive_duration=_A_WEEK)
 
-    async def rename_thread(self, thread_id: int, name: str) -> None:
-        await self._wait_for_budget()
-        thread = await self._client.fetch_channel(thread_id)
-        if isinstance(thread, discord.Thread) and thread.name != name:
-            await self._wait_for_budget()
-            # An archived thread takes no change unless it is opened too.
-            await thread.edit(name=clip(name, 100), archived=False)
-
-    async def find_own_message(self, channel_id: int, mark: str, after: int) -> int:
-        """The newest recent message of ours whose controls mention `mark`, or 0."""
+    async def _find(self, channel_id: int, mark: Mark) -> int:
         await self._wait_for_budget()
         found = [
             message.id
             async for message in self._client.get_partial_messageable(channel_id).history(limit=50)
             if message.author == self._client.user and not message.flags.ephemeral
-            if message.id > after and mark in controls_of(message)
+            if message.id > mark.after_id and mark.control in controls_of(message)
         ]
         return max(found, default=0)
 
@@ -213,15 +197,15 @@ class Api:
         self, channel_id: int, request: Callable[[], Awaitable[int | None]]
     ) -> int:
         """Raises ThrottledError, and never waits: the caller may have a quicker way."""
-        if channel_id not in self._throttled:
+        if not (until := self._throttled.get(channel_id)):
             try:
                 return await request() or 0
             except TokenLimitError as limit:
                 # One of the limits is shared by all the tokens of a channel.
-                self._throttled.start(channel_id, limit.seconds)
+                until = self._throttled[channel_id] = self._clock.now() + limit.seconds
                 if limit.reply is not None:
                     return int(limit.reply.get("id", 0))
-        raise errors.ThrottledError(self._throttled.until(channel_id))
+        raise errors.ThrottledError(until)
 
     async def edit_answer(self, interaction: discord.Interaction, screen: Screen) -> int:
         return await self._write_by_token(
@@ -259,15 +243,13 @@ class Api:
             lambda parts: webhook.edit_message(message_id, **parts),
         )
 
-    async def follow_up(
-        self, token: str, screen: Screen, flags: int = 0, channel_id: int = 0
-    ) -> int:
+    async def follow_up(self, token: str, screen: Screen, flags: int, channel_id: int) -> int:
         webhook = self._webhook(token)
         return await self._write_by_token(
             channel_id, 0, screen, lambda parts: webhook.send(wait=True, **to_send(parts, flags))
         )
 
-    async def delete_follow_up(self, token: str, message_id: int, channel_id: int = 0) -> None:
+    async def delete_follow_up(self, token: str, message_id: int, channel_id: int) -> None:
         webhook = self._webhook(token)
         await self._within_token_limits(channel_id, lambda: webhook.delete_message(message_id))
 

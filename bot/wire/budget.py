@@ -4,16 +4,19 @@ import asyncio
 from collections import OrderedDict
 from enum import IntEnum
 
-from bot.clock import Alarm, Clock
+from aiohttp import ClientSession, TraceConfig, TraceRequestStartParams
+from aiolimiter import AsyncLimiter
+
+from bot.timing.clock import Alarm, Clock
 
 # A little over Discord's second, since requests do not arrive as evenly as they leave.
-_WINDOW_SECONDS = 1.1
+WINDOW_SECONDS = 1.1
 # Requests leave evenly, but may make up for this much lateness. A whole second's worth at once
 # would land in the same second as the next, whenever Discord's delay varies.
 _CATCH_UP_SECONDS = 0.06
 
-Turn = asyncio.Future[bool]
-"""A place in the queue. It becomes True when one request may be sent, or False if withdrawn."""
+
+_Queue = OrderedDict[asyncio.Future[bool], None]
 
 
 class Urgency(IntEnum):
@@ -22,42 +25,51 @@ class Urgency(IntEnum):
     REFRESH = 2
 
 
+class WithdrawnError(Exception):
+    """A request's ticket was withdrawn while it waited, so nothing was sent."""
+
+
+class Ticket:
+    """Lets the sender of a counted request hurry it, or take it back, while it waits."""
+
+    def __init__(self, urgency: Urgency = Urgency.MOVE) -> None:
+        self._urgency = urgency
+        self._queues: list[_Queue] = []
+        self._turn: asyncio.Future[bool] | None = None
+
+    async def wait_in(self, budget: "Budget") -> None:
+        self._turn, self._queues = asyncio.get_running_loop().create_future(), budget.queues
+        self._queues[self._urgency][self._turn] = None
+        budget.serve()
+        if not await self._turn:
+            raise WithdrawnError
+
+    def set_urgency(self, urgency: Urgency) -> None:
+        if self._turn and not self._turn.done() and urgency != self._urgency:
+            self._queues[urgency][self._turn] = self._queues[self._urgency].pop(self._turn)
+            self._urgency = urgency
+
+    def withdraw(self) -> None:
+        if self._turn and not self._turn.done():
+            del self._queues[self._urgency][self._turn]
+            self._turn.set_result(False)
+
+
 class Budget:
     def __init__(self, per_second: int, clock: Clock) -> None:
         self._clock = clock
-        self._spacing = _WINDOW_SECONDS / per_second
+        self._spacing = WINDOW_SECONDS / per_second
         self._free_at = float("-inf")
-        self._queues: list[OrderedDict[Turn, None]] = [OrderedDict() for _ in Urgency]
+        self.queues = [_Queue() for _ in Urgency]
         self._alarm: Alarm | None = None
 
-    async def take(self, urgency: Urgency = Urgency.MOVE) -> None:
-        """Wait for leave to send one request."""
-        await self.queue(urgency)
-
-    def queue(self, urgency: Urgency) -> Turn:
-        turn: Turn = asyncio.get_running_loop().create_future()
-        self._queues[urgency][turn] = None
+    def serve(self) -> None:
         if self._alarm is None:
             self._grant()
-        return turn
-
-    def move(self, turn: Turn, urgency: Urgency) -> None:
-        """Change how urgent a waiting request is."""
-        if turn not in self._queues[urgency] and self._remove(turn):
-            self._queues[urgency][turn] = None
-
-    def withdraw(self, turn: Turn) -> None:
-        if self._remove(turn):
-            turn.set_result(False)
-
-    def _remove(self, turn: Turn) -> bool:
-        for queue in self._queues:
-            queue.pop(turn, None)
-        return not turn.done()
 
     def _grant(self) -> None:
         self._alarm = None
-        while queue := next(filter(None, self._queues), None):
+        while queue := next(filter(None, self.queues), None):
             now = self._clock.now()
             # The upper bound only matters if the system's clock is set back.
             self._free_at = min(max(self._free_at, now - _CATCH_UP_SECONDS), now + self._spacing)
@@ -70,29 +82,22 @@ class Budget:
                 turn.set_result(True)
 
 
-class WithdrawnError(Exception):
-    """A request's ticket was withdrawn while it waited, so nothing was sent."""
+_UNCOUNTED = ("/interactions/", "/webhooks/")
 
 
-class Ticket:
-    """Lets the sender of a counted request hurry it, or take it back, while it waits."""
+def pacing(per_second: int) -> TraceConfig:
+    """For discord.py's `http_trace`, as the budget cannot see discord.py's own retries.
 
-    def __init__(self, urgency: Urgency = Urgency.MOVE) -> None:
-        self._urgency = urgency
-        self._place: tuple[Budget, Turn] | None = None
+    Nor can it see the requests that are held back after a 429 and then let go all at once. Either
+    would draw further 429s. A burst and a second of the steady rate together fit in the limit.
+    """
+    burst = max(1.0, per_second * (1 - 1 / WINDOW_SECONDS))
+    limiter = AsyncLimiter(burst, burst * WINDOW_SECONDS / per_second)
 
-    async def wait_in(self, budget: Budget) -> None:
-        turn = budget.queue(self._urgency)
-        self._place = budget, turn
-        if not await turn:
-            raise WithdrawnError
+    async def wait_for_room(_: ClientSession, __: object, request: TraceRequestStartParams) -> None:
+        if not any(part in request.url.path for part in _UNCOUNTED):
+            await limiter.acquire()
 
-    def set_urgency(self, urgency: Urgency) -> None:
-        if self._place:
-            budget, turn = self._place
-            budget.move(turn, urgency)
-
-    def withdraw(self) -> None:
-        if self._place:
-            budget, turn = self._place
-            budget.withdraw(turn)
+    trace = TraceConfig()
+    trace.on_request_start.append(wait_for_room)
+    return trace

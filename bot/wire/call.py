@@ -10,15 +10,15 @@ from typing import Any
 import discord
 from msgspec.structs import replace
 
-from bot.clock import Clock, Tasks
-from bot.refusals import RefusedError
+from bot.timing.clock import Clock
+from bot.timing.jobs import Tasks
 from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen
 from bot.ui.text import SHARED, language_of
 from bot.wire import errors
 from bot.wire.api import EPHEMERAL, Answer, Api, EditToken
-from bot.wire.fresh_ids import marked, unmarked
-from bot.wire.views import submitted_values
+from bot.wire.views import marked, submitted_values, unmarked
+from engine.game import RefusedError
 
 log = logging.getLogger(__name__)
 
@@ -152,6 +152,13 @@ class Call:
             return await self.private(screen)
         return await self._show(screen, Answer.message_update, 0)
 
+    async def reply(self, screen: Screen) -> None:
+        """Replace a private message whose control was used. A public one stays as it is."""
+        await (self.update if self.on_private_message else self.private)(screen)
+
+    async def reply_aside(self, screen: Screen) -> None:
+        await (self.update if self.on_private_message else self.aside)(screen)
+
     async def form(self, form: Form) -> None:
         async with self._order:
             in_time = not self.answered
@@ -232,6 +239,11 @@ class Call:
         return message_id
 
 
+def _log_failure(what: str, error: BaseException) -> None:
+    if not isinstance(error, errors.BannedError):
+        log.warning("Could not %s: %s", what, errors.describe(error))
+
+
 async def _twice(request: Callable[[], Awaitable[int]]) -> int:
     """Once more after a passing failure, at once: a person is waiting."""
     try:
@@ -240,8 +252,3 @@ async def _twice(request: Callable[[], Awaitable[int]]) -> int:
         if not errors.is_passing(error):
             raise
     return await request()
-
-
-def _log_failure(what: str, error: BaseException) -> None:
-    if not isinstance(error, errors.BannedError):
-        log.warning("Could not %s: %s", what, errors.describe(error))

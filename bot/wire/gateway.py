@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import discord
 
-from bot.clock import Clock
+from bot.timing.clock import Clock
+from bot.timing.downtime import QUIET, Downtime
 from bot.wire.login import send_heartbeat
 
 log = logging.getLogger(__name__)
@@ -28,22 +28,14 @@ class _LastAck:
     on_the_clock: float
     """The earliest that it can have come."""
     interval: float
-    is_overdue: bool = False
 
 
 class GatewayWatch:
     """discord.py shows no heartbeat, but each acknowledgement changes a shard's latency."""
 
-    def __init__(
-        self,
-        client: discord.AutoShardedClient,
-        clock: Clock,
-        on_quiet: Callable[[int, float], None],
-        on_heard: Callable[[int], None],
-    ) -> None:
-        """Each is given a shard's id, and `on_quiet` the time when it was last heard."""
-        self._client, self._clock = client, clock
-        self._on_quiet, self._on_heard = on_quiet, on_heard
+    def __init__(self, client: discord.AutoShardedClient, clock: Clock, downtime: Downtime) -> None:
+        self._client, self._clock, self._downtime = client, clock, downtime
+        downtime.checks.append(self.check)
         self._acks: dict[int, _LastAck] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._looked_at = clock.now()
@@ -67,7 +59,7 @@ class GatewayWatch:
         def unheard() -> list[int]:
             self._look()
             acks = self._acks.items()
-            return [n for n, ack in acks if ack.on_the_clock < fresh and not ack.is_overdue]
+            return [n for n, ack in acks if ack.on_the_clock < fresh and not self._is_quiet(n)]
 
         async with self._checking:
             for shard_id in unheard():
@@ -88,13 +80,13 @@ class GatewayWatch:
                 if last and math.isfinite(latency + last.latency):
                     # Should Discord ask for slower heartbeats, the second is not taken for late.
                     ack.interval = max(now - last.at, USUAL_INTERVAL_SECONDS)
-                if last and last.is_overdue:
-                    self._on_heard(shard_id)
-            elif not last.is_overdue and now - last.at > last.interval + OVERDUE_SECONDS:
+                self._downtime.end((QUIET, shard_id))
+            elif not self._is_quiet(shard_id) and now - last.at > last.interval + OVERDUE_SECONDS:
                 self._report(shard_id)
 
+    def _is_quiet(self, shard_id: int) -> bool:
+        return self._downtime.has((QUIET, shard_id))
+
     def _report(self, shard_id: int) -> None:
-        last = self._acks[shard_id]
-        last.is_overdue = True
         log.warning("The heartbeat of shard %d is overdue. Clocks are on hold", shard_id)
-        self._on_quiet(shard_id, last.on_the_clock)
+        self._downtime.begin((QUIET, shard_id), self._acks[shard_id].on_the_clock)

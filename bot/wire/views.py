@@ -4,14 +4,50 @@ Every view is stopped before it is sent, so discord.py keeps nothing of it: pres
 custom id, and outlive a restart. Text is clipped to Discord's limits here as a last resort.
 """
 
+import re
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 from discord import ui
+from msgspec.structs import replace
 
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Card, Form, Menu, Option, Row, Select, TextBox
-from bot.wire.fresh_ids import unmarked
+
+_MARK = re.compile(r"~[0-9a-f]{8}$")
+_LONGEST_ID = 100
+_KEPT_MENUS = 5000
+
+
+def marked(custom_id: str, interaction_id: int) -> str:
+    """A phone shows a form as it first was under an id, and a menu's last pick sends nothing."""
+    # The low bits of a snowflake alone often repeat.
+    with_mark = f"{custom_id}~{interaction_id % 0xFFFFFFFB:08x}"
+    return with_mark if len(with_mark) <= _LONGEST_ID else custom_id
+
+
+def unmarked(custom_id: str) -> str:
+    return _MARK.sub("", custom_id)
+
+
+class MenuIds:
+    def __init__(self) -> None:
+        self._ids: LRUCache[tuple[int, str], str] = LRUCache(_KEPT_MENUS)
+
+    def renew(self, message_id: int, custom_id: str, interaction_id: int) -> None:
+        """From its next edit on, the message gives this menu a new id."""
+        self._ids[message_id, custom_id] = marked(custom_id, interaction_id)
+
+    def current(self, message_id: int, custom_id: str) -> str:
+        return self._ids.get((message_id, custom_id), custom_id)
+
+    def applied(self, message_id: int, rows: tuple[Row, ...]) -> tuple[Row, ...]:
+        return tuple(
+            replace(row, id=self.current(message_id, row.id)) if isinstance(row, Select) else row
+            for row in rows
+        )
+
 
 _MENUS = (ui.Select, ui.UserSelect, ui.ChannelSelect)
 _CHANNELS_WITH_CHAT = [

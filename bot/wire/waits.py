@@ -1,8 +1,12 @@
-"""Remembers what Discord has refused, so that it is not asked again too soon."""
+"""Waits that run by our clock: for Discord after a refusal, and for people who ask too often."""
 
-from bot.clock import Clock
+import math
+from collections.abc import Iterator
+from itertools import count
 
-_MOST_KEPT_UNCHECKED = 1000
+from cachetools import TLRUCache, TTLCache
+
+from bot.timing.clock import Clock
 
 
 class Backoff:
@@ -28,22 +32,15 @@ class Backoff:
         return True
 
 
-class ChannelWaits:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._until: dict[int, float] = {}
+def expiring(clock: Clock) -> TLRUCache[int, float]:
+    """Each value is the moment at which its entry goes."""
+    return TLRUCache(math.inf, lambda key, until, now: until, clock.now)
 
-    def __contains__(self, channel_id: int) -> bool:
-        return self._clock.now() < self.until(channel_id)
 
-    def until(self, channel_id: int) -> float:
-        return self._until.get(channel_id, 0.0)
+class Throttle:
+    def __init__(self, most: int, clock: Clock, seconds: float = 1.0) -> None:
+        self._most = most
+        self._counts: TTLCache[int, Iterator[int]] = TTLCache(math.inf, seconds, clock.now)
 
-    def start(self, channel_id: int, seconds: float) -> None:
-        now = self._clock.now()
-        if len(self._until) > _MOST_KEPT_UNCHECKED:
-            self._until = {each: until for each, until in self._until.items() if until > now}
-        self._until[channel_id] = now + seconds
-
-    def end(self, channel_id: int) -> None:
-        self._until.pop(channel_id, None)
+    def admits(self, key: int) -> bool:
+        return next(self._counts.setdefault(key, count())) < self._most

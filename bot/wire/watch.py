@@ -6,7 +6,7 @@ a stale screen in hand. Cancelling discord.py's own sleeps instead would leave i
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from types import SimpleNamespace
 from typing import Any
@@ -20,7 +20,8 @@ from aiohttp import (
     TraceRequestExceptionParams,
 )
 
-from bot.clock import Alarm, Clock
+from bot.timing.downtime import REQUESTS, Downtime
+from bot.timing.jobs import Job, Tasks
 from bot.wire import errors
 from bot.wire.waits import Backoff
 
@@ -48,19 +49,15 @@ class TokenLimitError(Exception):
 
 class RequestWatch:
     def __init__(
-        self,
-        clock: Clock,
-        on_outage: Callable[[float], None],
-        on_recovery: Callable[[], None],
-        probe: Callable[[], None],
+        self, tasks: Tasks, downtime: Downtime, probe: Callable[[], Awaitable[None]]
     ) -> None:
-        """`on_outage` is told when it began. `probe` starts some harmless request."""
-        self._clock = clock
-        self._on_outage, self._on_recovery, self._probe = on_outage, on_recovery, probe
+        """`probe` makes some harmless request."""
+        self._clock = clock = tasks.clock
+        self._downtime, self._probe = downtime, probe
         self._ban = Backoff(clock, _FIRST_BAN_SECONDS, _LONGEST_BAN_SECONDS)
         self._failures = 0
         self._failing_since = self._worked_at = clock.now()
-        self._probing: Alarm | None = None
+        self._probing = Job(tasks, self._probe_while_down)
 
     def add_to(self, trace: TraceConfig) -> TraceConfig:
         trace.on_request_start.append(self._started)
@@ -118,11 +115,9 @@ class RequestWatch:
         if self._ban.is_on:
             return
         self._failures, self._worked_at = 0, self._clock.now()
-        if self._probing is not None:
-            self._probing.cancel()
-            self._probing = None
+        if self._downtime.has(REQUESTS):
             log.warning("Discord takes requests again, and clocks run")
-            self._on_recovery()
+            self._downtime.end(REQUESTS)
 
     def _failed(self, why: str) -> None:
         self._count_failure()
@@ -140,18 +135,18 @@ class RequestWatch:
         self._failures += 1
 
     def _begin_outage(self, why: str) -> None:
-        if self._probing is None:
+        if not self._downtime.has(REQUESTS):
             log.warning("%s. Clocks are on hold", why)
+            self._downtime.begin(REQUESTS, self._failing_since)
             self._probe_later()
-            self._on_outage(self._failing_since)
 
     def _probe_later(self) -> None:
-        def ring() -> None:
-            self._probe_later()
-            self._probe()
+        self._probing.wake_at(max(self._clock.now() + _PROBE_SECONDS, self._ban.until))
 
-        moment = max(self._clock.now() + _PROBE_SECONDS, self._ban.until)
-        self._probing = self._clock.call_at(moment, ring)
+    async def _probe_while_down(self) -> None:
+        if self._downtime.has(REQUESTS):
+            self._probe_later()
+            await self._probe()
 
 
 async def _json(response: ClientResponse) -> dict[str, Any]:

@@ -1,20 +1,49 @@
 """Turns a screen into one request, within what Discord takes in that channel and message."""
 
 import logging
-from collections.abc import Awaitable, Callable
+import math
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 
 import discord
+from cachetools import TTLCache
 from msgspec.structs import replace
 
-from bot.clock import Clock
-from bot.ui.screen import Screen
+from bot.timing.clock import Clock
+from bot.ui.screen import Card, Screen
 from bot.wire import errors
-from bot.wire.command_mentions import with_mentions
-from bot.wire.fresh_ids import MenuIds
-from bot.wire.kept_pictures import Attachments, KeptPictures, attachments_of
-from bot.wire.parts import Parts, has_pictures, picture_hashes, to_edit, without_pictures
-from bot.wire.waits import ChannelWaits
+from bot.wire.parts import (
+    Attachments,
+    KeptPictures,
+    Parts,
+    attachments_of,
+    has_pictures,
+    picture_hashes,
+    to_edit,
+    without_pictures,
+)
+from bot.wire.views import MenuIds
 from bot.workers.pictures import PictureRenderer
+
+# What a player wrote has its backticks escaped, and so never matches.
+_COMMAND = re.compile(r"(?<!\\)`/([a-z-]+)`")
+
+
+def _with_mentions(screen: Screen, ids: Mapping[str, int]) -> Screen:
+    """Makes each `/command` a mention, which can be tapped whatever its local name."""
+
+    def mention(found: re.Match[str]) -> str:
+        return f"</{found[1]}:{ids[found[1]]}>" if found[1] in ids else found[0]
+
+    linked = partial(_COMMAND.sub, mention)
+
+    def in_card(card: Card) -> Card:
+        fields = tuple(replace(field, text=linked(field.text)) for field in card.fields)
+        return replace(card, text=linked(card.text), fields=fields)
+
+    return replace(screen, content=linked(screen.content), cards=tuple(map(in_card, screen.cards)))
+
 
 log = logging.getLogger(__name__)
 
@@ -36,23 +65,23 @@ class ScreenWriter:
         self._pictures = pictures
         self._reuses_pictures = reuses_pictures
         self._kept = KeptPictures()
-        self._without_pictures = ChannelWaits(clock)
+        self._without_pictures = TTLCache[int, bool](math.inf, _WITHOUT_PICTURES_SECONDS, clock.now)
 
     def takes_pictures(self, channel_id: int) -> bool:
         return channel_id not in self._without_pictures
 
     def stop_pictures(self, channel_id: int) -> None:
         """For a minute, after which they are tried again."""
-        self._without_pictures.start(channel_id, _WITHOUT_PICTURES_SECONDS)
+        self._without_pictures[channel_id] = True
 
     def try_pictures(self, channel_id: int) -> None:
-        self._without_pictures.end(channel_id)
+        self._without_pictures.pop(channel_id, None)
 
     async def write(
         self, channel_id: int, message_id: int, screen: Screen, request: Request
     ) -> int:
         """Show a screen on a message or, with 0, a new one. Returns its id, or 0 if unknown."""
-        screen = with_mentions(screen, self.command_ids)
+        screen = _with_mentions(screen, self.command_ids)
         screen = replace(screen, rows=self.menu_ids.applied(message_id, screen.rows))
         write, kept = self._kept.begin(message_id)
         try:
@@ -62,7 +91,7 @@ class ScreenWriter:
         message = _message_in(result)
         if message and was_alone and self._reuses_pictures and has_pictures(screen):
             hashes = await picture_hashes(screen, self._pictures)
-            self._kept.note(message.id, attachments_of(message, hashes))
+            self._kept.by_message[message.id] = attachments_of(message, hashes)
         return message.id if message else getattr(result, "message_id", None) or 0
 
     async def _attempt(

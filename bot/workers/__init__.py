@@ -5,15 +5,9 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
 
+SPAWN = multiprocessing.get_context("spawn")
 _NICENESS = 10
-
-
-def process_pool(size: int, *, niceness: int = _NICENESS) -> ProcessPoolExecutor:
-    """Workers that leave Ctrl-C to their parent, yield the CPU to it, and die with it."""
-    context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(size, context, _prepare_worker, (niceness,))
 
 
 def usable_cores() -> int:
@@ -22,10 +16,11 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def _prepare_worker(niceness: int) -> None:
+def prepare_worker() -> None:
+    """A worker leaves Ctrl-C to its parent, yields the CPU to it, and dies with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(niceness)
+        os.nice(_NICENESS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -1,31 +1,73 @@
 """The three puzzles: how each is made, solved and shown, and how a typed answer is scored."""
 
+import asyncio
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
+from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec.structs import replace
 
-from bot.daily.puzzles import Puzzles
-from bot.tables.model import Player, Table
-from bot.tables.presenter import AnyPresenter
-from bot.tables.scene import Scene
+from bot.screens.presenter import Presenter
+from bot.screens.scene import Scene
+from bot.store.database import Database
+from bot.tables.model import Player, table_of_nowhere
 from bot.ui.markup import escape
 from bot.ui.screen import Card, TextBox
 from bot.ui.text import Text
 from bot.ui.tiles import TileGroup, tiles_picture
+from bot.workers.cpus import CpuPool
 from engine.game import Refusal
 from engine.kana import to_hiragana
 from engine.mahjong import puzzle as mahjong
 from engine.mahjong.layout import lay_out
-from engine.mahjong.typed import as_layout, read_words
+from engine.mahjong.word_list import as_layout, read_words
 from engine.majoris import puzzle as majoris
+from engine.rng import derive_seed
 from engine.tanen import puzzle as tanen
 from engine.tanen.cards import VALUE
 from engine.words.referee import Referee
+
+T = TypeVar("T")
+Part = Literal["puzzle", "best"]
+
+
+class Puzzles:
+    """A day's seeds, and what is worked out from them once and then kept."""
+
+    def __init__(self, database: Database, cpus: CpuPool) -> None:
+        self._database = database
+        self._cpus = cpus
+        self._locks: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+
+    async def seed(self, day: date, game: str) -> bytes:
+        """The first call makes the secret. If two processes race, both use the winner's."""
+        while not (rows := await self._database.fetch("SELECT secret FROM daily_secret")):
+            await self._database.execute(
+                "INSERT INTO daily_secret VALUES (1, $1) ON CONFLICT DO NOTHING",
+                secrets.token_hex(32),
+            )
+        return derive_seed(rows[0][0], day.isoformat(), game)
+
+    async def once(
+        self, day: date, game: str, part: Part, kind: type[T], work: Callable[..., T], given: object
+    ) -> T:
+        """What `work(given)` returned in a worker, the first time. Raises CpuError."""
+        key = (day.isoformat(), game, part)
+        query = "SELECT data FROM daily_puzzles WHERE day = $1 AND game = $2 AND part = $3"
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            while not (rows := await self._database.fetch(query, *key)):
+                data = msgspec.json.encode(await self._cpus.run(work, given)).decode()
+                await self._database.execute(
+                    "INSERT INTO daily_puzzles VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+                    *(*key, data),
+                )
+        return msgspec.json.decode(rows[0][0], type=kind)
+
 
 P = TypeVar("P")
 A = TypeVar("A")
@@ -36,22 +78,14 @@ class Look:
     """How one person sees one puzzle."""
 
     text: Text
-    presenter: AnyPresenter
+    presenter: Presenter
     pictures: bool
 
     @property
     def scene(self) -> Scene:
         """For borrowing the game's own wording: a table at which only the solver sits."""
-        table = Table(
-            id="",
-            game=self.presenter.game.name,
-            guild_id=0,
-            channel_id=0,
-            language=self.text.language,
-            created_at=0,
-            seed=b"",
-            players=(Player(name=self.text("solver")),),
-        )
+        solver = Player(name=self.text("solver"))
+        table = table_of_nowhere(self.presenter.game.name, self.text.language, (solver,))
         return Scene(table, self.presenter.catalog[self.text.language], pictures=self.pictures)
 
     def word(self, spelling: str, reading: str) -> str:
@@ -215,7 +249,7 @@ class Majoris(Kind[majoris.Solution]):
         return answer.score
 
     def answer_card(self, answer: majoris.Solution, look: Look) -> Card:
-        card = look.presenter.narrate(answer.result, look.scene)
+        card = look.presenter.narrator.narrate(answer.result, look.scene)
         assert isinstance(card, Card)
         return replace(card, footer=look.text("majoris.foresight"))
 

@@ -10,16 +10,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.client import Chabudai
-from bot.daily import tries
-from bot.daily.days import ONE_DAY
-from bot.daily.puzzles import Puzzles
-from bot.daily.tries import Standing, Try
-from bot.ui.markup import clip, countdown, escape
+from bot.ui.markup import MEDALS, clip, countdown, escape
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Field, Screen
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
-from cogs.daily.kinds import KINDS, Kind, Look, Typed
+from cogs.daily import tries
+from cogs.daily.days import ONE_DAY
+from cogs.daily.kinds import KINDS, Kind, Look, Puzzles, Typed
+from cogs.daily.tries import Standing, Try
 from engine.words.hearing import is_banned
 
 TEXT = catalog_beside(__file__)
@@ -28,7 +27,6 @@ ROUTE = "daily"
 _PLACES_SHOWN = 10
 _LONGEST_NAME = 32
 _BAR = 5
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def control(verb: str, day: date | str = "", game: str = "", draft: str = "") -> str:
@@ -194,7 +192,7 @@ class Screens:
                 continue
             line = self.text(
                 "board.own" if is_own else "board.line",
-                place=_MEDALS.get(standing.place) or f"#{standing.place}",
+                place=MEDALS.get(standing.place) or f"#{standing.place}",
                 name=escape(clip(standing.name, _LONGEST_NAME)) or self.text("player.nameless"),
                 points=standing.points,
             )

@@ -1,30 +1,44 @@
 """Hiragana mahjong on Discord."""
 
-import discord
-from discord import app_commands
+from bot.client import Chabudai
+from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
+from bot.ui.commands import both
+from bot.ui.text import catalog_beside
+from cogs.mahjong import coaching, narration, panel, steps, table, wording
+from cogs.mahjong.controls import Controls
+from engine.mahjong.game import GAME
 
-from bot.client import BotCog, Chabudai
-from bot.ui.commands import both, invites_someone
-from cogs.mahjong.presenter import MahjongPresenter
-
-
-class Mahjong(BotCog):
-    @app_commands.command(
-        name=both("mahjong", "ひらがな麻雀"),
-        description=both(
-            "Open a table of hiragana mahjong, where tiles spell words",
-            "牌で言葉を作る「ひらがな麻雀」の卓を立てます",
-        ),
-    )
-    @invites_someone
-    async def mahjong(
-        self, interaction: discord.Interaction, invite: discord.User | None = None
-    ) -> None:
-        await self.bot.handle(
-            interaction, lambda call: self.bot.calling.open(call, "mahjong", invite)
-        )
+PRESENTER = Presenter(
+    GAME,
+    catalog_beside(__file__),
+    wording.COLOUR,
+    table.channel,
+    panel.panel,
+    Narrator(
+        narration.narrate,
+        narration.replay,
+        narration.concerns,
+        recent_lines=1,
+        explain=wording.refusal,
+    ),
+    Buttons(
+        lambda view, scene, press, words: Controls(view, scene, words).press(press),
+        steps.Step,
+        table.vote_of,
+        steps.pending,
+        is_mid_move=lambda view, scene: steps.open_tip(view, scene) is not None,
+    ),
+    Coach(coaching.hint, coaching.guide, coaching.why),
+    Typing(
+        listens=lambda view: view.result is None,
+        typed=lambda view, scene, line, words: Controls(view, scene, words).typed(line),
+    ),
+)
 
 
 async def setup(bot: Chabudai) -> None:
-    bot.add_game(MahjongPresenter())
-    await bot.add_cog(Mahjong(bot))
+    about = both(
+        "Open a table of hiragana mahjong, where tiles spell words",
+        "牌で言葉を作る「ひらがな麻雀」の卓を立てます",
+    )
+    bot.add_game(PRESENTER, "ひらがな麻雀", about)

@@ -1,11 +1,12 @@
 """What a guided game says next. Advice that asks for a tap ends with that control, in bold."""
 
-from bot.tables.scene import Scene
+from bot.screens.scene import Scene
 from bot.ui.markup import escape
-from cogs.mahjong import lesson, wording
+from cogs.mahjong import wording
 from cogs.mahjong.spelling import free_tiles
 from cogs.mahjong.steps import Doubt, Draft, Spelling, aims, spelling_of, step_of
 from engine.game import Refusal
+from engine.mahjong import lesson
 from engine.mahjong.checks import listed_declaration, preview
 from engine.mahjong.layout import concealed
 from engine.mahjong.model import SEATS, Declaration, Word

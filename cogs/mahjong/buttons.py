@@ -6,11 +6,11 @@ arrives, discards nothing.
 
 import re
 
-from bot.tables import votes
-from bot.tables.scene import Scene
+from bot.screens import votes
+from bot.screens.scene import Scene
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Option, Row, Select, Style, button_rows
-from cogs.mahjong import ballot
+from cogs.mahjong import table
 from cogs.mahjong.sheet import back_button
 from cogs.mahjong.spelling import free_tiles
 from cogs.mahjong.steps import CallWord, RefusedCall, Spelling, aims, offered, step_of
@@ -196,5 +196,5 @@ def hand_rows(view: View, scene: Scene) -> tuple[Row, ...]:
 
 def vote_rows(view: View, claim: Claim, scene: Scene) -> tuple[Row, ...]:
     if view.seat == claim.seat:
-        return ballot.claimants_rows(view, scene)
-    return ballot.voters_rows(view, claim, scene) if view.asked else ()
+        return table.claimants_rows(view, scene)
+    return table.voters_rows(view, claim, scene) if view.asked else ()

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
-from bot.tables import votes
-from bot.tables.presenter import Intent, Play, Press, Show, Words, whole_number
-from bot.tables.scene import Scene
+from bot.screens import votes
+from bot.screens.presenter import Intent, Play, Press, Show, whole_number
+from bot.screens.scene import Scene
 from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Form
-from cogs.mahjong import ballot, drafts, forms, lesson, spelling, wording
-from cogs.mahjong.commands import read_command
+from cogs.mahjong import sheet, spelling, table, wording
 from cogs.mahjong.steps import (
-    Aim,
     CallWord,
     Doubt,
     Draft,
@@ -22,22 +19,46 @@ from cogs.mahjong.steps import (
     Tip,
     aims,
     draft_of,
+    first_draft,
     last_typed,
-    layable,
+    new_draft,
     show,
     spelling_of,
     step_of,
 )
-from cogs.mahjong.word_list import WordList
-from engine.game import Refusal
-from engine.mahjong import actions
+from engine.game import Refusal, RefusedError
+from engine.kana import to_hiragana
+from engine.mahjong import actions, lesson
 from engine.mahjong.checks import preview
 from engine.mahjong.match import ASK_ALL, WANTED_ONLY
+from engine.mahjong.requests import Aim, CallWith, Decline, DiscardTile, TypeWords, arranging
 from engine.mahjong.rules import MAX_TYPED
 from engine.mahjong.tiles import without
-from engine.mahjong.typed import split_words
 from engine.mahjong.view import View
+from engine.mahjong.word_list import WordList, layable, split_words
 from engine.voting import Appeal
+from engine.words.cleaning import clean
+from engine.words.referee import Words
+
+# The words that a player may type in place of tapping a button.
+_VERBS = {
+    name: verb
+    for verb, names in {
+        "ron": ("ろん", "ron"),
+        "tsumo": ("つも", "自摸", "tsumo"),
+        "riichi": ("りーち", "立直", "riichi"),
+        "pass": ("ぱす", "pass"),
+        "call": ("ちょうだい", "ちょーだい", "頂戴", "call"),
+    }.items()
+    for name in names
+}
+
+
+def _read_command(line: str) -> tuple[str, str]:
+    """The verb that a line starts with, if any, and the words after it."""
+    first, *rest = split_words(line) or [""]
+    return _VERBS.get(to_hiragana(clean(first)[0]).lower(), ""), " ".join(rest)
+
 
 _LONGEST_IN_A_BUTTON = 30
 
@@ -67,15 +88,15 @@ class Controls:
             case verb if verb in spelling.VERBS:
                 return spelling.press(self._word_list, self.scene, press)
             case "pass":
-                return Play(actions.Pass(), self._kept_step())
+                return Play(Decline(), self._kept_step())
             case "wanted_only":
                 is_on = argument == "1"
                 flags = ((WANTED_ONLY, is_on), (ASK_ALL, not is_on))
                 return Play(actions.SetWantedOnly(is_on), self._kept_step(), flags)
             case "wait":
                 return Play(actions.Reserve("tsumo"))
-            case verb if verb in ballot.VERBS:
-                return Play(ballot.vote_of(self.view, press), self._kept_step())
+            case verb if verb in table.VERBS:
+                return Play(table.vote_of(self.view, press), self._kept_step())
             case "argue":
                 return votes.argument_form(self.scene)
             case "argument":
@@ -91,18 +112,18 @@ class Controls:
                 return Show()
             case "arrange":
                 aim = argument and self._aim(argument)
-                return forms.words_form(self.view, self.scene, self._typed(), aim)
+                return sheet.words_form(self.view, self.scene, self._typed(), aim)
             case "words":
                 typed = one_line(press.input("words"))
-                return self._arrange(self._word_list.replaced_by(typed), argument)
+                return self._arrange(TypeWords(typed, replaces=True), argument)
             case "use":
-                return self._arrange(self._word_list.replaced_by(argument))
+                return self._arrange(TypeWords(argument, replaces=True))
             case "call":
                 return self._call(argument) if argument else Play(actions.Reserve("call"))
             case "call_tile":
                 return self._tap_for_call(argument)
             case "type_call":
-                return forms.call_form(self.view, self.scene)
+                return sheet.call_form(self.view, self.scene)
             case "call_word":
                 return self._call(press.input("word"))
             case "ron" | "tsumo" | "riichi" | "tenpai":
@@ -114,7 +135,7 @@ class Controls:
     def typed(self, line: str) -> Intent:
         if not split_words(line):
             raise RefusedError("no_words")
-        verb, rest = read_command(line)
+        verb, rest = _read_command(line)
         # With more words after it, ろん or パス may be meant as a word itself.
         if verb and (not rest or (verb != "pass" and self._is_moment_for(verb))):
             return self._obey(verb, rest)
@@ -130,12 +151,12 @@ class Controls:
         aim = under_way.aim if under_way else next(iter(implied), "")
         unlaid = " ".join(verdict.spelling for verdict in verdicts if not layable((verdict,)))
         notice = unlaid and self.scene.text("hand.unlaid", words=escape(clip(unlaid, 60)))
-        return self._arrange(self._word_list.with_line(verdicts), aim, notice)
+        return self._arrange(TypeWords(line, replaces=False), aim, notice)
 
     def _discard(self, tile: str) -> Intent:
         if lesson.needs(self.view, tile) and step_of(self.scene) != Doubt(tile):
             return show(Doubt(tile))
-        return Play(actions.Discard(tile))
+        return Play(DiscardTile(tile))
 
     def _is_moment_for(self, verb: str) -> bool:
         if verb in ("tsumo", "riichi"):
@@ -147,13 +168,13 @@ class Controls:
         if not self._is_moment_for(verb):
             raise RefusedError(f"no_{verb}_now")
         if verb == "pass":
-            return Play(actions.Pass(), self._kept_step())
+            return Play(Decline(), self._kept_step())
         if verb == "call":
             called = self._call(words) if words else Show()
             return called if isinstance(called, Play) else Play(actions.Reserve("call"), called)
         step = step_of(self.scene)
         if isinstance(step, Draft) and step.aim == verb and not words:
-            return Play(step.action)
+            return Play(step.request)
         if words:
             added = self._word_list.with_line(self._word_list.read(words))
             words = " ".join(word.spelling for word in added.words)
@@ -177,28 +198,29 @@ class Controls:
                 return aim
         raise RefusedError("not_now")
 
-    def _arrange(self, action: actions.Arrange, aim: str = "", notice: str = "") -> Play:
+    def _arrange(self, request: TypeWords, aim: str = "", notice: str = "") -> Play:
         """The words are stored first, so that they outlast a refusal, a deadline or a restart."""
         if aim in aims(self.view):
+            action = arranging(self._word_list, request)
             typed = action.typed or " ".join(word.spelling for word in action.words)
-            return Play(action, show(self._draft(self._aim(aim), typed), notice))
+            return Play(request, show(self._draft(self._aim(aim), typed), notice))
         kept = self._kept_step()
         step = Spelling(self.view.deal.number) if isinstance(kept.step, Spelling) else kept.step
         notice = self.scene.text("hand.too_late") if aim else notice
-        return Play(action, Show(step, notice, kept.lasting))
+        return Play(request, Show(step, notice, kept.lasting))
 
     def _open_sheet(self, name: str, given: str) -> Intent:
         """A declaration has a clock of its own. With no words yet, it starts by spelling them."""
         aim = "ron" if name == "ron" else self._aim(name)
         earlier = draft_of(self.view, self.scene)
-        draft = drafts.first_draft(self._word_list, aim, given or self._typed(), earlier)
+        draft = first_draft(self._word_list, aim, given or self._typed(), earlier)
         then = show(draft if draft.typed else Spelling(self.view.deal.number, draft=draft))
         if aim == "tenpai" or (aim != "ron" and self.view.hand.is_declaring):
             return then
         return Play(actions.Reserve(aim), then)
 
     def _draft(self, aim: Aim, typed: str) -> Draft:
-        return drafts.draft(self._word_list, aim, typed, draft_of(self.view, self.scene))
+        return new_draft(self._word_list, aim, typed, draft_of(self.view, self.scene))
 
     def _on_sheet(self, press: Press) -> Intent | Form:
         aim, draft, text = self._aim(press.argument), step_of(self.scene), self.scene.text
@@ -210,9 +232,9 @@ class Controls:
         declaration = draft.declaration
         match press.verb:
             case "declare" | "count" | "ask":
-                return Play(draft.appealed(votes.appeal_of(press.verb, self.scene)).action)
+                return Play(draft.appealed(votes.appeal_of(press.verb, self.scene)).request)
             case "connect":
-                return forms.connection_form(draft, self.scene)
+                return sheet.connection_form(draft, self.scene)
             case "connection":
                 declaration = replace(declaration, connection=one_line(press.input("connection")))
             case "themed":
@@ -227,9 +249,9 @@ class Controls:
         if len(verdicts) != 1:
             return show(RefusedCall(typed), f"⚠️ {wording.refusal(Refusal('one_word_only'), text)}")
         word = verdicts[0]
-        checked = preview(self.view, action := actions.Call(word, appeal))
+        checked = preview(self.view, actions.Call(word, appeal))
         if not isinstance(checked, Refusal):
-            return Play(action)
+            return Play(CallWith(typed, appeal))
         notice = f"⚠️ {wording.refusal(checked, text)}"
         if isinstance(preview(self.view, actions.Call(word, "count")), Refusal):
             return show(RefusedCall(typed), notice)

@@ -1,14 +1,17 @@
-"""Mahjong's facts in words, and the card that ends a hand."""
+"""Mahjong's facts in words, the card that ends a hand, and the cards of a replay."""
 
-from bot.tables import votes
-from bot.tables.scene import Scene
-from bot.ui.markup import escape
+from collections.abc import Sequence
+
+from bot.screens import votes
+from bot.screens.scene import Scene
+from bot.ui.markup import joined
 from bot.ui.screen import Card
 from cogs.mahjong import wording
 from cogs.mahjong.pictures import (
     Band,
     Groups,
     claim_groups,
+    discard_groups,
     hand_groups,
     name_in_picture,
     seats_picture,
@@ -17,6 +20,7 @@ from engine.mahjong import facts
 from engine.mahjong.cards import examples
 from engine.mahjong.layout import concealed
 from engine.mahjong.model import Result
+from engine.mahjong.replay import Frame, frames
 from engine.rng import derive_seed
 
 
@@ -41,7 +45,7 @@ def _seat_result(result: Result, seat: int, scene: Scene) -> str:
     aimed += [word.spelling for word in concealed(hand.layout, hand.open_words)]
     if not aimed or (result.claim and result.claim.seat == seat):
         return line
-    return text("result.aimed", line=line, words=text("between").join(map(escape, aimed)))
+    return text("result.aimed", line=line, words=text("between").join(map(text.quote, aimed)))
 
 
 def headline(result: Result, scene: Scene) -> str:
@@ -59,8 +63,8 @@ def _examples(result: Result, scene: Scene) -> list[str]:
     return [
         text(
             "theme.examples",
-            theme=escape(wording.theme_names((card,), text)),
-            words=text("between").join(map(escape, words)),
+            theme=text.quote(wording.theme_names((card,), text)),
+            words=text("between").join(map(text.quote, words)),
         )
         for card in result.deal.themes
         if (words := examples(card, seed, result.banned_examples))
@@ -73,7 +77,7 @@ def result_card(result: Result, scene: Scene, *, with_examples: bool = True) -> 
     summary = [wording.themes(result.deal.themes, text)]
     summary += _examples(result, scene) if with_examples else []
     if claim:
-        summary.append(f"**{wording.words(claim.words, text)}**")
+        summary.append(text.styled("**{}**", wording.words(claim.words, text)))
         summary += [wording.score(result.score, text)] * (result.winner is not None)
         summary += wording.tallies(result.tallies, claim, text)
     bands = [
@@ -101,7 +105,7 @@ def _lost(fact: facts.ClaimLost, scene: Scene) -> str:
     failed = [tally for tally in fact.tallies if not tally.passed]
     is_answered = any(tally.is_answered for tally in fact.tallies)
     key = claim.purpose if is_answered else "unanswered"
-    return wording.lines(
+    return joined(
         text(f"lost.{key}", name=scene.name(claim.seat)),
         *(f"　└ {line}" for line in wording.tallies(failed, claim, text)),
         text("lost.barred", name=scene.name(claim.seat)) if fact.barred else "",
@@ -132,7 +136,7 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
             voted = (t for t in fact.tallies if t.is_answered)
             called += "".join(text("vote.aside", note=votes.counted(t.count, text)) for t in voted)
             gloss = votes.gloss(fact.word.written, fact.word.reading, text)
-            return wording.lines(called, gloss and f"-# {gloss}")
+            return joined(called, text.styled("-# {}", gloss))
         case facts.BallotOpened():
             return text(
                 f"claimed.{fact.claim.purpose}",
@@ -154,3 +158,68 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
         case facts.HandEnded():
             return result_card(fact.result, scene)
     return None
+
+
+def concerns(fact: facts.Fact, seat: int) -> bool:
+    if isinstance(fact, facts.ClaimLost):
+        return fact.claim.seat == seat
+    return isinstance(fact, facts.BackedOut | facts.Outranked) and fact.seat == seat
+
+
+def _told(fact: facts.Fact, scene: Scene) -> str:
+    if isinstance(fact, facts.Drew):
+        return scene.text("replay.drew", name=scene.name(fact.seat), tile=fact.tile)
+    if isinstance(fact, facts.BackedOut | facts.Outranked):
+        key = "replay.backed_out" if isinstance(fact, facts.BackedOut) else "replay.outranked"
+        return scene.text(key, name=scene.name(fact.seat))
+    told = narrate(fact, scene)
+    return told if isinstance(told, str) else ""
+
+
+def _card(frame: Frame, scene: Scene) -> Card:
+    for fact in frame.facts:
+        if isinstance(fact, facts.HandEnded):
+            # The server may have banned an example since.
+            return result_card(fact.result, scene, with_examples=False)
+    text = scene.text
+    discarders = [fact.seat for fact in frame.facts if isinstance(fact, facts.Discarded)]
+    bands = [
+        Band(
+            seat,
+            player.points,
+            hand_groups(player.layout, player.tiles, player.open_words),
+            discard_groups(player.discards, is_latest=seat in discarders),
+            text("table.riichi_mark") if player.riichi else "",
+            scene.picture_name(seat),
+            text("replay.discards"),
+        )
+        for seat, player in enumerate(frame.players)
+    ]
+    hands = [
+        text(
+            "replay.tiles",
+            hand=wording.spelt(band.hand, text),
+            discards=wording.spelt(band.small, text) or text("none"),
+        )
+        for band in bands
+    ]
+    seats = [
+        text("result.unpaid", name=scene.name(band.seat), points=band.points)
+        + ("" if scene.pictures else f"\n{hands[band.seat]}")
+        for band in bands
+    ]
+    alt = "\n".join(f"{scene.label(seat)}: {hand}" for seat, hand in enumerate(hands))
+    return Card(
+        title=wording.table_title(frame.deal, frame.wall, scene),
+        text=joined(
+            wording.themes(frame.deal.themes, text),
+            *(_told(fact, scene) for fact in frame.facts),
+            *seats,
+        ),
+        picture=seats_picture(bands, alt) if scene.pictures else None,
+        colour=wording.COLOUR,
+    )
+
+
+def replay(told: Sequence[facts.Fact], scene: Scene) -> list[Card]:
+    return [_card(frame, scene) for frame in frames(told)]

@@ -1,7 +1,7 @@
 """A player's panel: the table, their hand, and what they can do now."""
 
-from bot.tables.scene import Scene
-from bot.ui.markup import clip, escape
+from bot.screens.scene import Scene
+from bot.ui.markup import clip, escape, joined
 from bot.ui.screen import Button, Card, Row, Screen
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import buttons, coaching, table, wording
@@ -21,8 +21,8 @@ from cogs.mahjong.steps import (
 from engine.mahjong.cards import is_listed
 from engine.mahjong.model import Result, Word
 from engine.mahjong.tiles import MIN_WORD
-from engine.mahjong.typed import split_words
 from engine.mahjong.view import View
+from engine.mahjong.word_list import split_words
 from engine.words.cleaning import clean
 
 _MARKS = ("theme", "accept", "vote", "rare", "unknown", "reject", "unjudged")
@@ -67,8 +67,8 @@ def _spelling_question(view: View, step: Spelling, scene: Scene) -> str:
         asked = text(f"spelling.{step.menu}")
     if step.draft:
         deadline = wording.clock("undeclared", view.seat, scene)
-        return wording.lines(asked, text("meanwhile.declaring", deadline=deadline).rstrip())
-    return wording.lines(asked, _situation(view, scene, "meanwhile"))
+        return joined(asked, text("meanwhile.declaring", deadline=deadline).rstrip())
+    return joined(asked, _situation(view, scene, "meanwhile"))
 
 
 def _unlaid(view: View) -> str:
@@ -124,7 +124,7 @@ def _hand_card(view: View, question: str, scene: Scene) -> Card:
     groups = hand_groups(hand.layout, hand.tiles + extra, view.me.open_words, extra or hand.drawn)
     spelt = wording.spelt(groups, text)
     return Card(
-        text=wording.lines(
+        text=joined(
             question,
             wording.themes(view.deal.themes, text),
             "" if scene.pictures else f"**{spelt}**",
@@ -159,7 +159,7 @@ def panel(view: View, scene: Scene) -> Screen:
         question, rows = _situation(view, scene), buttons.hand_rows(view, scene)
         if not view.hand.layout and view.asked != "typing":
             how = "hand.unarranged_in_dm" if scene.result_is_posted else "hand.unarranged"
-            question = wording.lines(question, scene.text(how))
+            question = joined(question, scene.text(how))
     if tip := open_tip(view, scene):
         above.append(coaching.hint_card(tip.hint, scene))
         rows = _with_hint(rows, coaching.hint_buttons(tip.hint, view, scene))

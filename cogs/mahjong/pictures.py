@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.tables.scene import Scene
+from bot.screens.scene import Scene
 from bot.ui.pictures import font, shortened
 from bot.ui.screen import Picture
 from bot.ui.tiles import GOLD, WIDTH, Felt, TileGroup

@@ -1,17 +1,19 @@
-"""The private sheet on which a player fills in a win, a riichi or a proof of tenpai."""
+"""The private sheet for a win, a riichi or a proof of tenpai, and the forms for typing words."""
 
-from bot.tables import votes
-from bot.tables.scene import Scene
-from bot.ui.markup import escape
-from bot.ui.screen import WARNING, Button, Card, Option, Row, Screen, Select
+from bot.screens import votes
+from bot.screens.scene import Scene
+from bot.ui.markup import escape, joined
+from bot.ui.screen import WARNING, Button, Card, Form, Option, Row, Screen, Select, TextBox
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
 from cogs.mahjong.pictures import hand_groups
-from cogs.mahjong.steps import Draft, layable
+from cogs.mahjong.steps import Draft, RefusedCall, step_of
 from engine.game import Refusal
-from engine.mahjong.checks import Preview, preview, unbacked
+from engine.mahjong.checks import MAX_CONNECTION, Preview, preview, unbacked
+from engine.mahjong.rules import MAX_TYPED
 from engine.mahjong.tiles import HAND_SIZE, MIN_WORD
 from engine.mahjong.view import View
+from engine.mahjong.word_list import layable
 
 _MOST_WORDS = HAND_SIZE // MIN_WORD
 
@@ -28,7 +30,7 @@ def _claims(checked: Preview, scene: Scene) -> list[str]:
 
 def _prospect(draft: Draft, checked: Preview, scene: Scene) -> str:
     text, gain = scene.text, max(checked.payments, default=0)
-    return wording.lines(
+    return joined(
         wording.score(checked.score, text),
         text(f"outlook.{draft.aim}", gain=gain, tile=checked.claim.tile, discard=checked.discard),
         text("outlook.ballot") if checked.needs_ballot and draft.aim != "riichi" else "",
@@ -111,9 +113,9 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     claims = _claims(checked, scene) if isinstance(checked, Preview) else []
     if counted := _appeal(view, draft):
         claims = claims or wording.tallies(unbacked(view, counted.claim), counted.claim, text)
-        verdict = wording.lines(verdict, _appeal_offer(draft, counted, scene))
+        verdict = joined(verdict, _appeal_offer(draft, counted, scene))
     # This part grows with each claim, so it stands above what must stay in reach.
-    details = wording.lines(
+    details = joined(
         wording.themes(view.deal.themes, text),
         f"**{wording.words(verdicts, text)}**" if draft.typed and verdicts else "",
         *claims,
@@ -121,7 +123,7 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     clock = wording.clock("declared" if is_sound else "undeclared", view.seat, scene)
     card = Card(
         title=text(f"sheet.{draft.aim}", tile=offered),
-        text=wording.lines("" if scene.pictures else spelt, verdict, clock),
+        text=joined("" if scene.pictures else spelt, verdict, clock),
         picture=tiles_picture(groups, spelt) if scene.pictures else None,
         footer=text("sheet.private"),
         colour=wording.COLOUR if is_sound else WARNING,
@@ -130,3 +132,59 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
         cards=(Card(text=details, colour=wording.COLOUR), card),
         rows=_rows(view, draft, scene, is_sound=is_sound, may_appeal=counted is not None),
     )
+
+
+_LONGEST_CALL = 40
+
+
+def _tiles_reminder(view: View, scene: Scene) -> str:
+    """A form covers the panel on a phone, so it repeats the tiles."""
+    text, layout = scene.text, view.layout
+    reminder = text("form.tiles", tiles=" ".join(view.hand.tiles))
+    if view.asked == "typing":
+        return reminder + text("form.offered", tile=view.tile)
+    if layout.groups and layout.leftover:
+        return reminder + text("form.leftover", tiles=" ".join(layout.leftover))
+    return reminder
+
+
+def words_form(view: View, scene: Scene, typed: str, aim: str) -> Form:
+    text = scene.text
+    box = TextBox(
+        "words",
+        text("form.words"),
+        typed,
+        text("form.words_example"),
+        _tiles_reminder(view, scene),
+        required=False,
+        max_length=MAX_TYPED,
+    )
+    # Tied to no prompt, since play goes on while the player types.
+    control = scene.control("words", aim, prompt_id=0)
+    return Form(control, wording.theme_names(view.deal.themes, text), (box,))
+
+
+def call_form(view: View, scene: Scene) -> Form:
+    text, step = scene.text, step_of(scene)
+    box = TextBox(
+        "word",
+        text("form.call", tile=view.tile),
+        step.typed if isinstance(step, RefusedCall) else "",
+        description=_tiles_reminder(view, scene),
+        max_length=_LONGEST_CALL,
+    )
+    return Form(scene.control("call_word"), text("button.call"), (box,))
+
+
+def connection_form(draft: Draft, scene: Scene) -> Form:
+    text, declaration = scene.text, draft.declaration
+    box = TextBox(
+        "connection",
+        text("form.connection"),
+        declaration.connection,
+        text("form.connection_example"),
+        " ".join(word.spelling for word in declaration.words),
+        required=False,
+        max_length=MAX_CONNECTION,
+    )
+    return Form(scene.control("connection", draft.aim), text("yaku.connection"), (box,))

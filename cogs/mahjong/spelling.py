@@ -5,17 +5,16 @@ Every tap is stored as it is made, so a word needs no confirming and outlasts a 
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
-from bot.tables.presenter import Intent, Play, Press, Show
-from bot.tables.scene import Scene
-from cogs.mahjong import drafts
-from cogs.mahjong.steps import Spelling, draft_of, offered, show, spelling_of
-from cogs.mahjong.word_list import WordList
+from bot.screens.presenter import Intent, Play, Press, Show
+from bot.screens.scene import Scene
+from cogs.mahjong.steps import Spelling, draft_of, new_draft, offered, show, spelling_of
 from engine.kana import LONG
 from engine.mahjong.actions import UndoArrange
 from engine.mahjong.layout import concealed, lay_out
+from engine.mahjong.requests import AddKana, BreakWord
 from engine.mahjong.tiles import COPIES, MIN_WORD, tiles_of
 from engine.mahjong.view import View
+from engine.mahjong.word_list import WordList
 
 VERBS = ("spell", "missing", "next_word", "break", "undo", "done")
 
@@ -41,13 +40,13 @@ def _done(word_list: WordList, step: Spelling) -> Intent:
     then = Show()
     if step.draft:
         typed = " ".join(word.spelling for word in word_list.finished)
-        then = show(drafts.draft(word_list, step.draft.aim, typed, step.draft))
+        then = show(new_draft(word_list, step.draft.aim, typed, step.draft))
     return _tidied(word_list, then)
 
 
 def _tidied(word_list: WordList, then: Show) -> Intent:
-    is_tidy = word_list.finished == word_list.view.hand.layout
-    return then if is_tidy else Play(word_list.tidied(), then)
+    layout = word_list.view.hand.layout
+    return then if word_list.finished == layout else Play(BreakWord(layout[-1].reading), then)
 
 
 def press(word_list: WordList, scene: Scene, pressed: Press) -> Intent:
@@ -56,17 +55,19 @@ def press(word_list: WordList, scene: Scene, pressed: Press) -> Intent:
     step = replace(current or Spelling(view.deal.number, draft=draft_of(view, scene)), menu="tiles")
     match pressed.verb:
         case "spell" | "missing" if choice:
-            if choice not in COPIES:
-                raise RefusedError("unknown_control")
-            if pressed.verb == "spell" and choice not in free_tiles(view, step):
+            if (
+                pressed.verb == "spell"
+                and choice in COPIES
+                and choice not in free_tiles(view, step)
+            ):
                 # A double tap: the first one took the tile.
                 return show(step)
-            action = word_list.with_kana(choice, on_last_word=step.is_word_open)
-            return Play(action, show(replace(step, is_word_open=True)))
+            request = AddKana(choice, on_last_word=step.is_word_open)
+            return Play(request, show(replace(step, is_word_open=True)))
         case "missing":
             return show(replace(step, menu="missing"))
         case "break" if choice:
-            return Play(word_list.without(choice), show(replace(step, is_word_open=False)))
+            return Play(BreakWord(choice), show(replace(step, is_word_open=False)))
         case "break":
             return show(replace(step, menu="break"))
         case "next_word":

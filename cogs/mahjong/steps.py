@@ -1,24 +1,21 @@
 """What a player is in the middle of, as kept in their panel's step. A restart forgets it."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
-from bot.tables.presenter import Show
-from bot.tables.scene import PanelStep, Scene
+from bot.screens.presenter import Show
+from bot.screens.scene import PanelStep, Scene
+from engine.game import Refusal
 from engine.mahjong.actions import ProveTenpai, Riichi, Win
+from engine.mahjong.cards import is_listed
+from engine.mahjong.checks import preview
 from engine.mahjong.hints import Hint
-from engine.mahjong.model import Declaration, Word
-from engine.mahjong.tiles import HAND_SIZE, is_spellable
+from engine.mahjong.model import Declaration
+from engine.mahjong.requests import Aim, Declare, declaring
 from engine.mahjong.view import View
+from engine.mahjong.word_list import WordList
 from engine.voting import Appeal
-from engine.words.verdict import Verdict
-
-Aim = Literal["tsumo", "ron", "riichi", "tenpai"]
-
-MOST_KANA_LAID = 2 * HAND_SIZE
-"""As many as a picture has room for."""
 
 
 class Draft(PanelStep, frozen=True):
@@ -27,15 +24,20 @@ class Draft(PanelStep, frozen=True):
     aim: Aim
     typed: str
     declaration: Declaration
+    as_registered: bool = False
 
     def appealed(self, appeal: Appeal) -> "Draft":
         return replace(self, declaration=replace(self.declaration, appeal=appeal))
 
     @property
     def action(self) -> Win | Riichi | ProveTenpai:
-        if self.aim == "riichi":
-            return Riichi(self.declaration)
-        return ProveTenpai(self.declaration) if self.aim == "tenpai" else Win(self.declaration)
+        """Only to preview. The session has the words judged again."""
+        return declaring(self.aim, self.declaration)
+
+    @property
+    def request(self) -> Declare:
+        said, text = self.declaration, None if self.as_registered else self.typed
+        return Declare(self.aim, text, said.themed, said.conversation, said.connection, said.appeal)
 
 
 class RefusedCall(PanelStep, frozen=True):
@@ -132,16 +134,48 @@ def last_typed(view: View) -> str:
     return view.hand.typed or " ".join(word.spelling for word in view.hand.layout)
 
 
-def layable(verdicts: Sequence[Verdict]) -> tuple[Word, ...]:
-    """The words that tiles can spell, up to as many as a picture has room for."""
-    words, room = [], MOST_KANA_LAID
-    for verdict in verdicts:
-        if is_spellable(verdict.reading) and len(verdict.reading) <= min(room, HAND_SIZE):
-            words.append(Word(verdict.spelling, verdict.reading))
-            room -= len(verdict.reading)
-    return tuple(words)
-
-
 def is_alone(view: View) -> bool:
     """Whether only the referee and the theme lists can judge this player's claims."""
     return not view.rules.honour and sum(seat.human for seat in view.seats) == 1
+
+
+def pending(view: View, scene: Scene) -> Declare | None:
+    draft = step_of(scene)
+    if not isinstance(draft, Draft) or draft.aim not in aims(view):
+        return None
+    return None if isinstance(preview(view, draft.action), Refusal) else draft.request
+
+
+def new_draft(word_list: WordList, aim: Aim, typed: str, earlier: Draft | None) -> Draft:
+    """Words keep the ticks that they had. A new one is ticked if a theme's list has it."""
+    view = word_list.view
+    old = (earlier.declaration if earlier else view.hand.registered) or Declaration(())
+    places = {word.reading: index for index, word in enumerate(old.words)}
+    words = word_list.to_declare(typed)
+    themed, conversation = [], []
+    for index, word in enumerate(words):
+        was = places.get(word.reading)
+        if is_listed(word.reading, view.deal.themes) if was is None else was in old.themed:
+            themed.append(index)
+        if was in old.conversation:
+            conversation.append(index)
+    # With one word, the sheet has no control that could take these two back.
+    if len(words) < 2:
+        return Draft(aim, typed, Declaration(words, tuple(themed)))
+    declaration = Declaration(words, tuple(themed), tuple(conversation), old.connection)
+    return Draft(aim, typed, declaration)
+
+
+def first_draft(word_list: WordList, aim: Aim, typed: str, earlier: Draft | None) -> Draft:
+    """The words last arranged or, if only they fit, those registered at riichi."""
+    view, fresh = word_list.view, new_draft(word_list, aim, typed, earlier)
+    registered = view.hand.registered
+
+    def fits(candidate: Draft) -> bool:
+        return not isinstance(preview(view, candidate.appealed("count").action), Refusal)
+
+    if registered and not fits(fresh):
+        typed = " ".join(word.spelling for word in registered.words)
+        kept = Draft(aim, typed, registered, as_registered=True)
+        return kept if fits(kept) else fresh
+    return fresh

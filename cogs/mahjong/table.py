@@ -4,11 +4,13 @@ A claim window looks just like the turn that follows it. So the channel changes 
 discard, and never tells who has passed, reserved or is holding the window.
 """
 
-from bot.tables import votes
-from bot.tables.scene import Scene
-from bot.ui.screen import Button, Card, Screen
+from bot.screens import votes
+from bot.screens.presenter import Press, whole_number
+from bot.screens.scene import Scene
+from bot.ui.markup import escape, joined
+from bot.ui.screen import Button, Card, Option, Row, Screen, Select
 from bot.ui.tiles import tiles_picture
-from cogs.mahjong import ballot, wording
+from cogs.mahjong import wording
 from cogs.mahjong.narration import headline
 from cogs.mahjong.pictures import (
     Band,
@@ -18,8 +20,77 @@ from cogs.mahjong.pictures import (
     open_groups,
     seats_picture,
 )
+from engine.game import RefusedError
+from engine.mahjong.actions import Vote
+from engine.mahjong.ballots import is_backed
 from engine.mahjong.model import SEATS, Claim, Result
-from engine.mahjong.view import View
+from engine.mahjong.view import View, is_open_to_onlookers, voters
+
+VERBS = ("accept", "reject", "refuse")
+
+
+def vote_of(view: View, press: Press) -> Vote | None:
+    if press.verb not in VERBS:
+        return None
+    if press.verb == "reject":
+        return Vote(tuple(sorted(set(map(whole_number, press.values or (press.argument,))))))
+    if press.verb == "accept":
+        return Vote()
+    if view.ballot is None:
+        raise RefusedError("stale")
+    return Vote(tuple(range(len(view.ballot.lines))))
+
+
+def questions(view: View, claim: Claim, scene: Scene) -> list[str]:
+    """A mark sets apart the lines that silence does not carry."""
+    is_alone = not voters(view.seats, claim.seat)
+    return [
+        ("▫️ " if is_backed(line, claim, view.deal, is_alone=is_alone) else "🗳️ ")
+        + escape(wording.question(line, claim, scene.text))
+        + wording.matched(line, claim, scene.text)
+        for line in claim.lines
+    ]
+
+
+def rule(view: View, claim: Claim, scene: Scene) -> str:
+    text, is_alone = scene.text, not voters(view.seats, claim.seat)
+    if is_alone:
+        return text("ballot.appeal")
+    kinds = {is_backed(line, claim, view.deal, is_alone=False) for line in claim.lines}
+    key = "mixed" if len(kinds) > 1 else "backed" if True in kinds else "unbacked"
+    is_invited = view.seat is None and is_open_to_onlookers(view.seats, claim)
+    return text(f"ballot.{key}") + text("vote.onlookers") * is_invited
+
+
+def voters_rows(view: View, claim: Claim, scene: Scene) -> tuple[Row, ...]:
+    """All who are asked share one prompt, so these work in the channel too."""
+    text, prompt_id = scene.text, scene.prompt_id(view.waiting_for[0])
+
+    def control(verb: str, argument: object = "") -> str:
+        return scene.control(verb, argument, prompt_id=prompt_id)
+
+    if len(claim.lines) == 1:
+        accept = Button(text("button.accept_one"), control("accept"), "success")
+        return ((accept, Button(text("button.reject"), control("reject", 0))),)
+    options = tuple(
+        Option(wording.question(line, claim, text), str(index))
+        for index, line in enumerate(claim.lines)
+    )
+    accept = Button(text("button.accept"), control("accept"), "success")
+    return (
+        Select(control("reject"), text("menu.reject"), options, 1, len(options)),
+        (accept, Button(text("button.refuse"), control("refuse"))),
+    )
+
+
+def claimants_rows(view: View, scene: Scene) -> tuple[Row, ...]:
+    text = scene.text
+    argue = () if view.argument else (votes.argue_button(scene),)
+    if view.asked != "appeal":
+        return (argue,) if argue else ()
+    count = Button(votes.count_label(scene), scene.control("count_now"), "primary")
+    return ((count,), (*argue, Button(text("button.stop_waiting"), scene.control("pass"))))
+
 
 _SHORT_BALLOT = 5
 """Lines, with the words and the themes."""
@@ -105,7 +176,7 @@ def table_card(view: View, scene: Scene, heading: str = "") -> Card:
     title, is_public = wording.table_title(view.deal, _wall(view), scene), view.seat is None
     return Card(
         title=title if is_public else "",
-        text=wording.lines("" if is_public else f"-# {title}", heading, *seats, *shown),
+        text=joined("" if is_public else f"-# {title}", heading, *seats, *shown),
         picture=picture,
         colour=wording.COLOUR,
     )
@@ -122,10 +193,10 @@ def _waiting(view: View, scene: Scene) -> str:
 
 
 def _ballot_lines(view: View, claim: Claim, scene: Scene) -> str:
-    return wording.lines(
+    return joined(
         f"**{wording.words(claim.words, scene.text)}**",
         wording.themes(view.deal.themes, scene.text),
-        *ballot.questions(view, claim, scene),
+        *questions(view, claim, scene),
         votes.argued(claim.seat, view.argument, scene),
     )
 
@@ -140,13 +211,13 @@ def ballot_card(view: View, claim: Claim, scene: Scene) -> Card:
     has_picture = scene.pictures and not _is_long(lines)
     return Card(
         title=text(f"ballot.{claim.purpose}", name=scene.name(claim.seat)),
-        text=wording.lines(
+        text=joined(
             "" if _is_long(lines) else lines,
             text("ballot.watched", count=view.onlooker_votes) if view.onlooker_votes else "",
             _waiting(view, scene),
         ),
         picture=tiles_picture(groups, wording.spelt(groups, text)) if has_picture else None,
-        footer=ballot.rule(view, claim, scene),
+        footer=rule(view, claim, scene),
         colour=wording.COLOUR,
     )
 
@@ -159,7 +230,7 @@ def ballot_cards(view: View, claim: Claim, scene: Scene) -> tuple[Card, ...]:
 
 def interval_card(view: View, result: Result, scene: Scene) -> Card:
     """It repeats the headline, which a phone has pushed off the top of the screen."""
-    text = wording.lines(f"**{headline(result, scene)}**", _waiting(view, scene))
+    text = joined(f"**{headline(result, scene)}**", _waiting(view, scene))
     return Card(text=text, colour=wording.COLOUR)
 
 
@@ -173,10 +244,10 @@ def go_on_button(view: View, scene: Scene) -> Button:
 def channel(view: View, scene: Scene) -> Screen:
     if view.ballot:
         cards = ballot_cards(view, view.ballot, scene)
-        return Screen(cards=cards, rows=ballot.voters_rows(view, view.ballot, scene))
+        return Screen(cards=cards, rows=voters_rows(view, view.ballot, scene))
     if view.result:
         card = interval_card(view, view.result, scene)
     else:
         themes = wording.themes(view.deal.themes, scene.text)
-        card = table_card(view, scene, wording.lines(themes, whose_move(view, scene)))
+        card = table_card(view, scene, joined(themes, whose_move(view, scene)))
     return Screen(cards=(card,), rows=((go_on_button(view, scene),),) if view.waiting_for else ())

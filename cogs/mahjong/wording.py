@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.refusals import explain
-from bot.tables import votes
-from bot.tables.scene import Scene
-from bot.ui.markup import clip, escape
-from bot.ui.text import Text
+from bot.screens import votes
+from bot.screens.scene import Scene
+from bot.ui.markup import clip
+from bot.ui.text import Text, explain
 from cogs.mahjong.pictures import Groups
 from engine.game import Refusal
 from engine.kana import to_hiragana
@@ -26,8 +25,8 @@ def kana(tiles: str) -> str:
 def word(said: Word | Laid | Verdict, text: Text) -> str:
     """A word with its reading, unless it is spelt in kana."""
     if said.reading in (to_hiragana(said.spelling), ""):
-        return escape(said.spelling)
-    return text("word", spelling=escape(said.spelling), reading=escape(said.reading))
+        return text.quote(said.spelling)
+    return text("word", spelling=text.quote(said.spelling), reading=text.quote(said.reading))
 
 
 def words(said: Sequence[Word | Laid | Verdict], text: Text) -> str:
@@ -53,7 +52,7 @@ def theme_names(cards: Sequence[Card], text: Text) -> str:
 
 
 def themes(cards: Sequence[Card], text: Text) -> str:
-    return text("theme.line", themes=escape(theme_names(cards, text)))
+    return text("theme.line", themes=text.quote(theme_names(cards, text)))
 
 
 def hand_name(deal: Deal, text: Text) -> str:
@@ -93,8 +92,7 @@ def matched(line: Line, claim: Claim, text: Text) -> str:
     if line.kind not in WORD_LINES:
         return ""
     laid = claim.words[line.words[0]]
-    gloss = votes.gloss(laid.written, laid.reading, text)
-    return gloss and f"\n-# {gloss}"
+    return text.styled("\n-# {}", votes.gloss(laid.written, laid.reading, text))
 
 
 def _why(tally: Tally, text: Text) -> str:
@@ -114,7 +112,7 @@ def tallies(decided: Sequence[Tally], claim: Claim, text: Text) -> list[str]:
             spellings = text("between").join(claim.words[i].spelling for i in tally.line.words)
             about = text(f"tally.{tally.line.kind}", words=spellings, connection=claim.connection)
             note = why and text("vote.aside", note=why)
-            lines.append(f"{'⭕' if tally.passed else '❌'} {escape(about)}{note}{gloss}")
+            lines.append(f"{'⭕' if tally.passed else '❌'} {text.quote(about)}{note}{gloss}")
     return lines
 
 
@@ -131,9 +129,5 @@ def refusal(refused: Refusal, text: Text) -> str:
     if "limit" in details:
         details["most"] = details["limit"]
     if (specific := f"rejected.{details.get('reason')}") in text:
-        return text(specific, word=escape(str(details["word"])))
+        return text(specific, word=text.quote(str(details["word"])))
     return explain(Refusal(code, details), text)
-
-
-def lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))

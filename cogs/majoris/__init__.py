@@ -1,30 +1,41 @@
 """Majoris on Discord."""
 
-import discord
-from discord import app_commands
+from bot.client import Chabudai
+from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
+from bot.ui.commands import both
+from bot.ui.text import catalog_beside
+from cogs.majoris import coaching, inputs, narration, screens, wording
+from cogs.majoris.draft import Draft, Suggestions
+from cogs.majoris.sketch import WholeBoard
+from engine.majoris.game import GAME
 
-from bot.client import BotCog, Chabudai
-from bot.ui.commands import both, invites_someone
-from cogs.majoris.presenter import MajorisPresenter
-
-
-class Majoris(BotCog):
-    @app_commands.command(
-        name=both("majoris", "マジョリス"),
-        description=both(
-            "Open a table of Majoris, the witches' tile game, or play it solo",
-            "魔女のタイル配置ゲーム「マジョリス」の卓を立てます（ソロも可）",
-        ),
-    )
-    @invites_someone
-    async def majoris(
-        self, interaction: discord.Interaction, invite: discord.User | None = None
-    ) -> None:
-        await self.bot.handle(
-            interaction, lambda call: self.bot.calling.open(call, "majoris", invite)
-        )
+PRESENTER = Presenter(
+    GAME,
+    catalog_beside(__file__),
+    wording.COLOUR,
+    screens.table,
+    screens.panel,
+    Narrator(
+        narration.narrate,
+        narration.replay,
+        narration.concerns,
+        recent_lines=2,
+        verdict=narration.verdict,
+    ),
+    Buttons(
+        inputs.pressed,
+        Draft | Suggestions | WholeBoard,
+        pending=inputs.pending,
+        is_mid_move=inputs.is_mid_move,
+    ),
+    Coach(coaching.present_hints, coaching.guide, coaching.debrief),
+    Typing(lambda view: view.on_turn, inputs.typed, inputs.fits),
+)
 
 
 async def setup(bot: Chabudai) -> None:
-    bot.add_game(MajorisPresenter())
-    await bot.add_cog(Majoris(bot))
+    about = both(
+        "Open a table of Majoris, the witches' tile game, or play it solo",
+        "魔女のタイル配置ゲーム「マジョリス」の卓を立てます（ソロも可）",
+    )
+    bot.add_game(PRESENTER, "マジョリス", about)

@@ -3,17 +3,53 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from bot.tables.presenter import Show
-from bot.tables.scene import Scene
-from cogs.majoris import scores, wording
+from msgspec.structs import replace
+
+from bot.screens.presenter import Show
+from bot.screens.scene import Scene
+from bot.ui.markup import joined
+from bot.ui.screen import Select
+from cogs.majoris import narration, wording
+from cogs.majoris.board_card import cell_name
 from cogs.majoris.draft import Draft, Stage, Suggestions, draft_of
-from cogs.majoris.next_tap import next_tap
-from cogs.majoris.text_board import cell_name
-from cogs.majoris.turn import current_draft, effect_of
+from cogs.majoris.pages import pages_of
+from cogs.majoris.turn import current_draft, effect_of, question_for
 from engine.majoris import lesson
-from engine.majoris.board import NAMES, SKULL
+from engine.majoris.areas import BASE_TILES
+from engine.majoris.board import MATERIALS, NAMES, SKULL, Area
+from engine.majoris.facts import GameScored, Placed
 from engine.majoris.hints import Hint
 from engine.majoris.model import Scrap, View
+
+
+def _steps(move: Draft) -> list[Draft]:
+    """The drafts on the way to a move, the whole of it first."""
+    return list(dict.fromkeys((move, Draft(move.tile, move.cell), Draft(move.tile))))
+
+
+def next_tap(view: View, scene: Scene, move: Draft) -> str:
+    """The control's label. Empty if the player has begun another move."""
+    steps, wanted = _steps(move), [scene.control("play", move)]
+    if current := current_draft(view, scene):
+        draft, stage = replace(current[0], page=0), current[1]
+        if draft not in steps:
+            return ""
+        steps = steps[: steps.index(draft)]
+        if stage not in ("discard", "confirm"):
+            wanted += [
+                scene.control("page", replace(draft, page=number))
+                for number, page in enumerate(pages_of(view, draft))
+                if any(choice.draft in steps for choice in page)
+            ]
+    wanted += [scene.control("pick", step) for step in steps]
+    labels: dict[str, str] = {}
+    for row in question_for(view, scene).rows:
+        if isinstance(row, Select):
+            labels |= {scene.control("page", option.value): option.label for option in row.options}
+        else:
+            labels |= {button.id: button.label for button in row}
+    return next((labels[control] for control in wanted if control in labels), "")
+
 
 _OPENING_TOPICS = ("areas", "cats", "ore", "specials", "cap")
 _CLOSING_TOPICS = {-2: "ownership", -1: "last_tiles", 0: "markers", 1: "marking_last"}
@@ -58,7 +94,7 @@ def present_hints(hints: Sequence[Hint], view: View, scene: Scene) -> Show:
         move, reason = _tiles_of(draft, scene), reason_of(hint, scene)
         lines.append(text("hint.line", letter=letter + where, move=move, reason=reason))
         drafts.append(draft)
-    return Show(Suggestions(tuple(drafts)), wording.lines(*lines))
+    return Show(Suggestions(tuple(drafts)), joined(*lines))
 
 
 def _topics(view: View) -> list[str]:
@@ -91,21 +127,21 @@ def _outcome(view: View, draft: Draft, scene: Scene) -> str:
     if not areas:
         return ""
     area = max(areas, key=lambda each: each.points)
-    working = scores.working(area, view.table.rules.modifiers)
+    working = narration.working(area, view.table.rules.modifiers)
     return text("guide.working", working=working, points=area.points)
 
 
 def _mid_move(view: View, scene: Scene, draft: Draft, stage: Stage, tap: str) -> str:
     text = scene.text
     if not tap:
-        return wording.lines(_rule(f"tile.{NAMES[draft.tile]}", view, scene), text("guide.own_way"))
+        return joined(_rule(f"tile.{NAMES[draft.tile]}", view, scene), text("guide.own_way"))
     if stage == "confirm":
         note = _outcome(view, draft, scene)
     elif stage == "discard" and view.table.phase == "end":
         note = text("guide.passing_on")
     else:
         note = text(f"guide.{stage}") if stage != "cell" else ""
-    return wording.lines(note, text("guide.tap", button=tap))
+    return joined(note, text("guide.tap", button=tap))
 
 
 def guide(view: View, scene: Scene) -> str:
@@ -127,4 +163,49 @@ def guide(view: View, scene: Scene) -> str:
         saving=text("guide.saving", icon=wording.icons(saved)) if saved else "",
         button=tap,
     )
-    return wording.lines(*(_rule(topic, view, scene) for topic in _topics(view)), advice)
+    return joined(*(_rule(topic, view, scene) for topic in _topics(view)), advice)
+
+
+def _areas(areas: list[Area], scene: Scene) -> str:
+    return scene.text("and").join(
+        scene.text("debrief.area", icon=wording.EMOJI[area.material], points=area.points)
+        for area in sorted(areas, key=lambda area: -area.points)
+    )
+
+
+def _seat(result: GameScored, seat: int, scene: Scene) -> str:
+    text, name = scene.text, wording.player(seat, scene)
+    owned = [area for area in result.areas if area.owner == seat]
+    key = "debrief.marked_last" if owned else "debrief.no_area"
+    line = text(key, name=name, areas=_areas(owned, scene))
+    if penalty := result.scores[seat].penalty:
+        line += text("debrief.penalty", tiles=wording.icons(result.hands[seat]), points=penalty)
+    return line
+
+
+def _unmarked(view: View, result: GameScored, scene: Scene) -> str:
+    """The latest tile that joined a rival's area after its player's markers had run out."""
+    for move in reversed(view.table.recent):
+        if isinstance(move, Placed) and move.tile in MATERIALS and not move.marked:
+            owners = {area.owner for area in result.areas if move.cell in area.cells}
+            if owners - {None, move.seat} and not view.table.markers_left[move.seat]:
+                name = wording.player(move.seat, scene)
+                return scene.text("debrief.unmarked", name=name, icon=wording.EMOJI[move.tile])
+    return ""
+
+
+def debrief(view: View, scene: Scene) -> str:
+    result, text = view.table.result, scene.text
+    if result is None:
+        return ""
+    points = [score.points for score in result.scores]
+    unowned = [area for area in result.areas if area.owner is None]
+    capped = [area for area in result.areas if area.owner is not None and area.size > BASE_TILES]
+    return joined(
+        *(_seat(result, seat, scene) for seat in sorted(scene.seats, key=lambda s: -points[s])),
+        _unmarked(view, result, scene),
+        *(text("debrief.capped", icon=wording.EMOJI[a.material], size=a.size) for a in capped[:1]),
+        text("debrief.unowned", areas=_areas(unowned, scene)) if unowned else "",
+        text("debrief.tied") if points.count(max(points)) > 1 else "",
+        text("debrief.next"),
+    )

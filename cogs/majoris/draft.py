@@ -5,9 +5,8 @@ from typing import Literal, cast
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
-from bot.tables.scene import PanelStep
-from engine.game import Refusal
+from bot.screens.scene import PanelStep
+from engine.game import Refusal, RefusedError
 from engine.majoris import legal
 from engine.majoris.board import CAT, MATERIALS, ORE, SKULL, TILES, Cell, Tile
 from engine.majoris.model import Place, PlaySkull, View

@@ -3,20 +3,22 @@
 import re
 import unicodedata
 
-from bot.refusals import RefusedError
-from bot.tables.presenter import Intent, Play, Prefer, Press, Show
-from bot.tables.scene import Scene
+from bot.screens.presenter import Intent, Play, Prefer, Press, Show
+from bot.screens.scene import Scene
 from cogs.majoris.draft import (
     Draft,
+    Suggestions,
     last_cell_question,
     read_draft,
     stage_of,
     with_only_discard,
 )
 from cogs.majoris.pages import pages_of
+from cogs.majoris.sketch import WholeBoard
 from cogs.majoris.turn import SKIP_CONFIRMING, current_draft, effect_of
-from cogs.majoris.window import WholeBoard
-from engine.majoris.model import Ready, Scrap, View
+from engine.game import RefusedError
+from engine.majoris.model import Action, Ready, Scrap, View
+from engine.words.referee import Words
 
 _TYPED_NUMBER = re.compile(r"(?:#|no\.?)?\s*([0-9]+)\s*(?:番|ばん)?[.。]?", re.IGNORECASE)
 
@@ -30,7 +32,7 @@ def _advance(view: View, scene: Scene, draft: Draft) -> Intent:
     return Show(draft)
 
 
-def pressed(view: View, scene: Scene, press: Press) -> Intent:
+def pressed(view: View, scene: Scene, press: Press, words: Words) -> Intent:
     match press.verb:
         case "pick" | "page":
             return _advance(view, scene, read_draft(press.choice))
@@ -52,12 +54,12 @@ def pressed(view: View, scene: Scene, press: Press) -> Intent:
     raise RefusedError("unknown_control")
 
 
-def typed_number(line: str) -> int | None:
+def _typed_number(line: str) -> int | None:
     found = _TYPED_NUMBER.fullmatch(unicodedata.normalize("NFKC", line).strip())
     return int(found[1]) if found else None
 
 
-def typed(view: View, scene: Scene, line: str) -> Intent:
+def typed(view: View, scene: Scene, line: str, words: Words) -> Intent:
     """A number picks a cell. Typed after a cell has been picked, it picks another instead."""
     if not view.on_turn:
         raise RefusedError("between_games" if view.table.phase == "scored" else "not_your_turn")
@@ -66,7 +68,21 @@ def typed(view: View, scene: Scene, line: str) -> Intent:
         raise RefusedError("choose_tile_first")
     pages = pages_of(view, last_cell_question(view, current[0]))
     choices = [choice.draft for page in pages for choice in page]
-    number = typed_number(line)
+    number = _typed_number(line)
     if number is None or not 1 <= number <= len(choices):
         raise RefusedError("no_such_number", most=len(choices))
     return _advance(view, scene, choices[number - 1])
+
+
+def pending(view: View, scene: Scene) -> Action | None:
+    current = current_draft(view, scene)
+    return current[0].move() if current and current[1] == "confirm" else None
+
+
+def fits(view: View, line: str, words: Words) -> bool:
+    return _typed_number(line) is not None
+
+
+def is_mid_move(view: View, scene: Scene) -> bool:
+    is_hinting = isinstance(scene.step, Suggestions) and view.on_turn
+    return is_hinting or current_draft(view, scene) is not None

@@ -2,20 +2,20 @@
 
 from msgspec.structs import replace
 
-from bot.tables.scene import Scene
+from bot.screens.scene import Scene
+from bot.ui.markup import joined
 from bot.ui.screen import Button, Card, Row, Screen
-from cogs.majoris import scores, wording
+from cogs.majoris import narration, wording
 from cogs.majoris.board_card import with_board
-from cogs.majoris.sketch import Sketch, sketch_of
+from cogs.majoris.sketch import Sketch, WholeBoard, cropped, sketch_of
 from cogs.majoris.turn import Question, hand_row, question_for, whole_board_button
-from cogs.majoris.window import WholeBoard, cropped
-from cogs.majoris.wording import COLOUR, icons, lines, player, seated
+from cogs.majoris.wording import COLOUR, icons, player, seated
 from engine.majoris.areas import owned_points
 from engine.majoris.board import MATERIALS
+from engine.majoris.deal import unseen_tiles
 from engine.majoris.grid import FRAME
 from engine.majoris.model import View
 from engine.majoris.scoring import areas_on, final_result
-from engine.majoris.unseen import unseen_tiles
 
 
 def _title(view: View, scene: Scene) -> str:
@@ -47,7 +47,7 @@ def _seat_line(view: View, seat: int, points: int, scene: Scene) -> str:
     if table.rules.games == 1:
         return line
     standing = table.standings[seat]
-    so_far = scores.progress(standing, scene)
+    so_far = narration.progress(standing, scene)
     if standing.games:
         so_far = text("table.so_far", points=standing.points, progress=so_far)
     return line + ("\n-# " if table.phase == "end" else text("gap")) + so_far
@@ -68,7 +68,7 @@ def _status(view: View, scene: Scene) -> str:
     is_ending = table.phase == "end"
     points = owned_points(areas_on(table) if is_ending else (), table.rules.seats)
     order = wording.seat_order(table.end_order)
-    return lines(
+    return joined(
         *(_seat_line(view, seat, points[seat], scene) for seat in scene.seats),
         text("table.end_phase" if is_ending else "table.deck", deck=view.deck, order=order),
         _waiting_tile(view, scene),
@@ -82,7 +82,7 @@ def _board(view: View, sketch: Sketch, scene: Scene, closing: str = "") -> Card:
     notes += [text("table.once_an_area")] * (table.rules.modifiers == "area")
     card = Card(
         title=_title(view, scene),
-        text=lines(_status(view, scene), closing),
+        text=joined(_status(view, scene), closing),
         footer=text("gap").join(notes),
         colour=COLOUR,
     )
@@ -109,7 +109,7 @@ def _between_games(view: View, scene: Scene) -> tuple[Card, tuple[Row, ...]]:
         f"{wording.SEAT_SIGNS[seat]}\u00a0**{standing.points}**"
         for seat, standing in enumerate(view.table.standings)
     )
-    return Card(text=lines(text("table.totals", totals=totals), line), colour=COLOUR), rows
+    return Card(text=joined(text("table.totals", totals=totals), line), colour=COLOUR), rows
 
 
 def table(view: View, scene: Scene) -> Screen:
@@ -140,7 +140,7 @@ def _brief_status(view: View, scene: Scene) -> str:
     )
     unseen = unseen and text("brief.unseen", tiles=unseen)
     if table.rules.solo:
-        return lines(_solo_status(view, scene), unseen and f"-# {unseen}")
+        return joined(_solo_status(view, scene), unseen and f"-# {unseen}")
     is_ending = table.phase == "end"
     points = owned_points(areas_on(table) if is_ending else (), table.rules.seats)
     seats = " › ".join(_brief_seat(view, seat, points[seat], scene) for seat in table.end_order)
@@ -153,11 +153,11 @@ def _brief_status(view: View, scene: Scene) -> str:
         seats if is_ending else text("brief.end_order", seats=seats),
     ]
     if table.rules.games > 1 and view.seat is not None:
-        progress = scores.progress(table.standings[view.seat], scene)
+        progress = narration.progress(table.standings[view.seat], scene)
         parts.insert(
             0, text("brief.game", game=table.game, games=table.rules.games, progress=progress)
         )
-    return lines(*(f"-# {part}" for part in parts))
+    return joined(*(f"-# {part}" for part in parts))
 
 
 def _idle_hand(view: View, scene: Scene) -> tuple[Button, ...]:
@@ -173,7 +173,7 @@ def _question(view: View, scene: Scene) -> Question:
         question = question_for(view, scene)
         first, _, rest = question.text.partition("\n")
         note = question.note and f"-# {question.note}"
-        asked = lines(_with_deadline(first, table.turn, scene), rest, note)
+        asked = joined(_with_deadline(first, table.turn, scene), rest, note)
         question = question._replace(text=asked)
     else:
         sketch = sketch_of(table)
@@ -189,8 +189,8 @@ def panel(view: View, scene: Scene) -> Screen:
     table = view.table
     if table.result is not None:
         results = (
-            scores.score_card(table.result, scene),
-            scores.exam_card(final_result(table.rules, table.standings), scene)
+            narration.score_card(table.result, scene),
+            narration.exam_card(final_result(table.rules, table.standings), scene)
             if table.phase == "over"
             else None,
         )

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.refusals import RefusedError
-from bot.tables.scene import Scene
+from bot.screens.scene import Scene
+from bot.ui.markup import joined
 from bot.ui.screen import Button, Row
-from cogs.majoris import effects, wording
-from cogs.majoris.cell_buttons import cell_buttons, choice_button
+from cogs.majoris import wording
 from cogs.majoris.draft import (
     Draft,
     Stage,
@@ -21,10 +20,9 @@ from cogs.majoris.draft import (
     stage_of,
     why_unplayable,
 )
-from cogs.majoris.pages import SHORTCUTS, pages_of, shortcuts
-from cogs.majoris.sketch import Sketch, numbered, sketch_of
-from cogs.majoris.window import needs_cropping
-from engine.game import Refusal
+from cogs.majoris.pages import SHORTCUTS, cell_buttons, choice_button, pages_of, shortcuts
+from cogs.majoris.sketch import Sketch, needs_cropping, numbered, sketch_of
+from engine.game import Refusal, RefusedError
 from engine.majoris import legal
 from engine.majoris.board import CAT, ORE, SKULL, Cell, Tile
 from engine.majoris.model import View
@@ -107,7 +105,7 @@ def _ask_for_tile(view: View, scene: Scene) -> Question:
     # While confirming is on, its switch is at the confirm step.
     switch = (confirming_switch(scene),) if scene.prefers(SKIP_CONFIRMING) else ()
     rows = (hand_row(view, scene), switch)
-    return Question(sketch, wording.lines(text("ask.tile"), *reasons), rows)
+    return Question(sketch, joined(text("ask.tile"), *reasons), rows)
 
 
 def _lettered(question: Question, moves: Sequence[Draft], buttons: Row) -> Question:
@@ -143,7 +141,7 @@ def _ask_for_cell(view: View, scene: Scene, draft: Draft, stage: Stage) -> Quest
         sketch = replace(sketch, spotlit=(draft.cell,))
         hand = (Button(text("button.back"), scene.control("pick", SKULL)),)
     is_free_ore = draft.tile == ORE and legal.discard_comes_back(view)
-    question = wording.lines(
+    question = joined(
         text(f"ask.{stage}", tile=wording.EMOJI[moving]),
         text("effect.comes_back") if is_free_ore else "",
     )
@@ -163,12 +161,12 @@ def _ask_for_discard(view: View, scene: Scene, draft: Draft) -> Question:
     text, drafts = scene.text, {t: replace(draft, discard=t) for t in legal.discard_choices(view)}
     # The board ends up the same whichever tile pays.
     effect = effect_of(view, next(iter(drafts.values())))
-    question = wording.lines(
+    question = joined(
         text("ask.discard"),
         text(
             "effect.comes_back" if effect.discard_comes_back else f"ask.discard_{view.table.phase}"
         ),
-        effects.on_areas(effect, scene),
+        wording.on_areas(effect, scene),
     )
     # This step shows the move on the board, so choosing what pays also confirms it.
     buttons = (
@@ -195,10 +193,10 @@ def _describe(view: View, draft: Draft, scene: Scene) -> str:
 
 def _ask_to_confirm(view: View, scene: Scene, draft: Draft) -> Question:
     text, effect = scene.text, effect_of(view, draft)
-    question = wording.lines(
+    question = joined(
         f"**{_describe(view, draft, scene)}**",
-        effects.on_areas(effect, scene),
-        effects.on_hand(view, effect, scene),
+        wording.on_areas(effect, scene),
+        wording.on_hand(view, effect, scene),
     )
     label = text("button.confirm_anyway" if effect.deserves_a_warning else "button.confirm")
     confirm = Button(label, scene.control("play", draft), "success")

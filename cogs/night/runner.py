@@ -1,4 +1,4 @@
-"""Keeps one night moving, in the process that has its server.
+"""Keeps nights moving, each in the process that has its server.
 
 Every step starts from the database, so recovery after a crash is an ordinary step.
 """
@@ -9,116 +9,122 @@ from contextlib import suppress
 from functools import partial
 
 import discord
+from discord.ext import commands
 from msgspec.structs import replace
 
-from bot.clock import Alarm
-from bot.live.notices import tell_channel
-from bot.nights import flow, rounds, storage
-from bot.nights.model import Night
-from bot.refusals import RefusedError
-from bot.services import Services
+from bot.client import BotCog, Chabudai
+from bot.messages.notices import tell_channel
+from bot.messages.public import PublicMessage, PublicMessages
+from bot.messages.services import Services
+from bot.messages.tracked import Place
 from bot.store.database import StorageError
 from bot.tables.names import table_name
+from bot.timing.jobs import Job
 from bot.ui.screen import Screen
-from bot.wire import errors
-from bot.wire.call import Call
-from cogs.night.message import NightMessage
-from cogs.night.screens import TEXT
+from cogs.night import flow, rounds, storage
+from cogs.night.model import Night, Post
+from cogs.night.screens import TEXT, Screens
+from engine.game import RefusedError
 
 log = logging.getLogger(__name__)
 
 LOOK_SECONDS = 3.0
 """How often a night in play is read, since another process can end a table or take a press."""
-_LONGEST_RETRY_SECONDS = 300.0
-_TRIES_BEFORE_WAITING_FOR_A_CHANGE = 20
+
+
+class NightMessage(PublicMessage[Post]):
+    owner: "Runner"
+
+    @property
+    def homes(self) -> set[int]:
+        night = self.owner.night
+        return {-night.guild_id, night.channel_id, night.parent_id}
+
+    def screen(self) -> Screen:
+        night = self.owner.night
+        return Screens(night, self.services.presenters[night.game], night.language).public()
+
+    async def compose(self) -> Screen:
+        return self.screen()
+
+    async def draw(self) -> None:
+        # A round's tables have buried it by the time they end.
+        if self.place.rounds_done != self.owner.night.rounds_done:
+            self.note(rounds_done=self.owner.night.rounds_done)
+            self.move_down()
+        await super().draw()
+
+    async def lose(self) -> None:
+        """The tables find that out for themselves."""
+        call_off = partial(replace, stage="called_off")
+        await storage.change(self.services.database, self.owner.id, call_off)
+        await self.owner.retire()
 
 
 class Runner:
-    def __init__(self, services: Services, night_id: str, on_done: Callable[[], object]) -> None:
-        self._services = services
-        self._night_id = night_id
-        self._on_done = on_done
-        self._message = NightMessage(services)
-        self._alarm: Alarm | None = None
-        self._is_running = self._is_wanted = self._is_stopped = False
-        self._failures = 0
-        self._retry_at = 0.0
-        self.night: Night | None = None
-        """As last read."""
+    def __init__(
+        self,
+        services: Services,
+        public: PublicMessages,
+        night: Night,
+        on_done: Callable[[], object],
+    ) -> None:
+        self.services, self._public, self._on_done = services, public, on_done
+        self.id, self.night = night.id, night
+        self.job = Job(services.tasks, self._step)
+        self.message = NightMessage(self, night.post)
+        public.add(self.message)
 
-    async def open(self, call: Call, night: Night) -> None:
-        self._is_running = True
-        try:
-            await self._message.answer_with(call, night)
-        finally:
-            self._is_running = False
-            self.wake()
+    @property
+    def is_open(self) -> bool:
+        return self.night.is_open
 
-    def wake(self) -> None:
-        """Take a step soon. Many calls during one step cause one more."""
-        self._is_wanted = True
-        if not self._is_running and not self._is_stopped:
-            self._is_running = True
-            self._services.tasks.spawn(self._run())
+    async def keep(self, user_id: int, place: Place) -> None:
+        await storage.change(self.services.database, self.id, partial(replace, post=place))
 
-    def retry_now(self) -> None:
-        """What was refused may be allowed now."""
-        self._retry_at = 0.0
-        self.wake()
+    def message_tried(self) -> None:
+        if not self.is_open and self.message.is_resting:
+            self.job.wake()
 
-    def note_deleted(self, message_ids: set[int]) -> None:
-        if self._message.id in message_ids:
-            self._message.must_move = True
-            self.wake()
+    def message_raised(self, error: Exception) -> None:
+        log.error("The message of game night %s failed", self.id, exc_info=error)
 
     def stop(self) -> None:
-        self._is_stopped = True
-        self._wake_at(None)
-
-    def _wake_at(self, moment: float | None) -> None:
-        if self._alarm is not None:
-            self._alarm.cancel()
-        if moment is not None and not self._is_stopped:
-            self._alarm = self._services.clock.call_at(moment, self.wake)
-
-    async def _run(self) -> None:
-        try:
-            while self._is_wanted and not self._is_stopped:
-                self._is_wanted = False
-                try:
-                    self._wake_at(await self._step())
-                except StorageError:
-                    self._wake_at(self._services.clock.now() + LOOK_SECONDS)
-                except RefusedError:
-                    # Its server has been purged.
-                    self.finish()
-        finally:
-            self._is_running = False
-
-    def finish(self) -> None:
-        self.stop()
+        self.job.stop()
+        self.message.stop()
+        self._public.remove(self.message)
         self._on_done()
+
+    async def retire(self) -> None:
+        await storage.retire(self.services.database, self.id)
+        self.stop()
 
     async def _step(self) -> float | None:
         """Returns when the next is due."""
-        services = self._services
-        self.night = night = await self._play(await storage.load(services.database, self._night_id))
-        next_write = await self._show(night)
+        services = self.services
+        try:
+            night = await self._play(await storage.load(services.database, self.id))
+        except RefusedError:
+            # Its server has been purged.
+            self.stop()
+            return None
+        has_changed, self.night = replace(night, post=self.night.post) != self.night, night
+        if has_changed:
+            self.message.wake()
         if not night.is_open:
-            if next_write is None:
-                await storage.retire(services.database, night.id)
-                self.finish()
-            return next_write
+            if self.message.is_resting:
+                await self.retire()
+            return None
         next_look = services.clock.now() + LOOK_SECONDS
-        if night.stage != "playing" and not services.writer.downtime.is_on:
-            # Only this process hears the presses of a sign-up.
-            due = flow.due(night) + services.clock.ahead
-            next_look = due if night.stage == "sign_up" else min(due, next_look)
-        return min(next_look, next_write or next_look)
+        if night.stage == "playing" or services.downtime.is_on:
+            return next_look
+        # Only this process hears the presses of a sign-up.
+        due = flow.due(night) + services.clock.ahead
+        return due if night.stage == "sign_up" else min(due, next_look)
 
     async def _play(self, night: Night) -> Night:
         """Nothing here waits on a request that Discord could refuse."""
-        services, downtime = self._services, self._services.writer.downtime
+        services, downtime = self.services, self.services.downtime
         if not night.is_open or downtime.is_on:
             return night
         # A night goes by the calendar, as its start does.
@@ -140,40 +146,64 @@ class Runner:
     async def _give_last_call(self, night: Night) -> None:
         text, minutes = TEXT[night.language], round(flow.LAST_CALL_SECONDS / 60)
         with suppress(StorageError):
-            for table in await rounds.still_playing(self._services, night):
+            for table in await rounds.still_playing(self.services, night):
                 users = tuple(player.user_id for player in table.people if player.is_present)
                 line = text("night.last_call", table=table_name(table.id, text), minutes=minutes)
                 mentions = " ".join(f"<@{user_id}>" for user_id in users)
                 screen = Screen(content=f"{line}\n{mentions}", pings=users)
                 where = table.thread_id or table.channel_id
-                await tell_channel(self._services, where, screen, f"{table.id}-last")
+                await tell_channel(self.services, where, screen, f"{table.id}-last")
 
-    async def _show(self, night: Night) -> float | None:
-        """Returns when to try again, if the message is not right yet."""
-        if self._services.clock.now() < self._retry_at:
-            return self._retry_at
-        try:
-            again = await self._message.show(night)
-        except errors.REQUEST_ERRORS as error:
-            if isinstance(error, discord.HTTPException) and error.code == errors.UNKNOWN_CHANNEL:
-                await self.abandon()
-                return None
-            return self._retry_later(night, error)
-        self._failures = 0
-        return again
 
-    def _retry_later(self, night: Night, error: BaseException) -> float | None:
-        if not self._failures:
-            log.warning("A game night's message is delayed: %s", errors.describe(error))
-        self._failures += 1
-        delay = min(2 ** min(self._failures, 10), _LONGEST_RETRY_SECONDS)
-        self._retry_at = max(self._services.clock.now() + delay, getattr(error, "until", 0))
-        gives_up = self._failures >= _TRIES_BEFORE_WAITING_FOR_A_CHANGE
-        return None if gives_up and not errors.is_passing(error) else self._retry_at
+class RunningNights(BotCog):
+    def __init__(self, bot: Chabudai) -> None:
+        super().__init__(bot)
+        self._runners: dict[str, Runner] = {}
+        self._taking_up = Job(self.services.tasks, self._take_up)
+        # Someone who has been forgotten may be on any night's message.
+        bot.sessions.on_rewritten.append(lambda: self.wake(*self._runners))
 
-    async def abandon(self) -> None:
-        """Its channel or server has gone. The tables find that out for themselves."""
-        database = self._services.database
-        await storage.change(database, self._night_id, partial(replace, stage="called_off"))
-        await storage.retire(database, self._night_id)
-        self.finish()
+    async def cog_unload(self) -> None:
+        for runner in list(self._runners.values()):
+            runner.stop()
+
+    def run(self, night: Night) -> Runner:
+        if night.id not in self._runners:
+            done = partial(self._runners.pop, night.id, None)
+            runner = Runner(self.services, self.bot.messages.public, night, done)
+            self._runners[night.id] = runner
+            runner.message.wake()
+            runner.job.wake()
+        return self._runners[night.id]
+
+    def wake(self, *night_ids: str) -> None:
+        """Another process's night sees a change at its next look."""
+        for runner in filter(None, map(self._runners.get, night_ids)):
+            runner.job.wake()
+
+    async def _take_up(self) -> None:
+        for night_id, guild_id in (await storage.live(self.services.database)).items():
+            if self.bot.get_guild(guild_id):
+                with suppress(RefusedError):
+                    self.run(await storage.load(self.services.database, night_id))
+
+    @commands.Cog.listener()
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """Discord has just listed the shard's servers."""
+        self._taking_up.wake()
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """Its nights wait, as their matches do, for the bot's return or for the purge."""
+        for runner in list(self._runners.values()):
+            if runner.night.guild_id == guild.id:
+                runner.stop()
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        database, now = self.services.database, self.services.clock.calendar_now()
+        with suppress(StorageError, RefusedError):
+            for night_id, guild_id in (await storage.live(database)).items():
+                if guild_id == guild.id:
+                    await storage.change(database, night_id, partial(replace, since=now))
+        self._taking_up.wake()

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.nights import flow, points
-from bot.nights.model import Entrant, Night
+from bot.screens.presenter import Presenter
 from bot.tables.names import table_name
-from bot.tables.presenter import AnyPresenter
-from bot.ui.markup import clip, countdown, day_and_time, escape
+from bot.ui.markup import MEDALS, clip, countdown, day_and_time, escape
 from bot.ui.screen import WARNING, Button, Card, Row, Screen
 from bot.ui.text import Language, catalog_beside
+from cogs.night import flow
+from cogs.night.flow import FIRST, LAST
+from cogs.night.model import Entrant, Night
 
 TEXT = catalog_beside(__file__)
 ROUTE = "night"
@@ -19,7 +20,6 @@ ROUTE = "night"
 _LONGEST_NAME = 16
 _LINES_ON_A_CARD = 30
 _PLACES_ON_THE_PODIUM = 10
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _HEADINGS = {1: "## ", 2: "### ", 3: "### "}
 
 
@@ -32,7 +32,7 @@ def _name(entrant: Entrant) -> str:
 
 
 class Screens:
-    def __init__(self, night: Night, presenter: AnyPresenter, language: Language) -> None:
+    def __init__(self, night: Night, presenter: Presenter, language: Language) -> None:
         self._night = night
         self._text = TEXT[language]
         self._game = presenter.catalog[language]("game.title")
@@ -57,7 +57,7 @@ class Screens:
         return tuple(replace(card, colour=self._colour) for card in cards)
 
     def _line(self, place: int, entrant: Entrant, detail: str = "") -> str:
-        mark = _MEDALS.get(place) or self._text("night.place", place=place)
+        mark = MEDALS.get(place) or self._text("night.place", place=place)
         return self._text(
             "night.line",
             place=mark if entrant.total else "▫️",
@@ -87,7 +87,7 @@ class Screens:
         night, text = self._night, self._text
         names = [_name(entrant) for entrant in night.entrants]
         lines = [
-            text("night.about", rounds=night.rounds, first=points.FIRST, last=points.LAST),
+            text("night.about", rounds=night.rounds, first=FIRST, last=LAST),
             "",
             text("night.people", count=len(names), most=flow.MOST_PEOPLE),
             text("comma").join([text("night.host", name=n) for n in names[:1]] + names[1:]),
@@ -127,12 +127,12 @@ class Screens:
         note = text("night.thanks", rounds=night.round, count=len(played))
         return Screen(cards=self._cards("podium", lines, note), rows=(self._row("standings"),))
 
-    def public(self) -> Screen | None:
-        """None for a night that nobody else had joined, and which leaves no message."""
+    def public(self) -> Screen:
+        """Empty for a night that nobody else had joined, and which leaves no message."""
         night = self._night
         if night.stage == "called_off":
             note = self._text("night.called_off", game=self._game)
-            return Screen(content=note) if len(night.entrants) > 1 else None
+            return Screen(content=note if len(night.entrants) > 1 else "")
         if night.stage == "sign_up":
             return self._sign_up()
         return self._standings() if night.is_open else self._podium()

@@ -7,6 +7,7 @@ from bot.client import Chabudai
 from bot.privacy.erasures import Erasures
 from bot.store.database import StorageError
 from bot.store.files import erasure_lists
+from bot.timing.jobs import Job
 
 log = logging.getLogger(__name__)
 
@@ -22,14 +23,11 @@ class Erasing:
         self._erasures = Erasures(bot.services.writer, lists)
         self._rewriting = asyncio.Lock()
         self._rests_until = 0.0
-        self._is_put_off = False
+        self._later = Job(bot.services.tasks, self.finish)
 
-    async def forget(self, user_id: int) -> list[str]:
-        """Says at which tables."""
-        table_ids = await self._erasures.forget(user_id)
-        await self._bot.live.rewritten(table_ids)
+    async def forget(self, user_id: int) -> None:
+        await self._bot.sessions.rewritten(await self._erasures.forget(user_id))
         await self.finish()
-        return table_ids
 
     async def purge(self, guild_id: int) -> None:
         await self._erasures.purge(guild_id)
@@ -43,16 +41,10 @@ class Erasing:
                 await self._erasures.write_lists()
                 if (began := clock.now()) >= self._rests_until:
                     if await self._erasures.scrub():
-                        self._services.writer.downtime.add(began, clock.now())
+                        self._services.downtime.add(began, clock.now())
                         self._rests_until = began + _RESTS_A_REWRITE * (clock.now() - began)
                     return
             except StorageError as error:
                 log.warning("Erased data may still be in the database's file: %s", error)
                 self._rests_until = clock.now() + _RETRY_SECONDS
-            if not self._is_put_off:
-                self._is_put_off = True
-                clock.call_at(self._rests_until, self._finish_later)
-
-    def _finish_later(self) -> None:
-        self._is_put_off, self._rests_until = False, 0.0
-        self._services.tasks.spawn(self.finish())
+            self._later.wake_at(self._rests_until)

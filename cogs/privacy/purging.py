@@ -1,22 +1,38 @@
 """A server that the bot has left: its matches wait, and some days later its data is purged."""
 
-import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 import discord
 from discord.ext import commands
 
 from bot.client import BotCog, Chabudai
-from bot.clock import Alarm
-from bot.privacy import departures
-from bot.refusals import RefusedError
-from bot.sharding import Sharding
-from bot.store.database import StorageError
-from bot.tables import play, queries
+from bot.config.sharding import Sharding
+from bot.privacy.erasure import ids_in
+from bot.store.database import Database, StorageError
+from bot.tables import queries, upkeep
 from bot.tables.match import Change, Match
+from bot.timing.jobs import Job
 from cogs.privacy.erasing import Erasing
+from engine.game import RefusedError
+
+
+async def _departures(database: Database) -> dict[int, float]:
+    rows = await database.fetch("SELECT guild_id, left_at FROM servers WHERE left_at IS NOT NULL")
+    return {row[0]: row[1] for row in rows}
+
+
+async def _set_departures(database: Database, moments: Mapping[int, float | None]) -> None:
+    """None says that the bot is back."""
+    if moments:
+        async with database.transaction() as transaction:
+            await transaction.execute_many(
+                """INSERT INTO servers (guild_id, left_at) VALUES ($1, $2)
+                ON CONFLICT (guild_id) DO UPDATE SET left_at = $2""",
+                list(moments.items()),
+            )
+
 
 log = logging.getLogger(__name__)
 
@@ -29,50 +45,41 @@ class Purging(BotCog):
         super().__init__(bot)
         self._erasing = erasing
         self._connected: set[int] = set()
-        self._sweeping = asyncio.Lock()
-        self._alarm: Alarm | None = None
+        self._changed: set[int] | None = set()
+        """The servers to look at, or None for all."""
+        self._sweeping = Job(self.services.tasks, self._sweep, _RETRY_SECONDS)
 
     async def cog_unload(self) -> None:
-        self._sweep_at(None)
+        self._sweeping.stop()
 
     @commands.Cog.listener()
     async def on_shard_connect(self, shard_id: int) -> None:
         # Discord has just listed all of this shard's servers, the unavailable ones too.
         self._connected.add(shard_id)
-        await self._sweep()
+        self._changed = None
+        self._sweeping.retry_now()
 
+    @commands.Cog.listener("on_guild_remove")
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._sweep({guild.id})
+        if self._changed is not None:
+            self._changed.add(guild.id)
+        self._sweeping.retry_now()
 
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._sweep({guild.id})
-
-    def _sweep_at(self, moment: float | None) -> None:
-        services = self.services
-        if self._alarm:
-            self._alarm.cancel()
-        if moment is not None:
-            self._alarm = services.clock.call_at(
-                moment, lambda: services.tasks.spawn(self._sweep())
-            )
-
-    async def _sweep(self, changed: set[int] | None = None) -> None:
-        """Look at the servers that `changed`, or at all, and purge those whose time is up."""
-        async with self._sweeping:
-            try:
-                self._sweep_at(await self._purge_due(await self._note_departures(changed)))
-            except StorageError as error:
-                log.warning("Could not check for servers to purge: %s", error)
-                self._sweep_at(self.services.clock.now() + _RETRY_SECONDS)
+    async def _sweep(self) -> float | None:
+        changed, self._changed = self._changed, set()
+        try:
+            return await self._purge_due(await self._note_departures(changed))
+        except StorageError:
+            self._changed = None
+            raise
 
     async def _note_departures(self, changed: set[int] | None) -> dict[int, float]:
         """When the bot left each server that it is known to be out of."""
         database, now = self.services.database, self.services.clock.now()
-        before = await departures.left_at(database)
-        guild_ids = before.keys() | (changed or await departures.stored_servers(database))
-        heard = Sharding(self.services.writer.sharding.count, tuple(self._connected))
+        before = await _departures(database)
+        guild_ids = before.keys() | (changed or await ids_in(database, "guild_id"))
+        heard = Sharding(self.services.sharding.count, tuple(self._connected))
         after = {
             guild_id: None if self.bot.get_guild(guild_id) else before.get(guild_id, now)
             for guild_id in filter(heard.owns, guild_ids)
@@ -81,10 +88,10 @@ class Purging(BotCog):
         left_at = {guild_id: at for guild_id, at in after.items() if at is not None}
         # In this order, a sweep that is cut short leaves nothing that the next would miss.
         for guild_id in news.keys() - left_at.keys():
-            await self._change_tables(guild_id, play.let_back_in)
-        await departures.set_left_at(database, news)
+            await self._change_tables(guild_id, upkeep.let_back_in)
+        await _set_departures(database, news)
         for guild_id in left_at:
-            await self._change_tables(guild_id, play.shut_out)
+            await self._change_tables(guild_id, upkeep.shut_out)
         return left_at
 
     async def _change_tables(

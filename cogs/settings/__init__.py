@@ -4,19 +4,20 @@ import discord
 from discord import app_commands
 
 from bot.client import BotCog, Chabudai
-from bot.refusals import RefusedError
-from bot.ui.commands import both, in_servers_only
+from bot.ui.commands import both, in_servers_only, option
 from bot.wire.call import Call
-from cogs.settings import games, general, news, word_list
+from cogs.settings import games, general, word_list
 from cogs.settings.page import ROUTE, Offers, Visit
+from engine.game import RefusedError
 
-VERBS = general.VERBS | games.VERBS | news.VERBS | word_list.VERBS
+VERBS = general.VERBS | games.VERBS | word_list.VERBS
+_MOST_OFFERS = 50
 
 
 class Settings(BotCog):
     def __init__(self, bot: Chabudai) -> None:
         super().__init__(bot)
-        self._offers = Offers()
+        self._offers = Offers(_MOST_OFFERS)
 
     async def cog_load(self) -> None:
         self.bot.routes[ROUTE] = self._on_control
@@ -28,9 +29,11 @@ class Settings(BotCog):
             "このサーバーの言語、チャンネル、ルール、言葉を設定します",
         ),
     )
-    @app_commands.rename(words=both("words", "言葉のファイル"))
-    @app_commands.describe(
-        words=both("A text or CSV file of words to add or ban", "追加・禁止する言葉のテキストかCSV")
+    @option(
+        "words",
+        "言葉のファイル",
+        "A text or CSV file of words to add or ban",
+        "追加・禁止する言葉のテキストかCSV",
     )
     @app_commands.guild_only()
     @in_servers_only

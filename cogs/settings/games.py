@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.screens.lobby import length_name, length_options, rule_options, rules_in_force
+from bot.screens.presenter import Presenter
 from bot.store.servers import ServerSettings
 from bot.tables import choices, lobby
-from bot.tables.lobby_screen import length_name, length_options, rule_options, rules_in_force
-from bot.tables.presenter import AnyPresenter
 from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Button, Card, Form, Option, Select, TextBox
 from cogs.settings.page import Verbs, Visit, control
@@ -24,23 +24,23 @@ async def _change_options(visit: Visit, game: str, change: Callable[[Options], O
     presenter = visit.bot.presenter_named(game)
 
     def apply(settings: ServerSettings) -> ServerSettings:
-        changed = change(choices.opening_options(presenter, settings))
+        changed = change(choices.opening_options(presenter.game, settings))
         chosen_for = tuple(sorted({*settings.chosen_for, game}))
         return replace(settings, options=settings.options | {game: changed}, chosen_for=chosen_for)
 
     await visit.change(apply)
 
 
-def _presenter(visit: Visit) -> AnyPresenter:
+def _presenter(visit: Visit) -> Presenter:
     return visit.bot.presenter_named(visit.argument or visit.choice)
 
 
 async def _game(visit: Visit) -> None:
     presenter, own = _presenter(visit), visit.text
     game, text = presenter.game.name, presenter.catalog[own.language]
-    options = choices.opening_options(presenter, await visit.settings())
+    options = choices.opening_options(presenter.game, await visit.settings())
     lines = (length_name(presenter, options, text), *rules_in_force(presenter, options, text))
-    is_standard = options == choices.standard_options(presenter, options)
+    is_standard = options == choices.standard_options(presenter.game, options)
     await visit.show(
         Card(
             title=own("game.heading", game=text("game.title")),
@@ -60,7 +60,7 @@ async def _game(visit: Visit) -> None:
 
 async def _set_preset(visit: Visit) -> None:
     presenter = _presenter(visit)
-    with_length = partial(choices.with_length, presenter, name=visit.choice)
+    with_length = partial(choices.with_length, presenter.game, name=visit.choice)
     await _change_options(visit, presenter.game.name, with_length)
     await _game(visit)
 
@@ -73,7 +73,9 @@ async def _set_rule(visit: Visit) -> None:
 
 async def _reset(visit: Visit) -> None:
     presenter = _presenter(visit)
-    await _change_options(visit, presenter.game.name, partial(choices.standard_options, presenter))
+    await _change_options(
+        visit, presenter.game.name, partial(choices.standard_options, presenter.game)
+    )
     await _game(visit)
 
 

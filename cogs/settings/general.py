@@ -1,21 +1,77 @@
-"""The first page, and those for the time zone and the channels."""
+"""The first page, and those for the time zone, the channels and the morning post."""
 
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import discord
 from msgspec.structs import replace
 
-from bot.daily import days
-from bot.refusals import RefusedError
+from bot.screens.presenter import whole_number
 from bot.store import words
 from bot.store.servers import ServerSettings
 from bot.ui.markup import clip, countdown, escape
 from bot.ui.screen import Button, Card, Form, Option, Select, TextBox, button_rows
 from bot.ui.text import Language
-from cogs.settings import news, zones
+from bot.wire.channels import lacking, may_post
+from cogs.announcements import schedule
+from cogs.daily import days
+from cogs.settings import zones
 from cogs.settings.games import themes_of
 from cogs.settings.page import Verbs, Visit, control
+from engine.game import RefusedError
+
+
+def _channel(visit: Visit, channel_id: int) -> discord.abc.GuildChannel | None:
+    guild = visit.call.interaction.guild
+    return guild.get_channel(channel_id) if guild else None
+
+
+async def _news_place(visit: Visit) -> str:
+    """The channel, or why nothing is being posted."""
+    chosen = await schedule.load(visit.database, visit.call.guild_id)
+    if chosen is None:
+        return visit.text("news.off")
+    channel = _channel(visit, chosen.channel_id)
+    if channel is None:
+        return visit.text("news.lost")
+    mention = channel.mention
+    return mention if may_post(channel) else visit.text("news.blocked", channel=mention)
+
+
+async def _news_page(visit: Visit) -> None:
+    text = visit.text
+    is_on = await schedule.load(visit.database, visit.call.guild_id) is not None
+    body = text("news.text", where=await _news_place(visit), hour=schedule.MORNING.hour)
+    await visit.show(
+        Card(title=text("news.button"), text=body),
+        Select(control("set_news"), text("news.menu"), of="channels"),
+        (*[Button(text("news.stop"), control("stop_news"), "danger")] * is_on, visit.back),
+    )
+
+
+async def _set_news(visit: Visit) -> None:
+    call, text = visit.call, visit.text
+    channel = _channel(visit, whole_number(visit.choice))
+    if channel is None:
+        visit.warn(text("news.gone"))
+    elif not isinstance(channel, discord.abc.Messageable):
+        visit.warn(text("news.no_chat"))
+    elif missing := lacking(channel):
+        names = text("comma").join(text(f"permission.{name}") for name in missing)
+        visit.warn(text("news.lacking", channel=channel.mention, missing=names))
+    else:
+        month = schedule.last_month(await visit.settings(), call.calendar_at)
+        await schedule.turn_on(visit.database, call.guild_id, channel.id, call.language, month)
+        visit.note_change()
+    await _news_page(visit)
+
+
+async def _stop_news(visit: Visit) -> None:
+    await schedule.turn_off(visit.database, visit.call.guild_id)
+    visit.note_change()
+    await _news_page(visit)
+
 
 MOST_CHANNELS = 25
 
@@ -45,7 +101,7 @@ async def home(visit: Visit) -> None:
         language=text(f"language.{language}"),
         zone=_zone_line(settings, visit),
         channels=_channel_list(settings, visit),
-        news=await news.where(visit),
+        news=await _news_place(visit),
         words=text("words.counts", added=sum(rulings), banned=len(rulings) - sum(rulings)),
         themes=len(themes_of(settings)),
     )
@@ -170,6 +226,9 @@ async def _drop_channels(visit: Visit) -> None:
 
 
 VERBS: Verbs = {
+    "news": _news_page,
+    "set_news": _set_news,
+    "stop_news": _stop_news,
     "home": home,
     "language": _set_language,
     "zone": _zone,

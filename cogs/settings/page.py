@@ -1,8 +1,9 @@
 """What every page of the settings has: the caller, the server's settings and a way to answer."""
 
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from bot.client import Chabudai
 from bot.store import servers
@@ -27,7 +28,7 @@ class Offer(NamedTuple):
     """The sound keys of the bans that they were told it would lift."""
 
 
-Offers = OrderedDict[tuple[int, int], Offer]
+Offers = LRUCache[tuple[int, int], Offer]
 """By the server, and the interaction that was answered with the question."""
 
 
@@ -66,7 +67,7 @@ class Visit:
     async def show(self, card: Card, *rows: Row) -> None:
         call = self.call
         screen = Screen(cards=(card, *self._notices), rows=tuple(filter(None, rows)))
-        await (call.update if call.on_private_message else call.private)(screen)
+        await call.reply(screen)
 
 
 Verbs = dict[str, Callable[[Visit], Awaitable[None]]]

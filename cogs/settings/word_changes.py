@@ -1,24 +1,59 @@
 """Adds, bans and removes a server's words. It asks before it guesses, or lifts a ban."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
-from bot.recent import keep_newest
 from bot.store import words
-from bot.tables import queries
 from bot.ui.markup import clip, escape
 from bot.ui.screen import WARNING, Button, Card
+from bot.ui.text import Text
 from cogs.settings.page import Offer, Visit, control
-from cogs.settings.word_wording import summary, warn_of
-from engine.kana import sound_key
-from engine.words.list_errors import WordListError
-from engine.words.list_rows import Dictionary, Readings
+from engine.kana import sound_key, to_hiragana
+from engine.words.list_rows import MOST_BYTES, MOST_WORDS, Dictionary, Readings, WordListError
+from engine.words.senses import MOST_KANA
 from engine.words.wordlist import ListedWord, WordList, parse_word_list
 
-T = TypeVar("T")
+_LONGEST_NOTICE = 1200
 
-_MOST_OFFERS = 50
+
+def named(spelling: str, readings: Sequence[str], text: Text) -> str:
+    if list(readings) == [to_hiragana(spelling)]:
+        return escape(spelling)
+    return text("words.read", spelling=escape(spelling), reading=text("words.comma").join(readings))
+
+
+def summary(groups: Mapping[str, Sequence[ListedWord]], text: Text) -> str:
+    """Each group under its text, and each word with its readings, so that a misreading shows."""
+    groups, lines = {key: group for key, group in groups.items() if group}, []
+    for key, group in groups.items():
+        readings: dict[str, list[str]] = {}
+        for word in group:
+            readings.setdefault(word.spelling, []).append(word.reading)
+        names = [named(spelling, kana, text) for spelling, kana in readings.items()]
+        ends = accumulate(len(name) + 2 for name in names)
+        shown = names[: sum(end <= _LONGEST_NOTICE // len(groups) for end in ends)]
+        if len(shown) < len(names):
+            shown.append(text("words.more", count=len(names) - len(shown)))
+        lines += [text(key, count=len(names)), text("words.comma").join(shown)]
+    return "\n".join(lines) or text("words.saved", count=0)
+
+
+def warn_of(visit: Visit, error: WordListError) -> None:
+    text = visit.text
+    problem = text(
+        f"problem.{error.problem}",
+        value=escape(clip(error.value, 80)),
+        megabytes=MOST_BYTES // 1_000_000,
+        words=MOST_WORDS,
+        kana=MOST_KANA["mahjong"],
+    )
+    where = text("problem.line", line=error.line) if error.line else ""
+    visit.warn(f"{where}{problem}\n{text('problem.unchanged')}")
+
+
+T = TypeVar("T")
 
 
 async def _parse(
@@ -37,15 +72,9 @@ async def _parse(
     return await asyncio.to_thread(parse_word_list, text, dictionary, ban=ban)
 
 
-async def tell_tables(visit: Visit) -> None:
-    """CPUs and hints read a server's bans as their table is loaded."""
-    listings = await queries.open_in_server(visit.database, visit.call.guild_id)
-    await visit.bot.live.rewritten([listing.id for listing in listings])
-
-
 async def _ask(visit: Visit, offer: Offer, question: str, *answers: str) -> None:
     call, text = visit.call, visit.text
-    keep_newest(visit.offers, (call.guild_id, call.interaction.id), offer, _MOST_OFFERS)
+    visit.offers[call.guild_id, call.interaction.id] = offer
     buttons = (
         Button(text(f"words.answer.{answer}"), control("offer", f"{answer}:{call.interaction.id}"))
         for answer in answers
@@ -83,7 +112,7 @@ async def save(visit: Visit, offer: Offer, answer: str = "") -> bool:
             "words.still_banned": [word for key, word in added.items() if key in kept],
         }
         visit.note(summary(groups, text))
-        await tell_tables(visit)
+        await visit.bot.sessions.words_changed(visit.call.guild_id)
     return True
 
 
@@ -118,4 +147,4 @@ async def remove(visit: Visit, pasted: str) -> None:
     found = list(dict.fromkeys([*found, *(hit for _, hit in hits if hit)]))
     await words.remove(visit.database, visit.call.guild_id, found)
     visit.note(summary({"words.removed": found}, visit.text))
-    await tell_tables(visit)
+    await visit.bot.sessions.words_changed(visit.call.guild_id)

@@ -5,16 +5,16 @@ import math
 
 import discord
 
-from bot.refusals import RefusedError
+from bot.screens.presenter import whole_number
 from bot.store import words
-from bot.tables.presenter import whole_number
 from bot.ui.screen import WARNING, Button, Card, Download, Form, Screen, TextBox
 from bot.ui.text import Text
 from bot.wire import errors
 from cogs.settings import word_changes
 from cogs.settings.page import Offer, Verbs, Visit, control
-from cogs.settings.word_wording import named, warn_of
-from engine.words.list_errors import MOST_BYTES, MOST_WORDS, WordListError
+from cogs.settings.word_changes import named, warn_of
+from engine.game import RefusedError
+from engine.words.list_rows import MOST_BYTES, MOST_WORDS, WordListError
 from engine.words.wordlist import ListedWord, export_word_list, text_of_file
 
 log = logging.getLogger(__name__)
@@ -163,7 +163,7 @@ async def _ask_clear(visit: Visit) -> None:
 
 async def _clear(visit: Visit) -> None:
     await words.remove(visit.database, visit.call.guild_id, await _listed(visit))
-    await word_changes.tell_tables(visit)
+    await visit.bot.sessions.words_changed(visit.call.guild_id)
     await _show(visit)
 
 

@@ -5,19 +5,19 @@ from itertools import count, takewhile
 import discord
 from discord import app_commands
 
-from bot.client import BotCog
-from bot.refusals import RefusedError
-from bot.tables.lobby_screen import rule_value
-from bot.tables.presenter import AnyPresenter, whole_number
-from bot.ui.commands import both
+from bot.client import BotCog, game_choices
+from bot.screens.lobby import rule_value
+from bot.screens.presenter import Presenter, whole_number
+from bot.ui.commands import both, option
 from bot.ui.screen import Button, Card, Field, Screen, button_rows
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
+from engine.game import RefusedError
 
 TEXT = catalog_beside(__file__)
 
 
-def _pages(presenter: AnyPresenter, text: Text, own: Text) -> list[Card]:
+def _pages(presenter: Presenter, text: Text, own: Text) -> list[Card]:
     numbers = takewhile(lambda number: f"rules.{number}.title" in text, count(1))
     pages = [Card(title=text(f"rules.{n}.title"), text=text(f"rules.{n}.text")) for n in numbers]
     house_rules = tuple(
@@ -28,7 +28,7 @@ def _pages(presenter: AnyPresenter, text: Text, own: Text) -> list[Card]:
         )
         for rule in presenter.game.house_rules
     )
-    presets = "\n".join(f"- {text(f'preset.{preset}')}" for preset in presenter.lengths)
+    presets = "\n".join(f"- {text(f'preset.{preset}')}" for preset in presenter.game.lengths)
     return [*pages, Card(title=own("rules.house"), text=presets, fields=house_rules)]
 
 
@@ -43,16 +43,10 @@ class Rules(BotCog):
             "ルールを読んだり、練習したりできます",
         ),
     )
-    @app_commands.rename(game=both("game", "ゲーム"))
-    @app_commands.describe(game=both("Which game", "どのゲームか"))
+    @option("game", "ゲーム", "Which game", "どのゲームか")
+    @app_commands.autocomplete(game=game_choices)
     async def rules(self, interaction: discord.Interaction, game: str | None = None) -> None:
         await self.bot.handle(interaction, lambda call: call.aside(self._screen(call, game, 1)))
-
-    @rules.autocomplete("game")
-    async def _games(
-        self, interaction: discord.Interaction, typed: str
-    ) -> list[app_commands.Choice[str]]:
-        return self.bot.game_choices(interaction, typed)
 
     async def _on_page(self, call: Call, rest: str) -> None:
         game, _, page = rest.partition(":")

@@ -7,12 +7,12 @@ from discord import app_commands
 
 from bot.client import BotCog
 from bot.inputs.choosing import ask_which, seated_matches
-from bot.refusals import RefusedError
+from bot.screens.scene import table_control
 from bot.tables import queries
 from bot.tables.match import Match
-from bot.tables.scene import table_control
 from bot.ui.commands import both
 from bot.wire.call import Call
+from engine.game import RefusedError
 
 
 class Seats(BotCog):
@@ -31,10 +31,11 @@ class Seats(BotCog):
         await self.bot.handle(interaction, self._leave)
 
     async def _tables(self, call: Call, *, also_left: bool) -> list[Match]:
-        actions = self.bot.actions
-        matches = await seated_matches(actions, call.user_id, call.guild_id, also_left=also_left)
+        matches = await seated_matches(
+            self.bot.sessions, call.user_id, call.guild_id, also_left=also_left
+        )
         if not matches:
-            is_elsewhere = await queries.seating(self.services.database, call.user_id)
+            is_elsewhere = await queries.tables_of(self.services.database, call.user_id)
             raise RefusedError("no_table_here" if is_elsewhere else "no_table")
         return matches
 

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 
-from bot.tables.scene import Scene
+from bot.screens.presenter import Show
+from bot.screens.scene import Scene
 from cogs.tanen import narration
 from cogs.tanen.narration import kana_cards
 from engine.kana import to_hiragana
-from engine.tanen import cards, hints, lesson, naming, strategy
+from engine.tanen import cards, hints, lesson, strategy
 from engine.tanen.facts import GameScored, LapBonus, WordPlayed
 from engine.tanen.view import View
 
 
-def hint(advice: hints.Hint, scene: Scene) -> str:
+def hint(advice: hints.Hint, view: View, scene: Scene) -> Show:
+    return Show(notice=_hint_line(advice, scene))
+
+
+def _hint_line(advice: hints.Hint, scene: Scene) -> str:
     text = scene.text
     if isinstance(advice, hints.PassHint):
         return text("hint.pass", kana=advice.kana)
@@ -48,7 +53,7 @@ def _last_move(view: View, scene: Scene) -> str:
     word, taken = _in_kana(move.spelling, move.reading, scene), "".join(move.taken)
     if not taken:
         return text("guide.missed", word=word)
-    if found := naming.stand_ins(move.reading, taken):
+    if found := cards.stand_ins(move.reading, taken):
         return text("guide.stood_in", word=word, kana=found[0].kana, card=found[0].card)
     if view.seat is not None and (lost := move.taken[view.seat]):
         return text("guide.lost", cards=kana_cards(lost), points=cards.points(lost))

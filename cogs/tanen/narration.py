@@ -1,13 +1,10 @@
 """Mad Tanen's facts in words."""
 
-from bot.tables import votes
-from bot.tables.scene import Scene
-from bot.ui.dictionary import dictionary_link
-from bot.ui.markup import escape
+from bot.screens import votes
+from bot.screens.scene import Scene
 from bot.ui.screen import GUIDANCE, Card
 from engine.tanen import facts
-from engine.tanen.cards import FULL_PILE, VALUE, swing
-from engine.tanen.naming import stand_ins
+from engine.tanen.cards import FULL_PILE, VALUE, stand_ins, swing
 
 COLOUR = 0xC8553D
 
@@ -15,7 +12,7 @@ COLOUR = 0xC8553D
 def word(spelling: str, reading: str, scene: Scene) -> str:
     """A word set apart from the text around it, with its reading unless that is its spelling."""
     key = "word.plain" if spelling == reading else "word.read"
-    return scene.text(key, spelling=escape(spelling), reading=escape(reading))
+    return scene.text(key, spelling=scene.text.quote(spelling), reading=scene.text.quote(reading))
 
 
 def kana_cards(cards: str) -> str:
@@ -47,8 +44,9 @@ def _anothers_word(fact: facts.WordPlayed, seat: int, scene: Scene) -> str:
     return scene.text(
         "brief.lost" if fact.taken[seat] else "brief.took" if taken else "brief.word",
         name=scene.name(fact.seat),
-        word=escape(fact.spelling),
-        written=fact.written and scene.text("vote.aside", note=dictionary_link(fact.written)),
+        word=scene.text.quote(fact.spelling),
+        written=fact.written
+        and scene.text("vote.aside", note=votes.dictionary_link(fact.written, scene.text)),
         cards=kana_cards(taken),
         losses=_losses(fact, scene),
         how=how_named(fact.reading, taken, scene),
@@ -62,8 +60,7 @@ def _word_played(fact: facts.WordPlayed, scene: Scene) -> str:
     said = text(
         "told.word", name=name, word=word(fact.spelling, fact.reading, scene), kana=fact.next_kana
     )
-    if gloss := votes.gloss(fact.written, fact.reading, text):
-        said += f"\n-# {gloss}"
+    said += text.styled("\n-# {}", votes.gloss(fact.written, fact.reading, text))
     if not taken:
         return said
     how = how_named(fact.reading, taken, scene)
@@ -110,7 +107,7 @@ def best_word_card(fact: facts.BestWord, scene: Scene) -> Card:
         cards=kana_cards(fact.taken),
         points=swing(fact.taken),
     )
-    return Card(text=f"{line}\n-# {scene.text('best.worth')}", colour=GUIDANCE)
+    return Card(text=line + scene.text.styled("\n-# {}", scene.text("best.worth")), colour=GUIDANCE)
 
 
 def concerns(fact: facts.Fact, seat: int) -> bool:
@@ -142,10 +139,10 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
         case facts.VoteClosed():
             key = "passed" if fact.passed else "voted_down" if fact.no else "unanswered"
             count = votes.counted(fact.count, text)
-            return text(f"told.{key}", word=escape(fact.spelling), count=count)
+            return text(f"told.{key}", word=scene.text.quote(fact.spelling), count=count)
         case facts.SelfCounted():
             key = "told.counted_alone" if scene.is_solitary else "told.counted"
-            return text(key, name=scene.name(fact.seat), word=escape(fact.spelling))
+            return text(key, name=scene.name(fact.seat), word=scene.text.quote(fact.spelling))
         case facts.WordPlayed():
             return _word_played(fact, scene)
         case facts.TurnSkipped():

@@ -1,11 +1,104 @@
 """The seats, the kana still to be had and a player's hand, as a picture or as text."""
 
-from bot.tables.scene import Scene
+from typing import NamedTuple
+
+from bot.screens.scene import Scene
+from bot.ui.pictures import font, shortened
 from bot.ui.screen import Field, Picture
-from cogs.tanen import picture
+from bot.ui.tiles import GOLD, WHITE, WIDTH, Felt, TileGroup
 from cogs.tanen.narration import valued_cards
 from engine.tanen import cards, inference
+from engine.tanen.cards import VALUE
 from engine.tanen.view import View
+
+_SYLLABARY = (
+    *("あいうえお", "かきくけこ", "さしすせそ", "たちつてと", "なにぬねの"),
+    *("はひふへほ", "まみむめも", "や ゆ よ", "らりるれろ", "わ   ん"),
+)
+_FADED = (96, 135, 121)
+_TEXT, _SEAT_HEIGHT = 24, 28
+_TILE, _COLUMN, _ROW = 38, 41, 47
+_CARD, _LARGE_CARD, _GAP = 58, 70, 6
+_CARDS_IN_A_ROW = 3
+_NAME_LEFT, _CARDS_RIGHT, _PILE_LEFT = 30, 390, 410
+_KEY_TILE, _KEY_TEXT = 22, 22
+
+
+class SeatRow(NamedTuple):
+    name: str
+    note: str
+    """What follows the name, and is kept when the name is cut."""
+    cards: str
+    pile: str
+    total: str
+    is_awaited: bool
+
+
+class Chart(NamedTuple):
+    """The kana that another hand may hold. The rest are drawn faded."""
+
+    unsaid: str
+    speaker_only: str
+    captions: tuple[str, str]
+
+
+def _width(text: str, size: int = _TEXT) -> int:
+    return round(font(size).getlength(text)) + 2
+
+
+def _draw_seat(felt: Felt, seat: SeatRow, y: int) -> None:
+    colour = GOLD if seat.is_awaited else WHITE
+    if seat.is_awaited:
+        felt.label("→", 0, y, _TEXT, colour)
+    cards_left = _CARDS_RIGHT - _width(seat.cards)
+    name = shortened(seat.name, _TEXT, cards_left - _NAME_LEFT - _width(seat.note) - _GAP)
+    felt.label(name + seat.note, _NAME_LEFT, y, _TEXT, colour)
+    felt.label(seat.cards, cards_left, y, _TEXT, colour)
+    felt.label(seat.pile, _PILE_LEFT, y, _TEXT, colour)
+    felt.label(seat.total, WIDTH - _width(seat.total), y, _TEXT, colour)
+
+
+def _draw_chart(felt: Felt, chart: Chart, top: int) -> None:
+    for column, kanas in enumerate(_SYLLABARY):
+        for row, kana in enumerate(kanas):
+            x, y = column * _COLUMN, top + row * _ROW
+            if kana in chart.unsaid:
+                felt.lay([TileGroup(kana)], x, y, _TILE)
+            elif kana in chart.speaker_only:
+                felt.lay([TileGroup(kana, "missing")], x, y, _TILE)
+            elif kana != " ":
+                felt.label(kana, x + _GAP, y + _GAP, _TEXT + 2, _FADED)
+    x, y = 0, top + len(_SYLLABARY[0]) * _ROW + _GAP
+    samples = (TileGroup(" "), TileGroup(" ", "missing"))
+    for sample, caption in zip(samples, chart.captions, strict=True):
+        felt.lay([sample], x, y, _KEY_TILE)
+        felt.label(caption, x + _KEY_TILE + _GAP, y, _KEY_TEXT)
+        x += 2 * _KEY_TILE + _GAP + _width(caption, _KEY_TEXT)
+
+
+def _draw_hand(felt: Felt, hand: str, left: int, top: int, size: int, in_a_row: int) -> None:
+    for index, kana in enumerate(hand):
+        row, column = divmod(index, in_a_row)
+        x, y = left + column * (size + _GAP), top + row * (size * 3 // 2 + _GAP)
+        felt.card(kana, VALUE[kana], x, y, size)
+
+
+def draw(seats: tuple[SeatRow, ...], chart: Chart | None, caption: str, hand: str) -> bytes:
+    """With a chart, the hand stands beside it. Without, the hand has the whole width."""
+    felt = Felt()
+    for index, seat in enumerate(seats):
+        _draw_seat(felt, seat, index * _SEAT_HEIGHT)
+    felt.rule(felt.bottom + _GAP)
+    top = felt.bottom + _GAP + 2
+    left = WIDTH - _CARDS_IN_A_ROW * (_CARD + _GAP) + _GAP if chart else 0
+    felt.label(caption, left, top, _TEXT, GOLD)
+    hand_top = felt.bottom + _GAP
+    if chart:
+        _draw_chart(felt, chart, top)
+        _draw_hand(felt, hand, left, hand_top, _CARD, _CARDS_IN_A_ROW)
+    else:
+        _draw_hand(felt, hand, left, hand_top, _LARGE_CARD, len(hand))
+    return felt.png()
 
 
 def pile_gauge(pile: int) -> str:
@@ -36,12 +129,12 @@ def seat_lines(view: View, scene: Scene) -> str:
     )
 
 
-def _chart(view: View, scene: Scene) -> picture.Chart | None:
+def _chart(view: View, scene: Scene) -> Chart | None:
     """Only while a word is to be thought of, so that other questions have the room."""
     if view.phase != "speak":
         return None
     captions = scene.text("chart.unsaid"), scene.text("chart.speaker_only")
-    return picture.Chart(*inference.targets(view), captions)
+    return Chart(*inference.targets(view), captions)
 
 
 def hand_fields(view: View, scene: Scene) -> tuple[Field, ...]:
@@ -59,8 +152,8 @@ def _note(view: View, scene: Scene, seat: int) -> str:
     return "".join(f" ({note})" for note in notes)
 
 
-def _seat_row(view: View, scene: Scene, seat: int) -> picture.SeatRow:
-    return picture.SeatRow(
+def _seat_row(view: View, scene: Scene, seat: int) -> SeatRow:
+    return SeatRow(
         scene.picture_name(seat),
         _note(view, scene, seat),
         scene.text("chart.cards", count=view.hand_sizes[seat]),
@@ -89,4 +182,4 @@ def overview_picture(view: View, scene: Scene) -> Picture:
     seats = tuple(_seat_row(view, scene, seat) for seat in scene.seats)
     caption = scene.text("chart.hand", points=cards.points(view.hand))
     arguments = seats, _chart(view, scene), caption, view.hand
-    return Picture(_alt_text(view, scene), picture.draw, arguments)
+    return Picture(_alt_text(view, scene), draw, arguments)

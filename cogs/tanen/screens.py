@@ -1,19 +1,71 @@
 """Mad Tanen's table and a player's panel."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from bot.tables.scene import PanelStep, Scene
+from bot.screens import votes
+from bot.screens.scene import PanelStep, Scene
 from bot.ui.markup import escape
-from bot.ui.screen import Button, Card, Option, Row, Screen, Select, Style, button_rows
-from cogs.tanen import doubt
-from cogs.tanen.narration import COLOUR, best_word_card, score_card
-from cogs.tanen.overview import hand_fields, overview_picture, seat_lines
-from cogs.tanen.overview import pile_gauge as pile_gauge
+from bot.ui.screen import Button, Card, Field, Option, Row, Screen, Select, Style, button_rows
+from cogs.tanen import narration
+from cogs.tanen.narration import COLOUR, best_word_card, narrate, score_card, valued_cards
+from cogs.tanen.overview import hand_fields, overview_picture, pile_gauge, seat_lines
 from engine.tanen import cards
-from engine.tanen.facts import GameScored, WordPlayed
-from engine.tanen.hindsight import best_word
-from engine.tanen.model import ONE_GAME
+from engine.tanen.doubt import count, is_open_to_onlookers
+from engine.tanen.facts import Fact, GameScored, WordPlayed
+from engine.tanen.hints import best_word
+from engine.tanen.model import ONE_GAME, Doubt
+from engine.tanen.replay import Frame, frames
 from engine.tanen.view import View
+
+
+class Unvouched(PanelStep, frozen=True):
+    """A word that was refused for want of voters."""
+
+    spelling: str
+    reading: str
+
+
+def _rule(view: View, word: Doubt, scene: Scene) -> str:
+    if view.seat is not None and view.seat == word.objector and view.seat in view.waiting:
+        return scene.text("vote_rule.objector")
+    if view.turn in view.waiting:
+        return scene.text("vote_rule.appeal")
+    rule = scene.text("vote_rule.backed" if word.reason == "objection" else "vote_rule.unbacked")
+    is_invited = view.seat is None and is_open_to_onlookers(view)
+    return rule + scene.text("vote.onlookers") * is_invited
+
+
+def _doubt_question(view: View, word: Doubt, scene: Scene) -> str:
+    text = scene.text
+    asked = text(
+        f"now.{view.phase}",
+        name=scene.name(view.turn),
+        word=narration.word(word.spelling, word.reading, scene),
+    )
+    lines = [asked, votes.gloss(word.written, word.reading, text)]
+    if view.phase == "object":
+        is_rare = word.written or not view.rules.object_to_any
+        lines.append(text("doubt.rare" if is_rare else "doubt.any"))
+    else:
+        tally = text("vote.aside", note=votes.counted(count(view, word), text))
+        lines += [
+            text(f"doubt.{word.reason}") + tally,
+            votes.argued(view.turn, word.argument, scene),
+            f"-# {_rule(view, word, scene)}",
+        ]
+    return "\n".join(filter(None, lines))
+
+
+def speakers_buttons(view: View, word: Doubt, scene: Scene) -> tuple[Button, ...]:
+    argue = () if word.argument else (votes.argue_button(scene),)
+    withdraw = Button(scene.text("button.withdraw"), scene.control("withdraw"))
+    return (*argue, withdraw) if view.turn in view.waiting else argue
+
+
+def appeal_buttons(scene: Scene) -> tuple[Button, ...]:
+    if not isinstance(step := scene.step, Unvouched):
+        return ()
+    return votes.appeal_buttons(scene, f"{step.reading}:{step.spelling}")
 
 
 class WhichReading(PanelStep, frozen=True):
@@ -49,7 +101,7 @@ def _deadline(view: View, scene: Scene) -> str:
 def _situation(view: View, scene: Scene) -> str:
     text, is_asked = scene.text, view.seat in view.waiting
     if view.doubt is not None:
-        return doubt.question(view, view.doubt, scene)
+        return _doubt_question(view, view.doubt, scene)
     if view.phase == "speak":
         key = "speak" if view.seat is None else "your_word" if is_asked else "others_word"
         return text(f"now.{key}", kana=view.kana, name=scene.name(view.turn))
@@ -94,7 +146,7 @@ def _keep_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     return (menu, shortcuts)
 
 
-def reading_buttons(scene: Scene) -> tuple[Button, ...]:
+def _reading_buttons(scene: Scene) -> tuple[Button, ...]:
     if not isinstance(step := scene.step, WhichReading):
         return ()
     return tuple(
@@ -105,7 +157,7 @@ def reading_buttons(scene: Scene) -> tuple[Button, ...]:
 
 def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     if view.phase == "vote" and view.doubt and view.seat == view.turn:
-        return button_rows(doubt.speakers_buttons(view, view.doubt, scene))
+        return button_rows(speakers_buttons(view, view.doubt, scene))
     if view.seat not in view.waiting:
         return ()
     if view.phase == "keep":
@@ -114,7 +166,7 @@ def _rows(view: View, scene: Scene) -> tuple[Row, ...]:
     if view.phase != "speak":
         return (buttons,)
     speaking = (*buttons, Button(scene.text("button.pass"), scene.control("pass")))
-    return (*button_rows(reading_buttons(scene) + doubt.appeal_buttons(scene)), speaking)
+    return (*button_rows(open_question(scene)), speaking)
 
 
 def _words_so_far(view: View, scene: Scene) -> str:
@@ -167,3 +219,33 @@ def panel(view: View, scene: Scene) -> Screen:
     result = view.result
     shown = _in_play(view, scene) if result is None else _after_a_game(view, result, scene)
     return Screen(cards=tuple(shown), rows=_rows(view, scene))
+
+
+def open_question(scene: Scene) -> tuple[Button, ...]:
+    return _reading_buttons(scene) + appeal_buttons(scene)
+
+
+def _replay_card(frame: Frame, scene: Scene) -> Card:
+    told = filter(None, (narrate(fact, scene) for fact in frame.facts))
+    hands = tuple(
+        Field(
+            scene.text(
+                "replay.seat",
+                name=scene.name(seat),
+                pile=pile_gauge(frame.piles[seat]),
+                total=frame.totals[seat],
+            ),
+            valued_cards(frame.hands[seat]) or scene.text("score.no_hand"),
+        )
+        for seat in scene.seats
+    )
+    return Card(
+        title=scene.text("replay.game", game=frame.game),
+        text="\n".join(item if isinstance(item, str) else item.text for item in told),
+        fields=hands,
+        colour=COLOUR,
+    )
+
+
+def replay(facts: Sequence[Fact], scene: Scene) -> list[Card]:
+    return [_replay_card(frame, scene) for frame in frames(facts)]

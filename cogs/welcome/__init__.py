@@ -19,6 +19,7 @@ from bot.wire import errors
 from bot.wire.api import SILENT
 from bot.wire.call import Call
 from bot.wire.channels import may_post
+from bot.wire.waits import Throttle
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ def _mentions_us(message: discord.Message, guild: discord.Guild) -> bool:
 class Welcome(BotCog):
     def __init__(self, bot: Chabudai) -> None:
         super().__init__(bot)
-        self._replied_at: dict[int, float] = {}
+        self._replies = Throttle(1, self.services.clock, _SECONDS_BETWEEN_REPLIES)
 
     async def cog_load(self) -> None:
         self.bot.routes |= {"play": self._on_play, "help": self._on_language}
@@ -94,7 +95,7 @@ class Welcome(BotCog):
 
     async def _on_language(self, call: Call, language: str) -> None:
         screen = self._screen(language_of(language), in_server=bool(call.guild_id))
-        await (call.update if call.on_private_message else call.private)(screen)
+        await call.reply(screen)
 
     async def _on_play(self, call: Call, game: str) -> None:
         await self.bot.calling.open(call, self.bot.presenter_named(game).game.name)
@@ -124,16 +125,9 @@ class Welcome(BotCog):
         guild, channel_id = message.guild, message.channel.id
         if guild is None or message.author.bot or not _mentions_us(message, guild):
             return
-        now = self.services.clock.now()
-        self._replied_at = {
-            place: at
-            for place, at in self._replied_at.items()
-            if now - at < _SECONDS_BETWEEN_REPLIES
-        }
         # A private thread that the bot has just been added to may not be known yet.
         channel = guild.get_channel_or_thread(channel_id)
-        if channel_id not in self._replied_at and (channel is None or may_post(channel)):
-            self._replied_at[channel_id] = now
+        if (channel is None or may_post(channel)) and self._replies.admits(channel_id):
             with _tried_once():
                 await self._post(guild, channel_id, f"hi{message.id}")
 

@@ -2,24 +2,94 @@
 
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
-from bot.client import BotCog, Chabudai
-from bot.refusals import RefusedError
+from bot.client import BotCog, Chabudai, game_choices
+from bot.screens.presenter import Presenter, whole_number
+from bot.screens.votes import dictionary_link
 from bot.store import words
-from bot.tables import queries
 from bot.tables.match import Match
-from bot.tables.model import Note
-from bot.tables.presenter import whole_number
-from bot.ui.commands import both
+from bot.ui.commands import both, option
 from bot.ui.markup import clip, escape
-from bot.ui.screen import Option, Screen, Select
-from bot.ui.text import Text
+from bot.ui.screen import Card, Option, Screen, Select
+from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
-from cogs.words.explanation import TEXT, explanation
-from engine.kana import first_kana, sound_key
+from engine.game import RefusedError
+from engine.kana import first_kana, letters, next_kana, sound_key
+from engine.mahjong.tiles import tiles_of
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.senses import MOST_KANA, is_hiragana
-from engine.words.wordlist import MOST_WORDS, ListedWord
+from engine.words.list_rows import MOST_WORDS
+from engine.words.meanings import meaning_of
+from engine.words.referee import Words
+from engine.words.senses import MOST_KANA, GameName, is_hiragana
+from engine.words.verdict import Verdict
+from engine.words.wordlist import ListedWord
+
+TEXT = catalog_beside(__file__)
+
+_MARKS = {"accept": "⭕", "vote": "🗳️", "reject": "❌"}
+_MOST_OTHER_READINGS = 5
+
+
+def _why(verdict: Verdict, words: Words) -> str:
+    if verdict.reason:
+        return verdict.reason
+    if verdict.word_class == "server" or words.rulings.get(sound_key(verdict.reading)):
+        return "added"
+    return "familiar" if verdict.familiar else "rare"
+
+
+def _boxed(kana: str) -> str:
+    return "".join(map("［{}］".format, kana))
+
+
+def _effects(reading: str, game: GameName, text: Text) -> list[str]:
+    if game == "mahjong":
+        return [text("fact.tiles", tiles=_boxed(tiles_of(reading)))]
+    following, skipping = next_kana(reading), next_kana(reading, skip_long=True)
+    return [
+        text("fact.cards", cards=_boxed("".join(dict.fromkeys(letters(reading))))),
+        text("fact.next", kana=following)
+        + text("fact.skip_long", kana=skipping) * (skipping != following),
+    ]
+
+
+def explanation(
+    typed: str, game: GameName, after: str, words: Words, presenter: Presenter, text: Text
+) -> Card:
+    def judge(reading: str | None = None) -> Verdict:
+        return words.referee.judge(
+            typed, game=game, after=after or None, server_words=words.rulings, reading=reading
+        )
+
+    verdict = judge()
+    heading = verdict.decision if verdict.spelling else "no_word"
+    lines = [
+        text(f"verdict.{heading}", word=escape(verdict.spelling)),
+        text(f"why.{_why(verdict, words)}", most=MOST_KANA[game], kana=after),
+    ]
+    if reading := verdict.reading:
+        lines += ["", text("fact.reading", reading=reading, count=len(reading))]
+        if verdict.written:
+            lines.append(text("fact.written", link=dictionary_link(verdict.written, text)))
+        if meaning := meaning_of(verdict.written, reading):
+            lines.append(text("fact.meaning", meaning=escape(meaning)))
+        if verdict.word_class:
+            lines.append(text("fact.word_class", name=text(f"word_class.{verdict.word_class}")))
+        if verdict.decision != "reject":
+            lines += _effects(reading, game, text)
+        # A word in kana has one reading, even if the referee heard it as another.
+        readings = words.referee.readings(typed)
+        others = [other for other in readings if sound_key(other) != sound_key(reading)]
+        if others and len(readings) > 1:
+            marked = (
+                f"{other} {_MARKS[judge(other).decision]}"
+                for other in others[:_MOST_OTHER_READINGS]
+            )
+            lines.append(text("fact.others", readings=text("comma").join(marked)))
+    title = presenter.catalog[text.language]("game.title")
+    return Card(title=title, text="\n".join(lines), colour=presenter.colour)
+
 
 _OUTCOMES = {None: "done", True: "known", False: "banned"}
 _IN_A_MENU, _MENUS = 25, 5
@@ -44,13 +114,13 @@ class ServerWords(BotCog):
         name=both("word", "言葉"),
         description=both("Ask the referee about a word", "その言葉が使えるか、審判に聞きます"),
     )
-    @app_commands.rename(
-        word=both("word", "言葉"), game=both("game", "ゲーム"), after=both("after", "最初の文字")
-    )
-    @app_commands.describe(
-        word=both("In kana or kanji", "ひらがな・カタカナ・漢字のどれでも"),
-        game=both("Judge it for one game only", "このゲームの判定だけを見ます"),
-        after=both("The kana that it must start with", "この文字から始まるかも確かめます"),
+    @option("word", "言葉", "In kana or kanji", "ひらがな・カタカナ・漢字のどれでも")
+    @option("game", "ゲーム", "Judge it for one game only", "このゲームの判定だけを見ます")
+    @option(
+        "after",
+        "最初の文字",
+        "The kana that it must start with",
+        "この文字から始まるかも確かめます",
     )
     async def word(
         self, interaction: discord.Interaction, word: str, game: str = "", after: str = ""
@@ -61,7 +131,7 @@ class ServerWords(BotCog):
     async def _games(
         self, interaction: discord.Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        return [c for c in self.bot.game_choices(interaction, typed) if c.value in MOST_KANA]
+        return [c for c in await game_choices(interaction, typed) if c.value in MOST_KANA]
 
     async def _explain(self, call: Call, typed: str, game: str, after: str) -> None:
         text = TEXT[call.language]
@@ -74,25 +144,15 @@ class ServerWords(BotCog):
             return
         # Only shiritori has a kana to start with.
         wanted = game or ("tanen" if after else "")
-        own = await self.services.words_of(call.guild_id)
+        own = Words(
+            self.services.referee, await words.rulings(self.services.database, call.guild_id)
+        )
         cards = tuple(
             explanation(typed, name, first_kana(start), own, self.bot.presenter_named(name), text)
             for name in MOST_KANA
             if wanted in ("", name)
         )
         await call.private(Screen(cards=cards))
-
-    async def _voted_words(self, match: Match, seq: int) -> list[ListedWord]:
-        if seq not in range(match.table.seq + 1):
-            return []
-        presenter = self.bot.actions.presenter(match)
-        return [
-            ListedWord(spelling, reading)
-            for entry in await queries.entries(self.services.database, match.table.id, seq, seq)
-            for fact in match.heard(entry, None)
-            if not isinstance(fact, Note)
-            for spelling, reading in presenter.voted_words(fact)
-        ]
 
     async def _on_remember(self, call: Call, rest: str) -> None:
         """`w` and a number names one of the match's voted words, and `all` asks for the list."""
@@ -102,15 +162,14 @@ class ServerWords(BotCog):
             raise RefusedError("not_seated")
         if not match.table.has_started:
             raise RefusedError("unknown_control")
-        voted = dict(enumerate(self.bot.actions.presenter(match).voted_in(match.view(None))))
-        if which == "all" and voted:
-            await call.aside(_menus(table_id, voted, TEXT[call.language]))
-        elif which.startswith("w"):
+        voted = dict(enumerate(self.bot.actions.presenter(match).game.voted_in(match.view(None))))
+        if which.startswith("w") or not voted:
             picked = [voted.get(whole_number(place)) for place in call.values or (which[1:],)]
             await self._save(call, match, [ListedWord(*word) for word in picked if word])
         else:
-            # An earlier release's button names the log entry of one vote.
-            await self._save(call, match, await self._voted_words(match, whole_number(which)))
+            menus = _menus(table_id, voted, TEXT[call.language])
+            why = "" if which == "all" else f"⚠️ {call.text('refusal.unknown_control')}\n"
+            await call.aside(replace(menus, content=why + menus.content))
 
     async def _save(self, call: Call, match: Match, voted: list[ListedWord]) -> None:
         guild_id, text = match.table.guild_id, TEXT[call.language]
@@ -121,6 +180,7 @@ class ServerWords(BotCog):
         except words.ListFullError:
             await call.tell(text("remember.full", most=MOST_WORDS))
             return
+        await self.bot.sessions.words_changed(guild_id)
         lines = (
             text(f"remember.{_OUTCOMES[before.get(sound_key(reading))]}", word=escape(spelling))
             for spelling, reading, _ in voted

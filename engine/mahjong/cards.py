@@ -2,14 +2,47 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
+from importlib.resources import files
 
-from engine.mahjong.fits import fitting
 from engine.mahjong.model import Card
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import word_key
 from engine.rng import Rng, derive_seed
 from engine.words.hearing import is_banned
 from engine.words.vocabulary import Word
+
+_INCLUDE = "+"
+
+
+def fitting(card_name: str) -> frozenset[str]:
+    """The `word_key` of every word that fits a card. A server's own card has none."""
+    return _keys(card_name) if card_name in _cpu_readings() else frozenset()
+
+
+@cache
+def _cpu_readings() -> dict[str, list[str]]:
+    return {theme.name: [word.reading for word in theme.words] for theme in themes()}
+
+
+@cache
+def _lines() -> dict[str, str]:
+    """The entries of each card and each kind, unsplit, because a hand needs only two cards."""
+    data = files("engine.mahjong").joinpath("data")
+    texts = (data.joinpath(name).read_text(encoding="utf-8") for name in ("kinds.txt", "fits.txt"))
+    lines = (line for text in texts for line in text.splitlines() if not line.startswith("#"))
+    return dict(line.split("|") for line in lines)
+
+
+@cache
+def _keys(name: str) -> frozenset[str]:
+    keys = set(map(word_key, _cpu_readings().get(name, ())))
+    for entry in _lines()[name].split():
+        if entry.startswith(_INCLUDE):
+            keys |= _keys(entry.removeprefix(_INCLUDE))
+        else:
+            keys.add(word_key(entry))
+    return frozenset(keys)
+
 
 CARDS_A_HAND = 2
 
@@ -52,8 +85,8 @@ def banned_examples(cards: Sequence[Card], banned: Collection[str]) -> tuple[str
     return tuple(word.spelling for word in words if is_banned(word.reading, banned))
 
 
-def examples(theme: Card, seed: int, but: Collection[str] = (), count: int = 3) -> tuple[str, ...]:
+def examples(theme: Card, seed: int, but: Collection[str] = ()) -> tuple[str, ...]:
     """Familiar words that fit a card, spelled for display. A server's own card has none."""
     words = [word for word in _listed_words(theme) if word.spelling not in but]
     rng = Rng(derive_seed(str(seed).encode(), "examples", theme.name))
-    return tuple(word.spelling for word in rng.sample(words, min(count, len(words))))
+    return tuple(word.spelling for word in rng.sample(words, min(3, len(words))))

@@ -1,14 +1,24 @@
-"""The claim window that follows each discard, and the hearing of claims."""
+"""The claim window that follows each discard, and the hearing of claims, with their votes."""
 
-from engine.game import Refusal, private, public
+from msgspec.structs import replace
+
+from engine.game import Refusal, private, public, with_entry
 from engine.mahjong import ballots, match
+from engine.mahjong.actions import Argue, CountIt, Pass, Vote
 from engine.mahjong.checks import check_call, check_win, known_word, listed_declaration
-from engine.mahjong.facts import BallotOpened, Called, ClaimLost, Outranked, SelfCounted
+from engine.mahjong.facts import Argued, BallotOpened, Called, ClaimLost, Outranked, SelfCounted
 from engine.mahjong.model import SEATS, STRIKES, Ballot, Claim, Standing, State, Tally
 from engine.mahjong.table import Table
 from engine.mahjong.tiles import without
-from engine.mahjong.view import WINDOW_QUESTIONS, view_of, voters, waiting_for
-from engine.voting import with_voted_word
+from engine.mahjong.view import (
+    WINDOW_QUESTIONS,
+    is_open_to_onlookers,
+    question,
+    view_of,
+    voters,
+    waiting_for,
+)
+from engine.voting import argument_fault, with_onlooker, with_voted_word
 
 _AFTER = [tuple((seat + step) % SEATS for step in range(1, SEATS)) for seat in range(SEATS)]
 
@@ -158,3 +168,39 @@ def _lay_open(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
             table.change_seat(other, ippatsu=False)
     table.tell(public(Called(seat, state.turn, claim.tile, word, tallies)))
     table.enter("turn", turn=seat)
+
+
+def act(
+    table: Table, ballot: Ballot, seat: int, action: Vote | Pass | Argue | CountIt
+) -> Refusal | None:
+    asked, claim = question(table.state, seat), ballot.claim
+    is_onlooker = seat >= SEATS and is_open_to_onlookers(table.state.seats, claim)
+    match action:
+        case Vote() if asked == "vote" or is_onlooker:
+            return _vote(table, ballot, seat, tuple(sorted(set(action.rejected))))
+        case Pass() if asked:
+            close_ballot_if_certain(table, replace(ballot, silent=(*ballot.silent, seat)))
+        case Argue() if seat == claim.seat:
+            if fault := argument_fault(action.argument, ballot.argument):
+                return fault
+            table.change(ballot=replace(ballot, argument=action.argument))
+            table.tell(public(Argued(seat, action.argument)))
+        case CountIt() if asked == "appeal":
+            table.change(ballot=None)
+            hear(table, replace(claim, appeal="count"))
+        case _:
+            return Refusal("not_now")
+    return None
+
+
+def _vote(table: Table, ballot: Ballot, seat: int, rejected: tuple[int, ...]) -> Refusal | None:
+    if not all(0 <= index < len(ballot.claim.lines) for index in rejected):
+        return Refusal("no_such_line")
+    if seat < SEATS:
+        ballot = replace(ballot, votes=with_entry(ballot.votes, seat, rejected))
+    elif onlookers := with_onlooker(ballot.onlookers, seat - SEATS, rejected):
+        ballot = replace(ballot, onlookers=onlookers)
+    else:
+        return Refusal("not_now")
+    close_ballot_if_certain(table, ballot)
+    return None

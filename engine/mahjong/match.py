@@ -68,7 +68,6 @@ def _rules(options: Options) -> Rules:
         one_short_word=bool(chosen["one_short_word"]),
         full_tsumo=bool(chosen["full_tsumo"]),
         honour=bool(chosen["honour"]),
-        banned=options.extras.get("banned_words", ()),
     )
 
 

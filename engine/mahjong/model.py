@@ -33,7 +33,7 @@ class Rules(Sparse, frozen=True):
     full_tsumo: bool = False
     honour: bool = False
     banned: tuple[str, ...] = ()
-    """Sound keys that CPUs avoid, from the extra `banned_words`. The referee stops humans."""
+    """Sound keys that CPUs avoid. The referee stops humans."""
 
 
 class Card(Sparse, frozen=True):

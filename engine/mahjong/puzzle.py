@@ -6,8 +6,7 @@ from itertools import combinations
 
 from engine.game import Record, Refusal
 from engine.mahjong.checks import as_word, words_fault
-from engine.mahjong.cpu.lexicon import Entry, lexicon
-from engine.mahjong.cpu.packing import pack, shortfall
+from engine.mahjong.cpu.lexicon import Entry, lexicon, pack, shortfall
 from engine.mahjong.cpu.search import Search
 from engine.mahjong.layout import lay_out
 from engine.mahjong.model import Laid, Score, Word

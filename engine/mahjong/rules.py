@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from engine.game import Refusal, Step, private, public
-from engine.mahjong import arranging, claims, votes
+from engine.game import Refusal, Step, private, public, sealed
+from engine.mahjong import claims
 from engine.mahjong.actions import (
     Action,
     Argue,
@@ -22,13 +22,63 @@ from engine.mahjong.actions import (
     Win,
 )
 from engine.mahjong.checks import preview
-from engine.mahjong.facts import BackedOut, Discarded, Fact
+from engine.mahjong.facts import Arranged, BackedOut, Discarded, Fact
+from engine.mahjong.layout import words_to_show
 from engine.mahjong.match import deal_when_read, end_in_draw
-from engine.mahjong.model import SEATS, STRIKES, Orders, State, Word, WordNote
+from engine.mahjong.model import SEATS, STRIKES, Arrangement, Orders, State, Word, WordNote
 from engine.mahjong.table import Table
+from engine.mahjong.tiles import HAND_SIZE, is_spellable
 from engine.mahjong.view import question, view_of
 
-MAX_TYPED = arranging.MAX_TYPED
+MAX_TYPED = 200
+_MOST_UNDONE = 8
+
+
+def set_layout(
+    table: Table, seat: int, layout: tuple[Word, ...], notes: tuple[WordNote, ...] = ()
+) -> None:
+    hand = table.state.hands[seat]
+    if (layout, notes) != (hand.layout, hand.notes):
+        table.change_hand(seat, layout=layout, notes=notes, typed="")
+        shown = words_to_show(table.state.hands[seat], table.state.seats[seat].open_words)
+        table.tell(sealed(Arranged(seat, shown)))
+
+
+def layout_fault(words: tuple[Word, ...]) -> Refusal | None:
+    if len(words) > HAND_SIZE:
+        return Refusal("too_many_words", {"limit": HAND_SIZE})
+    for word in words:
+        if len(word.reading) > HAND_SIZE or len(word.spelling) > MAX_TYPED:
+            shown = word.spelling[:MAX_TYPED]
+            return Refusal("word_rejected", {"word": shown, "reason": "too_long"})
+        if not is_spellable(word.reading):
+            return Refusal("word_rejected", {"word": word.spelling, "reason": "unreadable"})
+    return None
+
+
+def arrange(table: Table, seat: int, action: Arrange) -> Refusal | None:
+    if len(action.typed) > MAX_TYPED:
+        return Refusal("text_too_long", {"limit": MAX_TYPED})
+    if fault := layout_fault(action.words):
+        return fault
+    hand = table.state.hands[seat]
+    if action.words != hand.layout:
+        earlier = (*hand.earlier, Arrangement(hand.layout, hand.notes))
+        table.change_hand(seat, earlier=earlier[-_MOST_UNDONE:])
+    by_reading = {note.reading: note for note in action.notes}
+    notes = tuple(by_reading[w.reading] for w in action.words if w.reading in by_reading)
+    set_layout(table, seat, action.words, notes)
+    table.change_hand(seat, typed=action.typed)
+    return None
+
+
+def undo(table: Table, seat: int) -> Refusal | None:
+    earlier = table.state.hands[seat].earlier
+    if not earlier:
+        return Refusal("nothing_to_undo")
+    set_layout(table, seat, earlier[-1].layout, earlier[-1].notes)
+    table.change_hand(seat, earlier=earlier[:-1])
+    return None
 
 
 def apply_action(state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
@@ -36,7 +86,7 @@ def apply_action(state: State, seat: int, action: Action) -> Step[State, Fact] |
         return Refusal("match_over")
     table = Table(state)
     if state.ballot and isinstance(action, Vote | Pass | Argue | CountIt):
-        return votes.act(table, state.ballot, seat, action) or table.step()
+        return claims.act(table, state.ballot, seat, action) or table.step()
     if not 0 <= seat < SEATS:
         return Refusal("not_now")
     return _act(table, seat, action) or table.step()
@@ -61,9 +111,9 @@ def _act(table: Table, seat: int, action: Action) -> Refusal | None:
         case Next() if asked == "next":
             deal_when_read(table, seat)
         case Arrange() if table.state.phase != "result":
-            return arranging.arrange(table, seat, action)
+            return arrange(table, seat, action)
         case UndoArrange() if table.state.phase != "result":
-            return arranging.undo(table, seat)
+            return undo(table, seat)
         case SetWantedOnly():
             _set_wanted_only(table, seat, action.on)
         case _:
@@ -78,8 +128,8 @@ def _take_orders(table: Table, seat: int, orders: Orders | None) -> None:
     plans = orders.plans if orders else ()
     if plans != table.state.hands[seat].plans:
         table.change_hand(seat, plans=plans)
-    if orders and not arranging.layout_fault(orders.layout):
-        arranging.set_layout(table, seat, orders.layout)
+    if orders and not layout_fault(orders.layout):
+        set_layout(table, seat, orders.layout)
 
 
 def _discard(table: Table, seat: int, action: Discard) -> Refusal | None:
@@ -115,7 +165,7 @@ def _declare(table: Table, seat: int, action: Win | Call | Riichi | ProveTenpai)
         _take_orders(table, seat, action.orders)
         words = tuple(Word(word.spelling, word.reading) for word in claim.words)
         notes = tuple(map(WordNote.of, action.declaration.words))
-        arranging.set_layout(table, seat, words, notes)
+        set_layout(table, seat, words, notes)
         table.change_hand(seat, registered=replace(action.declaration, appeal=""))
         table.change_seat(seat, riichi=True)
         _put_down(table, seat, checked.discard, riichi=True)

@@ -1,9 +1,11 @@
-"""Setting up one game."""
+"""Setting up one game, and which of its tiles a seat has not seen."""
+
+from collections import Counter
 
 from engine.game import Event, Step, private, public
 from engine.majoris.board import CAT, MATERIALS, SPECIALS, TILES, Tile
 from engine.majoris.facts import Drew, Fact, GameStarted, Standing
-from engine.majoris.model import HAND_SIZE, Hand, Rules, State, Table
+from engine.majoris.model import HAND_SIZE, Hand, Rules, State, Table, View
 from engine.rng import Rng, derive_seed
 
 # By number of players: how many of each material, of cats and of specials.
@@ -77,3 +79,15 @@ def opening(state: State) -> Step[State, Fact]:
     events: list[Event[Fact]] = [public(started)]
     events += [private(seat, Drew(seat, hand, hand)) for seat, hand in enumerate(state.hands)]
     return Step(state, tuple(events))
+
+
+def unseen_tiles(view: View) -> dict[Tile, int]:
+    """How many of each kind are in the deck or another hand, besides those known to be there."""
+    table, rules = view.table, view.table.rules
+    seen = Counter[str]("".join(table.board.rows))
+    known = (view.hand if seat == view.seat else hand for seat, hand in enumerate(table.exposed))
+    for tiles in (*known, table.removed, table.waiting or ""):
+        seen.update(tiles)
+    seen.update(tile for _, tile in view.own_discards)
+    in_play = Counter(tiles_in_play(rules.seats, table.specials, small_deck=rules.small_deck))
+    return {tile: max(0, count - seen[tile]) for tile, count in in_play.items()}

@@ -1,17 +1,19 @@
 """Majoris behind the protocol that every game follows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
+from typing import ClassVar
 
-from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
-from engine.majoris import lesson, rules
+from engine.game import Game, Lesson, Level, Outcome, Prompt, Step
+from engine.majoris import rules
 from engine.majoris.cpu import choose_move
 from engine.majoris.deal import deal
 from engine.majoris.facts import Fact, GameStarted, Standing
-from engine.majoris.legal import legal_moves
+from engine.majoris.hints import Hint, hints
+from engine.majoris.legal import default_move, legal_moves
+from engine.majoris.lesson import OPTIONS, SEATS, deal_lesson, prepared_reply
 from engine.majoris.model import Action, Ready, Rules, Scrap, State, View, view_of
 from engine.majoris.scoring import outcome_of
-from engine.majoris.timeout import default_move
 from engine.options import SLOW_SECONDS, HouseRule, Options, switch
 from engine.rng import Rng, derive_seed
 
@@ -30,10 +32,24 @@ class Majoris(Game[State, Action, View, Fact]):
         switch("small_deck"),
         HouseRule("turn_seconds", (20, 45, 90, 180, 600, 3600, 28800, 86400, 259200), 45),
     )
+    lengths: ClassVar = {"short": SHORT, "quick": Options("quick"), "full": Options("full")}
+    opening_length = "short"
+    paces: ClassVar = {
+        "relaxed": {"turn_seconds": 90},
+        "normal": {"turn_seconds": 45},
+        "brisk": {"turn_seconds": 20},
+        "slow": {"turn_seconds": 86400},
+    }
+    lesson = Lesson(OPTIONS, ("easy",), bytes(32))
     state_type = State
-    action_type = Action
+    request_type = action_type = Action
     fact_type = Fact
     deal_fact = GameStarted
+
+    apply = staticmethod(rules.apply)
+    hand_over = staticmethod(rules.hand_over)
+    view = staticmethod(view_of)
+    lesson_move = staticmethod(prepared_reply)
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         seats = len(humans)
@@ -51,16 +67,10 @@ class Majoris(Game[State, Action, View, Fact]):
             turn_seconds=int(chosen["turn_seconds"]),
             small_deck=bool(chosen["small_deck"]),
         )
-        if "lesson" in options.extras and seats == lesson.SEATS:
-            return lesson.deal_lesson(in_force, tuple(humans), seed)
+        if "lesson" in options.extras and seats == SEATS:
+            return deal_lesson(in_force, tuple(humans), seed)
         first = Rng(derive_seed(seed, "first")).below(seats)
         return deal(in_force, (Standing(),) * seats, tuple(humans), seed, first=first, prompt_id=1)
-
-    def apply(self, state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
-        return rules.apply(state, seat, action)
-
-    def hand_over(self, state: State, seat: int, *, human: bool) -> Step[State, Fact]:
-        return rules.hand_over(state, seat, human=human)
 
     def prompts(self, state: State) -> tuple[Prompt[Action], ...]:
         table = state.table
@@ -75,15 +85,18 @@ class Majoris(Game[State, Action, View, Fact]):
         kind = "scrap" if isinstance(default, Scrap) else "turn"
         return (Prompt(table.turn, state.prompt_id, kind, table.rules.turn_seconds, default),)
 
-    def view(self, state: State, seat: int | None) -> View:
-        return view_of(state, seat)
-
     def outcome(self, state: State) -> Outcome | None:
         table = state.table
         return outcome_of(table.rules, table.standings) if table.phase == "over" else None
 
     def choose(self, view: View, level: Level, rng: Rng) -> Action:
         return choose_move(view, level, rng) if view.table.result is None else Ready()
+
+    def adviser(self, view: View) -> Callable[[View], Sequence[Hint]] | None:
+        return hints if view.on_turn else None
+
+    def cpu_pause(self, prompt_kind: str) -> float:
+        return 0.8
 
     def is_forced(self, view: View) -> bool:
         return not view.on_turn or len(list(islice(legal_moves(view), 2))) == 1

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from engine.game import Refusal
 from engine.majoris.areas import AREA_SIZE
 from engine.majoris.board import CAT, MATERIALS, SKULL, VALUES, Area, Cell, Material, Tile
-from engine.majoris.changes import Change
 from engine.majoris.cpu import best_moves
 from engine.majoris.facts import Placed, Scrapped, SkullPlayed
 from engine.majoris.grid import flood, grid_of
 from engine.majoris.legal import NEVER_ALONE
 from engine.majoris.model import Hand, Move, Place, View, without
 from engine.majoris.preview import Preview, preview
+from engine.majoris.rules import Change
 from engine.majoris.scoring import areas_on
 from engine.rng import Rng, derive_seed
 

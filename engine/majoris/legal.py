@@ -1,4 +1,4 @@
-"""Which moves are allowed, and which rule any other breaks. Cells come in reading order."""
+"""Which moves are allowed, and the least of them for a time-out. Cells come in reading order."""
 
 from collections.abc import Iterator
 
@@ -8,13 +8,15 @@ from engine.majoris.board import (
     DOUBLE,
     EMPTY,
     MATERIALS,
+    MOTH,
+    MUSHROOM,
     ORE,
     PLUS,
     SKULL,
     Cell,
     Tile,
 )
-from engine.majoris.grid import ANY_MATERIAL, FRAME, around, barred_to_cats, grid_of
+from engine.majoris.grid import ANY_MATERIAL, FRAME, Grid, around, barred_to_cats, grid_of
 from engine.majoris.model import Hand, Move, Place, PlaySkull, Scrap, Table, View, without
 
 NEVER_ALONE: tuple[Tile, ...] = (ORE, CAT, DOUBLE, PLUS)
@@ -138,3 +140,45 @@ def _check_skull(table: Table, hand: Hand, move: PlaySkull) -> Refusal | None:
     if move.destination is None:
         return Refusal("needs_destination")
     return _check_cell(table, move.destination)
+
+
+# Specials come late, as they are the player's best tiles and move the most points.
+_MAIN_ORDER: tuple[Tile, ...] = (CAT, MOTH, MUSHROOM, ORE, PLUS, DOUBLE, SKULL)
+# In the end phase, the tiles that could be stranded go first.
+_END_ORDER: tuple[Tile, ...] = (CAT, PLUS, DOUBLE, ORE, MOTH, MUSHROOM, SKULL)
+
+
+def _grouped(grid: Grid) -> int:
+    """The materials that touch their own kind."""
+    return sum(cells & around(cells, grid.stride) for cells in map(grid.where, MATERIALS))
+
+
+def _quiet_cells(grid: Grid) -> Iterator[int]:
+    """Cells beside no material, then cells beside no group, then every cell."""
+    yield ~around(grid.where(ANY_MATERIAL), grid.stride)
+    yield ~around(_grouped(grid), grid.stride)
+    yield ~0
+
+
+def default_move(table: Table, hand: Hand) -> Move:
+    grid = grid_of(table.board)
+    order = _END_ORDER if table.phase == "end" else _MAIN_ORDER
+    for quiet in _quiet_cells(grid):
+        for tile in order:
+            if tile in hand and tile != SKULL and (cells := legal_mask(table, hand, tile) & quiet):
+                cells = cells & grid.box() or cells
+                discard = min(without(hand, ORE), key=order.index) if tile == ORE else None
+                return Place(tile, grid.cell(cells & -cells), discard)
+    if SKULL in hand and (targets := legal_mask(table, hand, SKULL)):
+        return _default_skull(grid, targets, grid.open_cells(table.rules.frame))
+    return Scrap(min(hand, key=order.index))
+
+
+def _default_skull(grid: Grid, targets: int, free: int) -> PlaySkull:
+    grouped = _grouped(grid)
+    targets = targets & ~grouped & ~(grid.cats & around(grouped, grid.stride)) or targets
+    target = targets & -targets
+    if target & grid.cats:
+        return PlaySkull(grid.cell(target))
+    cells = next(free & quiet for quiet in _quiet_cells(grid) if free & quiet)
+    return PlaySkull(grid.cell(target), grid.cell(cells & -cells))

@@ -1,8 +1,12 @@
-"""The deck. A card is one kana, and a group of cards is a string in syllabary order."""
+"""The deck, and what a word must be like. A group of cards is a string in syllabary order."""
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
-from engine.kana import letters
+from engine.game import Refusal
+from engine.kana import LONG, enlarge, first_kana, letters, next_kana
+from engine.words.verdict import Verdict
 
 CARDS_BY_VALUE = {
     9: "ういしくん",
@@ -63,3 +67,65 @@ def hit_by(reading: str, hands: Sequence[str]) -> list[str]:
     """The cards of each hand that a word names."""
     named = set(letters(reading))
     return ["" if named.isdisjoint(hand) else in_order(named.intersection(hand)) for hand in hands]
+
+
+KanaRule = Literal["voiced", "small_or_long"]
+
+
+class StandIn(NamedTuple):
+    kana: str
+    card: str
+
+    @property
+    def rule(self) -> KanaRule:
+        return "small_or_long" if self.kana == LONG or enlarge(self.kana) != self.kana else "voiced"
+
+
+def stand_ins(reading: str, cards: str) -> list[StandIn]:
+    """For those of the cards that the word names only by another kana, as ず names す."""
+    found: dict[str, StandIn] = {}
+    for kana, card in zip(reading, letters(reading), strict=True):
+        if card in cards and card not in reading:
+            found.setdefault(card, StandIn(kana, card))
+    return list(found.values())
+
+
+SHORTEST, LONGEST = 2, 7
+
+_READING = re.compile("[ぁ-ゖ][ぁ-ゖー]*")
+
+
+def fault_in(reading: str, start: str) -> str | None:
+    """Why a reading cannot follow `start`, in the referee's terms."""
+    if not _READING.fullmatch(reading):
+        return "unreadable"
+    if len(reading) < SHORTEST:
+        return "too_short"
+    if len(reading) > LONGEST:
+        return "too_long"
+    if next_kana(reading, skip_long=True) == "ん":
+        return "ends_in_n"
+    if first_kana(reading) != start:
+        return "wrong_start"
+    return None
+
+
+def refuse_word(code: str, verdict: Verdict, start: str) -> Refusal:
+    """Every refusal of a word has the same details, so that any text can use any of them."""
+    return Refusal(
+        code,
+        {
+            "word": verdict.spelling or verdict.reading,
+            "reading": verdict.reading,
+            "length": len(verdict.reading),
+            "kana": start,
+        },
+    )
+
+
+def check(verdict: Verdict, start: str) -> Refusal | None:
+    """Refuse what the referee rejected, and what does not fit whatever the referee said."""
+    if verdict.decision == "reject":
+        return refuse_word(verdict.reason or "unreadable", verdict, start)
+    fault = fault_in(verdict.reading, start)
+    return None if fault is None else refuse_word(fault, verdict, start)

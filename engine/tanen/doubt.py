@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.game import Refusal, public, with_entry
 from engine.kana import sound_key
-from engine.tanen import shiritori
+from engine.tanen import cards
 from engine.tanen.facts import Argued, VoteClosed, VoteOpened, WordOffered
 from engine.tanen.model import Doubt, Events, Phase, State, voters, waiting
 from engine.tanen.turns import play_word, skip_turn
@@ -17,13 +17,13 @@ LOST_VOTES_A_TURN = 2
 
 def word_fault(table: State | View, verdict: Verdict) -> Refusal | None:
     """What no vote could mend."""
-    if refusal := shiritori.check(verdict, table.kana):
+    if refusal := cards.check(verdict, table.kana):
         return refusal
     key = sound_key(verdict.reading)
     if key in table.used:
-        return shiritori.refuse_word("repeated_word", verdict, table.kana)
+        return cards.refuse_word("repeated_word", verdict, table.kana)
     if key in table.voted_down:
-        return shiritori.refuse_word("voted_down", verdict, table.kana)
+        return cards.refuse_word("voted_down", verdict, table.kana)
     return None
 
 

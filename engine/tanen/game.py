@@ -1,16 +1,17 @@
 """Mad Tanen behind the shared game protocol."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from engine.game import Game, Level, Outcome, Prompt, Refusal, Step
+from engine.game import Game, Lesson, Step
 from engine.options import Options
-from engine.rng import Rng
-from engine.tanen import cpu, match, rules
+from engine.rng import derive_seed
+from engine.tanen import cpu, hints, match, requests, rules
 from engine.tanen.actions import Action
 from engine.tanen.facts import Fact, GameStarted
+from engine.tanen.lesson import OPTIONS, cpu_move
 from engine.tanen.model import HOUSE_RULES, Events, Rules, State
 from engine.tanen.view import View, view_of
 
@@ -19,12 +20,29 @@ class Tanen(Game[State, Action, View, Fact]):
     name = "tanen"
     seat_counts = range(3, 7)
     house_rules = HOUSE_RULES
+    paces: ClassVar = {
+        "relaxed": {"turn_seconds": 60},
+        "normal": {"turn_seconds": 30},
+        "brisk": {"turn_seconds": 10},
+        "slow": {"turn_seconds": 86400},
+    }
+    lesson = Lesson(OPTIONS, ("easy", "easy"), derive_seed("tanen lesson"))
     state_type = State
+    request_type = requests.Request
     action_type = Action
     fact_type = Fact
     deal_fact = GameStarted
-    avoids_banned_words = True
+    uses_words = True
     version = 2
+
+    apply = staticmethod(rules.apply)
+    hand_over = staticmethod(rules.hand_over)
+    prompts = staticmethod(rules.prompts)
+    view = staticmethod(view_of)
+    outcome = staticmethod(match.outcome)
+    choose = staticmethod(cpu.choose)
+    action_for = staticmethod(requests.action_for)
+    lesson_move = staticmethod(cpu_move)
 
     def setup(self, options: Options, humans: Sequence[bool], seed: bytes) -> Step[State, Fact]:
         if len(humans) not in self.seat_counts:
@@ -34,23 +52,15 @@ class Tanen(Game[State, Action, View, Fact]):
         state = match.start(Rules.from_options(options), tuple(humans), seed, events, first_deck)
         return Step(state, tuple(events))
 
-    def apply(self, state: State, seat: int, action: Action) -> Step[State, Fact] | Refusal:
-        return rules.apply(state, seat, action)
+    def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:
+        is_choosing = view.seat in view.waiting and view.phase in ("keep", "speak")
+        return hints.hint if is_choosing else None
 
-    def hand_over(self, state: State, seat: int, *, human: bool) -> Step[State, Fact]:
-        return rules.hand_over(state, seat, human=human)
+    def cpu_pause(self, prompt_kind: str) -> float:
+        return 2.2 if prompt_kind == "speak" else 0.5
 
-    def prompts(self, state: State) -> tuple[Prompt[Action], ...]:
-        return rules.prompts(state)
-
-    def view(self, state: State, seat: int | None) -> View:
-        return view_of(state, seat)
-
-    def outcome(self, state: State) -> Outcome | None:
-        return match.outcome(state)
-
-    def choose(self, view: View, level: Level, rng: Rng) -> Action:
-        return cpu.choose(view, level, rng)
+    def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
+        return view.voted_in
 
     def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:
         return replace(state, rules=replace(state.rules, banned=sound_keys))

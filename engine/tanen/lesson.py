@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from engine.options import Options
-from engine.tanen import cards, inference, lexicon, naming
+from engine.tanen import cards, inference, lexicon
 from engine.tanen.actions import Action, Keep, Say
+from engine.tanen.cards import KanaRule
 from engine.tanen.facts import LapBonus, WordPlayed
 from engine.tanen.lexicon import Entry
-from engine.tanen.naming import KanaRule
 from engine.tanen.view import View
 
 _HANDS = ("ふはゆせらへぬの", "うんよけほにもむ", "たすやえひそろめ")
@@ -57,7 +57,7 @@ def progress(view: View) -> Progress:
         if not isinstance(move, LapBonus) and move.seat == view.seat:
             turns, untaught = turns + 1, tuple(rule for rule in untaught if rule != so_far.rule)
         if isinstance(move, WordPlayed):
-            seen = {each.rule for each in naming.stand_ins(move.reading, "".join(move.taken))}
+            seen = {each.rule for each in cards.stand_ins(move.reading, "".join(move.taken))}
             untaught = tuple(sorted(untaught, key=lambda rule: rule not in seen))
         so_far = Progress(turns, untaught)
     return so_far
@@ -104,7 +104,7 @@ def advice(view: View) -> Advice | None:
         return "".join(card for card in word.cards if card in suspected)
 
     def by_the_rule(word: Entry) -> str:
-        found = naming.stand_ins(word.reading, aims(word))
+        found = cards.stand_ins(word.reading, aims(word))
         return "".join(each.card for each in found if each.rule == rule)
 
     familiar = lexicon.familiar(view.kana, _FAMILIAR_DEPTH)

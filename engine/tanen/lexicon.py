@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from engine import kana
 from engine.tanen import cards
-from engine.tanen.shiritori import fault_in
+from engine.tanen.cards import fault_in
 from engine.tanen.view import View
 from engine.words.hearing import with_spoken_vowels
 from engine.words.verdict import Verdict

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.game import Outcome, private, public, rank_by
 from engine.rng import Rng, derive_seed
-from engine.tanen import cards, hindsight
+from engine.tanen import cards, hints
 from engine.tanen.facts import Dealt, GameScored, GameStarted, ScoreLine, StopAgreed
 from engine.tanen.model import ONE_GAME, Events, Rules, State, waiting
 from engine.tanen.view import view_of
@@ -100,7 +100,7 @@ def score_game(state: State, events: Events) -> State:
         answers=(None,) * len(lines),
     )
     for seat, human in enumerate(state.humans):
-        if human and (best := hindsight.best_word(view_of(state, seat))):
+        if human and (best := hints.best_word(view_of(state, seat))):
             events.append(private(seat, best))
     if state.rules.target == ONE_GAME or (_is_due_to_end(state) and _has_sole_leader(state)):
         return replace(state, phase="over")

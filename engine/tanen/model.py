@@ -32,7 +32,7 @@ class Rules(Record, frozen=True):
     object_to_any: bool
     honour: bool
     banned: tuple[str, ...] = ()
-    """Sound keys that CPUs avoid, from the extra `banned_words`. The referee stops humans."""
+    """Sound keys that CPUs avoid. The referee stops humans."""
 
     @classmethod
     def from_options(cls, options: Options) -> "Rules":
@@ -43,7 +43,6 @@ class Rules(Record, frozen=True):
             skip_long=bool(chosen["skip_long"]),
             object_to_any=bool(chosen["object_to_any"]),
             honour=bool(chosen["honour"]),
-            banned=options.extras.get("banned_words", ()),
         )
 
 

@@ -2,7 +2,7 @@
 
 from engine.game import Record, Refusal
 from engine.rng import Rng
-from engine.tanen import cards, lexicon, shiritori
+from engine.tanen import cards, lexicon
 from engine.words.verdict import Verdict
 
 _HANDS = 3
@@ -41,10 +41,10 @@ def score(puzzle: Puzzle, reading: str, spelling: str = "") -> Answer:
 
 def attempt(puzzle: Puzzle, verdict: Verdict) -> Answer | Refusal:
     """Score a judged word, or refuse it as a table with no other human would."""
-    if refusal := shiritori.check(verdict, puzzle.kana):
+    if refusal := cards.check(verdict, puzzle.kana):
         return refusal
     if verdict.decision == "vote":
-        return shiritori.refuse_word("nobody_to_vote", verdict, puzzle.kana)
+        return cards.refuse_word("nobody_to_vote", verdict, puzzle.kana)
     return score(puzzle, verdict.reading, verdict.spelling)
 
 

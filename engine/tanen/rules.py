@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from engine.game import Prompt, Refusal, Step, public, with_entry
 from engine.options import SLOW_SECONDS
-from engine.tanen import cards, doubt, match, shiritori, turns
+from engine.tanen import cards, doubt, match, turns
 from engine.tanen.actions import Abstain, Action, Allow, Argue, Keep, Next, Object, Pass, Say, Vote
 from engine.tanen.facts import Fact, SelfCounted
 from engine.tanen.model import Doubt, Events, Phase, State, waiting
@@ -16,35 +16,6 @@ OBJECTION_SECONDS = 10
 VOTE_SECONDS = 15
 BREAK_SECONDS = 20
 
-REFUSALS = (
-    # The wrong moment.
-    "match_over",
-    "not_your_turn",
-    "word_in_doubt",
-    "still_choosing",
-    "between_games",
-    "too_late",
-    "already_answered",
-    "own_word",
-    "not_asked",
-    # An argument.
-    "already_argued",
-    "no_argument",
-    "text_too_long",
-    # Keeping, with the details `count`.
-    "keep_count",
-    "not_in_hand",
-    # A word, with the details `word`, `reading`, `length` and `kana`. A word that the referee
-    # rejects is refused with the referee's reason.
-    "unreadable",
-    "too_short",
-    "too_long",
-    "ends_in_n",
-    "wrong_start",
-    "repeated_word",
-    "voted_down",
-    "nobody_to_vote",
-)
 
 _PHASE_OF: dict[type[Action], Phase] = {
     Keep: "keep",
@@ -194,7 +165,7 @@ def _say(state: State, verdict: Verdict, appeal: Appeal, events: Events) -> Stat
     written = "" if verdict.familiar else verdict.written
     is_alone, is_stuck = sum(state.humans) < 2, doubt.lacks_voters(state, verdict)
     if is_stuck and not appeal:
-        return shiritori.refuse_word("nobody_to_vote", verdict, state.kana)
+        return cards.refuse_word("nobody_to_vote", verdict, state.kana)
     if is_stuck and appeal == "count":
         events.append(public(SelfCounted(state.turn, spelling)))
         state = replace(state, self_counted=tuple(sorted({*state.self_counted, state.turn})))

@@ -14,13 +14,7 @@ from engine.words.senses import (
     without_okurigana,
 )
 from engine.words.sudachi import FORMS, Tag, reading_of
-from engine.words.weighing import (
-    BOUND,
-    TOWN,
-    rank_readings,
-    weigh,
-    weigh_for_mahjong,
-)
+from engine.words.weighing import BOUND, TOWN, rank_readings, weigh, weigh_for_mahjong
 
 # How much a noun must be written to outweigh the half of a compound that sounds the same.
 _BESIDE_A_HALF = 0.3

@@ -5,14 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from engine.kana import LONG, enlarge, first_kana, sound_key
-from engine.words.senses import (
-    ALL_SENSES,
-    MOST_KANA,
-    GameName,
-    Grade,
-    Sense,
-    ruling,
-)
+from engine.words.senses import ALL_SENSES, MOST_KANA, GameName, Grade, Sense, ruling
 from engine.words.verdict import Verdict
 
 ServerWords = Mapping[str, bool]

@@ -7,25 +7,12 @@ from sudachipy import Morpheme, SplitMode
 
 from engine.kana import to_hiragana
 from engine.words.index import IndexWriter, Joiners
-from engine.words.senses import (
-    MOST_KANA,
-    is_bound_form,
-    is_katakana,
-    quick_sound_key,
-    spelling_key,
-)
+from engine.words.senses import MOST_KANA, is_bound_form, is_katakana, quick_sound_key, spelling_key
 from engine.words.spelling_out import quantities
 from engine.words.sudachi import FORMS, Sudachi, Tag, is_kana, reading_of
-from engine.words.usage import UsageCounter, english_that_is_romaji
-from engine.words.usual_spellings import UsualSpellings
+from engine.words.usage import UsageCounter, UsualSpellings, english_that_is_romaji
 from engine.words.vocabulary import vocabulary
-from engine.words.weighing import (
-    BOUND,
-    FAMILIAR_USE,
-    OLD_TOWN,
-    TOWN,
-    Usage,
-)
+from engine.words.weighing import BOUND, FAMILIAR_USE, OLD_TOWN, TOWN, Usage
 
 _ROUGHLY_ALL_ENTRIES = 1_700_000  # for the progress bar only
 _NOT_WORDS = Tag.SYMBOL | Tag.GRAMMAR | Tag.AFFIX

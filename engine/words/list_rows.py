@@ -1,15 +1,59 @@
-"""Finds the words in one row of a server's list: columns, or a line as people type it."""
+"""Finds the words or the heading in one row of a server's list, and what is wrong with it."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from engine.kana import sound_key, to_hiragana
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.list_errors import LONGEST_SHOWN, MOST_WORDS, WordListError
-from engine.words.senses import is_hiragana
+from engine.words.senses import MOST_KANA, is_hiragana
+
+MOST_BYTES = 1_000_000
+MOST_WORDS = 5000
+
+Problem = Literal[
+    "too_large",
+    "workbook",
+    "not_text",
+    "empty",
+    "too_many",
+    "bad_csv",
+    "extra_cells",
+    "no_word",
+    "no_reading",
+    "bad_reading",
+    "bad_length",
+    "bad_status",
+    "conflict",
+]
+_MESSAGES: dict[Problem, str] = {
+    "too_large": f"the file is larger than {MOST_BYTES:,} bytes",
+    "workbook": "this is a workbook; save it as CSV",
+    "not_text": "the file is not text in UTF-8, UTF-16, Shift_JIS or EUC-JP",
+    "empty": "the file has no words",
+    "too_many": f"the file has more than {MOST_WORDS:,} words",
+    "bad_csv": "a quotation mark is not closed",
+    "extra_cells": "{value!r} is one cell too many; write one word a line",
+    "no_word": "{value!r} holds no word",
+    "no_reading": "{value!r} cannot be read; give its reading in kana",
+    "bad_reading": "{value!r} is not that word's reading in kana",
+    "bad_length": f"{{value!r}} does not have 2 to {MOST_KANA['mahjong']} kana",
+    "bad_status": "{value!r} is neither allow nor ban",
+    "conflict": "{value!r} is both allowed and banned",
+}
+LONGEST_SHOWN = 40
+
+
+class WordListError(ValueError):
+    """A screen can word its own message from `problem`, `value` and `line` (0 for none)."""
+
+    def __init__(self, problem: Problem, value: str = "", line: int = 0) -> None:
+        self.problem, self.value, self.line = problem, value[:LONGEST_SHOWN], line
+        where = f"line {line}: " if line else ""
+        super().__init__(where + _MESSAGES[problem].format(value=self.value))
+
 
 Readings = Callable[[str], Sequence[str]]
 """`Referee.readings`."""
@@ -145,3 +189,47 @@ def is_in_kana(text: str) -> bool:
 
 def folded(cell: str) -> str:
     return to_hiragana(unicodedata.normalize("NFKC", cell).strip(" '.。").lower())
+
+
+Purpose = Literal["allow", "ban", "unsaid"]
+
+_COLUMNS = {
+    **dict.fromkeys(("word", "words", "spelling", "単語", "言葉", "ことば", "語", "表記"), "word"),
+    **dict.fromkeys(
+        ("reading", "kana", "読み", "よみ", "読み方", "よみがな", "ふりがな"), "reading"
+    ),
+    **dict.fromkeys(
+        ("note", "notes", "めも", "備考", "意味", "説明", "理由", "no", "番号"), "note"
+    ),
+    **dict.fromkeys(("status", "state", "状態", "扱い", "区分", "可否", "すてーたす"), "status"),
+}
+_WORDS = "わーど|用語|単語|語句|語|言葉|ことば|words?"
+_LIST = "りすと|一覧|集|list"
+_TITLE = re.compile(
+    rf"""\W*(?:.{{1,12}}の|list\ of\ )?
+    (?: (?P<ban>(?:使用|放送)?禁止|使用不可|ぶらっく|ng|ban(?:ned)?|block(?:ed)?|bad|black)
+      | (?P<allow>許可|追加|ok|allowed|allow|added|ほわいと|white) )?
+    (?:\ |する|したい)? (?P<words>{_WORDS})? [\ の]? (?P<list>{_LIST})? \W*""",
+    re.VERBOSE,
+)
+_LONGEST_TITLE = 40
+
+
+def purpose_in(cell: str, *, is_expected: bool = False) -> Purpose | None:
+    """What a heading says of the words below it. None for anything that is no heading.
+
+    A bare 禁止 or 単語リスト may be a word of the list, unless a heading `is_expected` there.
+    """
+    if len(cell) > _LONGEST_TITLE or not (found := _TITLE.fullmatch(folded(cell))):
+        return None
+    if not (found["ban"] or found["allow"]):
+        return "unsaid" if is_expected and found["words"] and found["list"] else None
+    is_marked = not (cell[0].isalnum() and cell[-1].isalnum())
+    if found["words"] or found["list"] or is_marked or is_expected:
+        return "ban" if found["ban"] else "allow"
+    return None
+
+
+def column_named(cell: str) -> str:
+    """Empty for a cell that names no column."""
+    return _COLUMNS.get(folded(cell)) or ("word" if purpose_in(cell) else "")

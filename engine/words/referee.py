@@ -1,12 +1,13 @@
 """The referee: whether a typed word may be played, and how it is read."""
 
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from engine.kana import first_kana, sound_key, to_hiragana
 from engine.words.cache import Progress, find_index, open_index
 from engine.words.cleaning import as_hiragana, clean, split_gloss, with_look_alike_kana
-from engine.words.deciding import RULINGS, best_of, listing, verdict_for
-from engine.words.deciding import ServerWords as ServerWords
+from engine.words.deciding import RULINGS, ServerWords, best_of, listing, verdict_for
 from engine.words.hearing import (
     hear_loosely,
     hear_romaji,
@@ -231,3 +232,10 @@ def find_referee() -> Referee | None:
     if not _opened and (index := find_index()):
         _opened.append(Referee(index))
     return _opened[0] if _opened else None
+
+
+class Words(NamedTuple):
+    """The referee, and a server's rulings to pass to it as `server_words`."""
+
+    referee: Referee
+    rulings: Mapping[str, bool]

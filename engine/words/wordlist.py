@@ -9,22 +9,23 @@ from typing import NamedTuple
 from engine.decoding import decode_text
 from engine.kana import sound_key
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.list_errors import LONGEST_SHOWN
-from engine.words.list_errors import MOST_BYTES as MOST_BYTES
-from engine.words.list_errors import MOST_WORDS as MOST_WORDS
-from engine.words.list_errors import Problem as Problem
-from engine.words.list_errors import WordListError as WordListError
-from engine.words.list_headings import Purpose, column_named, purpose_in
 from engine.words.list_rows import (
     COLUMNS,
+    LONGEST_SHOWN,
+    MOST_BYTES,
+    MOST_WORDS,
     Dictionary,
     Entry,
+    Purpose,
+    Readings,
+    WordListError,
+    column_named,
     entries_of,
     folded,
     is_in_kana,
     kana_of,
+    purpose_in,
 )
-from engine.words.list_rows import Readings as Readings
 from engine.words.senses import MOST_KANA, is_hiragana
 
 _MOST_ROWS_OF_A_HEAD = 6

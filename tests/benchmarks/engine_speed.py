@@ -15,7 +15,7 @@ from time import process_time
 
 import chess
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from engine.catalog import NAMES, load_game
 from engine.options import Options
 from engine.rng import Rng, derive_seed

@@ -8,7 +8,7 @@ from collections import Counter
 from statistics import median, quantiles
 from time import process_time
 
-from bot.simulation import share_interval
+from bot.workers.simulation import share_interval
 from engine.mahjong.actions import Discard, Riichi
 from engine.mahjong.game import GAME
 from engine.mahjong.yaku import BONUSES

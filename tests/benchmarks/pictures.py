@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.ui.screen import Picture
 from bot.workers.pictures import PictureRenderer
-from cogs.majoris.picture import draw_board
+from cogs.majoris.board_card import draw_board
 from cogs.majoris.sketch import numbered, sketch_of
 from engine.majoris.game import GAME
 from engine.majoris.legal import legal_cells

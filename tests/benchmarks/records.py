@@ -12,8 +12,7 @@ import time
 from pathlib import Path
 
 from bot.records import boards
-from bot.records.boards import Board
-from bot.records.careers import read_career
+from bot.records.boards import Board, read_career
 from bot.records.keeping import rebuild
 from bot.records.results import save_result
 from tests.cogs.records.support import random_results, store

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from sudachipy import Dictionary
 
-from bot.words import load_referee
+from bot.hosting.referee import load_referee
 from engine.kana import sound_key, to_hiragana
 
 COMMON = "('ichi1', 'news1', 'spec1', 'spec2', 'gai1')"

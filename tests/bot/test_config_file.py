@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.config import Config
-from bot.config_file import load_config
-from bot.errors import BadInputError
+from bot.config.file import load_config
+from bot.terminal.errors import BadInputError
 
 TOKEN = "MTIzNDU2Nzg5MDEyMzQ1Njc4OQ.GaBcDe.not-a-real-token_0123456789"
 CLEAN = f"""# ボットの設定

@@ -3,11 +3,15 @@
 import json
 import tempfile
 from dataclasses import replace
+from types import SimpleNamespace
 
+import msgspec
 import pytest
 
+from bot.tables.model import Entry
+from tests.benchmarks.crowd.player import Attempt
 from tests.benchmarks.faults import __main__ as command
-from tests.benchmarks.faults.judges import FAULTS
+from tests.benchmarks.faults.judges import FAULTS, judge_attempts
 from tests.benchmarks.faults.storm import Plan, run
 
 
@@ -60,3 +64,12 @@ def test_a_run_that_finds_a_fault_keeps_its_evidence(tmp_path, monkeypatch, caps
     assert evidence["plan"]["seed"] == 77
     assert "twice" in dict(evidence["faults"])
     assert any(attempt["confirmed"] and attempt["reply"] for attempt in evidence["attempts"])
+
+
+@pytest.mark.parametrize(("stored", "faults"), [(1, []), (2, ["twice"])])
+def test_a_stale_discard_that_spells_its_tile_is_one_move(stored, faults):
+    action = msgspec.Raw('{"type":"Arrange","words":[["つ","つ"]]}'.encode())
+    entries = [Entry(seq, 1.0, "player", 0, action) for seq in range(stored)]
+    ledger = SimpleNamespace(table=SimpleNamespace(id="t", seat_of=lambda _: 0), entries=entries)
+    tap = Attempt("t", 1, (36, "Discard", "つ", ""), "Discard", "つ", sent=0.9, answered=1.1)
+    assert [kind for kind, _ in judge_attempts(ledger, 1, [tap])] == faults

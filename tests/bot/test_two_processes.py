@@ -159,7 +159,7 @@ async def rematch(group):
     for person in group.people:
         panel = await group.discord.until(lambda p=person: p.find(p.dm, "Rematch"), WAIT)
         await (await person.click(panel, control(panel, "rematch"))).reply(WAIT)
-    (listing,) = await queries.seating(group.bot.services.database, person.id)
+    (listing,) = await queries.tables_of(group.bot.services.database, person.id)
     group.table_id, group.confirmed, group.said = listing.id, [], []
     await group.play(4)
     assert len(group.confirmed) == 4

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.tables.match import Change
+from bot.tables.model import Guided
 from bot.ui.text import LANGUAGES
 from tests.cogs.mahjong.learner import Learner
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
@@ -45,7 +46,7 @@ class MeasuringMonkey(Monkey):
 
 async def make_guided(club, table_id):
     writer = club.bot.services.writer
-    await writer.change(table_id, lambda match: Change(replace(match.table, guided=True)))
+    await writer.change(table_id, lambda match: Change(replace(match.table, purpose=Guided())))
 
 
 @pytest.mark.parametrize("guided", [False, True])

@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.screens.panel_state import PanelState
+from bot.screens.table import channel_screen, panel_screen
 from bot.tables import play
-from bot.tables.panel_state import PanelState
-from bot.tables.screens import channel_screen, panel_screen
 from engine.catalog import NAMES
 from engine.rng import Rng, derive_seed
 from tests.cogs.mahjong.support import Seated, snapshot

@@ -1,18 +1,20 @@
 """Every game's screens, through random play: they fit Discord, and give nothing away."""
 
+import re
 from dataclasses import replace as changed
 from itertools import combinations, pairwise
 
 import pytest
 from msgspec.structs import replace
 
-from bot.tables.lobby_screen import lobby_screen
+from bot.screens.lobby import lobby_screen
+from bot.screens.panel_state import PanelState
+from bot.screens.presenter import Show
+from bot.screens.recap import tell
+from bot.screens.scene import Scene
+from bot.screens.table import channel_screen, panel_screen, private_scene, public_scene
 from bot.tables.match import Change, Match
-from bot.tables.model import Player, Table
-from bot.tables.panel_state import PanelState
-from bot.tables.presenter import Show
-from bot.tables.recap import tell
-from bot.tables.screens import channel_screen, panel_screen, private_scene, public_scene
+from bot.tables.model import Guided, Player, Table
 from bot.ui.screen import Card, Screen
 from bot.ui.text import LANGUAGES
 from engine.game import Refusal, Step, public
@@ -146,7 +148,7 @@ async def test_a_secret_told_aloud_is_noticed(unconnected, monkeypatch):
 async def test_the_fullest_table_fits_discord(unconnected, game, language, pictures):
     presenter = unconnected.presenter_named(game)
     seats = presenter.game.seat_counts[-1]
-    for match in sampled(game, seats, language, can_attach=pictures, guided=True):
+    for match in sampled(game, seats, language, can_attach=pictures, purpose=Guided()):
         for seat in viewers(match):
             screen = screen_for(presenter, match, seat)
             assert_fits(screen)
@@ -168,7 +170,7 @@ async def test_every_fact_can_be_told_and_replayed(unconnected, game, language):
                 assert_fits(
                     Screen(cards=(item,)) if isinstance(item, Card) else Screen(content=item)
                 )
-    cards = presenter.replay(facts, scene)
+    cards = presenter.narrator.replay(facts, scene)
     assert told and len(cards) > 2
     for card in cards:
         assert_fits(Screen(cards=(card,)))
@@ -181,9 +183,9 @@ async def test_a_hint_can_be_shown_whenever_it_is_offered(unconnected, game, lan
     for match in sampled(game, presenter.game.seat_counts[-1], language):
         for seat in viewers(match)[1:2]:
             view = match.view(seat)
-            if advise := presenter.adviser(view):
+            if advise := presenter.game.adviser(view):
                 scene = private_scene(presenter, match, seat, PanelState())
-                hints.append(presenter.hint(advise(view), view, scene))
+                hints.append(presenter.coach.hint(advise(view), view, scene))
     assert hints
     assert Show() not in hints
 
@@ -196,3 +198,27 @@ async def test_a_full_lobby_fits_discord(unconnected, game, preset, language):
     cpus = [Player(level="hard")] * (presenter.game.seat_counts[-1] - 1)
     table = table_for(game, [Player(1, LONGEST_NAME), *cpus], language, options=Options(preset))
     assert_fits(lobby_screen(presenter, table))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("game", GAMES)
+async def test_narration_has_no_markup_unless_its_text_adds_it(unconnected, game, language):
+    presenter, told = unconnected.presenter_named(game), []
+    for _, match in played(game, presenter.game.seat_counts[-1], language):
+        for seat in viewers(match):
+            scene = Scene(match.table, presenter.catalog.plain(language), seat)
+            told += (tell(presenter, heard, scene) for heard in match.heard(match.recent[-1], seat))
+    cards = [item for item in told if isinstance(item, Card)]
+    parts = [text for card in cards for text in (card.title, card.text, card.footer)]
+    parts += [text for card in cards for field in card.fields for text in (field.name, field.text)]
+    text = "\n".join([*parts, *(item for item in told if isinstance(item, str))])
+    assert LONGEST_NAME in text
+    assert not re.findall(r"\\|\*\*|-# |##|\]\(|`", text.replace(LONGEST_NAME, ""))
+
+
+async def test_a_scene_holds_neither_the_seed_nor_the_state(unconnected):
+    (_, match), *_ = played("tanen", 3, "ja")
+    table = replace(match.table, seed=b"secret")
+    scene = public_scene(unconnected.presenter_named("tanen"), table)
+    assert b"hands" in bytes(table.state)
+    assert (scene._table.seed, bytes(scene._table.state)) == (b"", b"null")

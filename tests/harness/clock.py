@@ -3,7 +3,7 @@
 import heapq
 import itertools
 
-from bot.clock import Clock
+from bot.timing.clock import Clock
 
 START = 1_800_000_000.0
 

@@ -10,7 +10,7 @@ from unittest.mock import patch
 import yarl
 
 from bot.client import Chabudai
-from bot.live import message as live_message
+from bot.messages import showing
 from bot.playground import StandIn
 from bot.store.opening import open_database
 from bot.tables import queries
@@ -112,7 +112,7 @@ class Club:
 
     async def let_screens_catch_up(self):
         """Where edits are spaced, a screen can be a moment behind."""
-        await self.wait(live_message.SPACING_SECONDS)
+        await self.wait(showing.SPACING_SECONDS)
 
     async def do(self, action):
         """Await one of a person's actions, and then the bot."""

@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from bot.tables.recap import tell
-from bot.tables.screens import public_scene
+from bot.screens.recap import tell
+from bot.screens.table import public_scene
 
 _RED = 4
 

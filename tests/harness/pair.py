@@ -6,8 +6,8 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.client import Chabudai
-from bot.live.news import Rewritten
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
+from bot.session.peers import Rewritten
 from bot.store.opening import open_database
 from engine.words.referee import open_referee
 from tests.harness.club import Club
@@ -24,7 +24,7 @@ class Process:
         self.backlog = None
         self.heard = 0
         self.caught_up = asyncio.Event()
-        self._hear, bot.live._peers.hear = bot.live._peers.hear, self.hear
+        self._hear, bot.sessions.peers.hear = bot.sessions.peers.hear, self.hear
 
     def hear(self, message):
         if message == _MARKER:

@@ -34,13 +34,13 @@ def repeatable(seed, *, paced=False):
     stack.enter_context(patch("bot.inputs.opening.secrets", entropy))
     if not paced:
         for name in (
-            "channel.GAP_SECONDS",
-            "message.SPACING_SECONDS",
-            "scheduler.DELIVERY_GRACE_SECONDS",
-            "panels.BUNCH_SECONDS",
-            "panels.BUNCH_SECONDS_WHILE_IN_CHANNEL",
+            "messages.channel.GAP_SECONDS",
+            "messages.showing.SPACING_SECONDS",
+            "session.scheduler.DELIVERY_GRACE_SECONDS",
+            "messages.dm.BUNCH_SECONDS",
+            "messages.dm.BUNCH_SECONDS_WHILE_IN_CHANNEL",
         ):
-            stack.enter_context(patch(f"bot.live.{name}", 0))
+            stack.enter_context(patch(f"bot.{name}", 0))
     return stack
 
 

@@ -60,6 +60,7 @@ class Race(Game):
     seat_counts = range(2, 3)
     house_rules = (HouseRule("goal", (10, 20), 20, quick_default=10),)
     state_type, action_type, fact_type = State, Add, TrapSet | Counted
+    request_type = action_type
 
     def setup(self, options, humans, seed):
         rng = Rng(seed)
@@ -94,6 +95,9 @@ class Race(Game):
     def outcome(self, state):
         scores = (int(state.winner == 0), int(state.winner == 1))
         return None if state.winner is None else Outcome(rank_by(scores), scores, "won")
+
+    def adviser(self, view):
+        return best_amount if view.is_my_turn else None
 
     def choose(self, view, level, rng):
         return Add(1 + rng.below(2) if level in ("random", "easy") else best_amount(view))

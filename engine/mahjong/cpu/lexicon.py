@@ -9,13 +9,13 @@ from typing import NamedTuple
 from zlib import crc32
 
 from engine.kana import LONG, first_kana, next_kana, to_hiragana
-from engine.mahjong.cpu.packing import pack
-from engine.mahjong.fits import fitting
+from engine.mahjong.cards import fitting
 from engine.mahjong.model import Card, Word
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import (
     COPIES,
     HAND_SIZE,
+    KINDS,
     MIN_WORD,
     is_spellable,
     tile_choices,
@@ -24,6 +24,45 @@ from engine.mahjong.tiles import (
 )
 from engine.mahjong.yaku import is_palindrome
 from engine.words.vocabulary import vocabulary
+
+# Tiles are counted in one integer, four bits a kind, so that one subtraction tests a whole word.
+# The top bit of each kind is a guard that a borrow clears. Scarce kinds take the high bits, as
+# searches cover the highest kind first and scarce tiles fit fewest words.
+_ORDER = sorted(KINDS, key=lambda kind: -COPIES[kind])
+UNIT = {kind: 1 << 4 * place for place, kind in enumerate(_ORDER)}
+GUARDS = 8 * sum(UNIT.values())
+_TWO_OF_EACH = 2 * sum(UNIT.values())
+
+
+def pack(tiles: str) -> int:
+    return sum(map(UNIT.__getitem__, tiles))
+
+
+def top_kind(packed: int) -> str:
+    return _ORDER[(packed.bit_length() - 1) >> 2]
+
+
+def unpack(packed: int) -> str:
+    tiles = ""
+    while packed:
+        tiles += (kind := top_kind(packed))
+        packed -= UNIT[kind]
+    return tiles
+
+
+def pairs(guarded: int) -> int:
+    """How many kinds have two or more left, after a subtraction from a guarded stock."""
+    return ((guarded - _TWO_OF_EACH) & guarded & GUARDS).bit_count()
+
+
+def shortfall(stock: int, packed: int) -> int:
+    """The tiles of `packed` that the stock lacks."""
+    rest, lacking = (stock | GUARDS) - packed, 0
+    while borrowed := (~rest & GUARDS) >> 3:
+        lacking += borrowed
+        rest += borrowed
+    return lacking
+
 
 LOTS = 64
 """Words are dealt into this many lots, and a CPU knows some of the lots."""

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from engine.mahjong.cpu.lexicon import Entry
-from engine.mahjong.cpu.packing import GUARDS, UNIT, pairs, shortfall, top_kind, unpack
+from engine.mahjong.cpu.lexicon import GUARDS, UNIT, Entry, pairs, shortfall, top_kind, unpack
 
 
 class Piece(NamedTuple):

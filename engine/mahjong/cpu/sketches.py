@@ -8,8 +8,7 @@ from typing import NamedTuple
 from engine.kana import sound_key
 from engine.mahjong.cards import is_listed
 from engine.mahjong.cpu.levels import Skill, knowledge
-from engine.mahjong.cpu.lexicon import Entry, lexicon
-from engine.mahjong.cpu.packing import pack, unpack
+from engine.mahjong.cpu.lexicon import Entry, lexicon, pack, unpack
 from engine.mahjong.cpu.search import Pieces, Search
 from engine.mahjong.model import Laid, Word
 from engine.mahjong.tiles import COPIES, HAND_SIZE, without

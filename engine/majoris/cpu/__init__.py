@@ -1,13 +1,46 @@
 """The CPU players. Each gets a view and nothing else."""
 
 from engine.game import Level
+from engine.majoris.board import MATERIALS, ORE, SKULL
 from engine.majoris.cpu import search, solo
-from engine.majoris.cpu.casual import easy_move, random_move
 from engine.majoris.cpu.judgement import Judge
 from engine.majoris.cpu.world import Guesser
-from engine.majoris.model import Move, View
-from engine.majoris.timeout import default_move
+from engine.majoris.grid import around, grid_of, nth_bit
+from engine.majoris.legal import default_move, legal_mask
+from engine.majoris.model import Move, Place, PlaySkull, Scrap, View, without
 from engine.rng import Rng
+
+
+def any_bit(cells: int, rng: Rng) -> int:
+    return nth_bit(cells, rng.below(cells.bit_count()))
+
+
+def random_move(view: View, rng: Rng) -> Move:
+    """Any tile that can be played, on any of its cells."""
+    table, hand = view.table, view.hand
+    untried = hand
+    while not (cells := legal_mask(table, hand, tile := rng.choice(untried))):
+        if not (untried := without(untried, tile)):
+            return Scrap(tile)
+    grid = grid_of(table.board)
+    bit = any_bit(cells, rng)
+    if tile != SKULL:
+        return Place(tile, grid.cell(bit), rng.choice(without(hand, ORE)) if tile == ORE else None)
+    if bit & grid.cats:
+        return PlaySkull(grid.cell(bit))
+    return PlaySkull(grid.cell(bit), grid.cell(any_bit(grid.open_cells(table.rules.frame), rng)))
+
+
+def easy_move(view: View, rng: Rng) -> Move:
+    """Plays like a child: likes to put a material beside its own kind, and plans nothing."""
+    move = random_move(view, rng)
+    if isinstance(move, Place) and move.tile in MATERIALS and rng.below(2):
+        grid = grid_of(view.table.board)
+        cells = legal_mask(view.table, view.hand, move.tile)
+        if beside := cells & around(grid.where(move.tile), grid.stride):
+            return Place(move.tile, grid.cell(any_bit(beside, rng)), move.discard)
+    return move
+
 
 HARD_TURNS = 2500
 """The hard CPU's budget for one move, in simulated turns."""

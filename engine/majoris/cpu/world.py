@@ -4,10 +4,10 @@ from msgspec import Struct
 
 from engine.majoris.board import CAT, MATERIALS, SKULL, Tile
 from engine.majoris.cpu.forest import NOBODY, Forest
+from engine.majoris.deal import unseen_tiles
 from engine.majoris.grid import Grid
 from engine.majoris.model import HAND_SIZE, Hand, Move, Place, PlaySkull, Scrap, View, without
 from engine.majoris.rules import end_phase_markers
-from engine.majoris.unseen import unseen_tiles
 from engine.rng import Rng
 
 

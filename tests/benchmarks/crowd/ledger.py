@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from bot.screens.recap import tell
+from bot.screens.table import public_scene
 from bot.tables.model import Entry, Table
-from bot.tables.recap import tell
-from bot.tables.screens import public_scene
 from engine import saves
 from engine.game import Refusal
 
@@ -25,7 +25,7 @@ def query(database, sql, *args):
 
 @cache
 def presenter_of(game):
-    return pkgutil.resolve_name(f"cogs.{game}.presenter:{game.title()}Presenter")()
+    return pkgutil.resolve_name(f"cogs.{game}:PRESENTER")
 
 
 class Told(NamedTuple):

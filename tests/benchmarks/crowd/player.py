@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.playground import NoAnswerError, NotPossibleError
+from bot.playground import NoAnswerError
+from bot.playground.filling import NotPossibleError
 from bot.playground.interactions import Response
 from tests.benchmarks.crowd.reading import controls_in, table_of
 from tests.benchmarks.crowd.tactics import TACTICS, Step

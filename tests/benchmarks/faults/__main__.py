@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from tests.benchmarks.faults.judges import FAULTS
 from tests.benchmarks.faults.storm import Plan, run
 

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 from engine import saves
 from tests.benchmarks.crowd.reading import hand_in, table_of, viewer_of
@@ -61,6 +62,12 @@ def judge_attempts(ledger, user_id, attempts):
     """Each stored action needs a wish of its own, and each confirmed wish a stored action."""
     seat, name = ledger.table.seat_of(user_id), ledger.table.id
     entries = [e for e in ledger.entries if e.cause == "player" and e.seat == seat]
+    # A discard that is tapped on a stale panel, while the tiles spell words, spells its tile.
+    attempts = attempts + [
+        replace(a, wish=object(), action="Arrange")
+        for a in attempts
+        if a.action == "Discard" and not a.confirmed
+    ]
     granted = set()
     for entry in entries:
         behind = [a for a in attempts if a.wish not in granted and _made(a, entry)]

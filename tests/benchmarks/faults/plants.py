@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
-from bot.tables import play
+from bot.tables import upkeep
 
 
 def _wrap(target, wrapper):
@@ -47,24 +47,24 @@ def twice():
 
 def stuck():
     """CPUs never answer."""
-    _wrap("bot.live.scheduler.Scheduler._cpu_job", lambda *_: ())
+    _wrap("bot.session.scheduler.Scheduler._cpu_step", lambda *_: ())
 
 
 def closed():
     """A CPU's move closes its table."""
-    _wrap("bot.tables.play.cpu_move", lambda _, match, **__: play.close(match, "lost"))
+    _wrap("bot.tables.play.cpu_move", lambda _, match, **__: upkeep.close(match, "lost"))
 
 
 def unfair():
     """Every clock has run out as it starts."""
-    patch("bot.live.scheduler.DELIVERY_GRACE_SECONDS", -1000).start()
+    patch("bot.session.scheduler.DELIVERY_GRACE_SECONDS", -1000).start()
 
 
 def secret():
     """A panel that asks nothing shows the next seat's cards."""
 
     def view(original, game, state, seat):
-        seen = original(game, state, seat)
+        seen = original(state, seat)
         if seat is None or seat in seen.waiting:
             return seen
         return replace(seen, hand=state.hands[(seat + 1) % len(state.hands)])
@@ -90,12 +90,13 @@ def _garble_pages(garble):
         whole = original(record)
         return dataclasses.replace(whole, content="\n".join(garble(whole.content.splitlines())))
 
-    _wrap("bot.live.pages.MovePages.page", page)
+    _wrap("bot.messages.pages.MovePages.page", page)
 
 
 def worker():
-    """Workers do not watch their parent."""
-    patch("bot.workers._prepare_worker", int).start()
+    """Workers do not watch their parent, and are still busy when it dies."""
+    busy = "import threading, time; threading.Thread(target=time.sleep, args=(60,)).start()"
+    patch("bot.workers.cpus.prepare_worker", partial(exec, busy)).start()
 
 
 PLANTS = {

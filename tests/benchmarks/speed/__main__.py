@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import sys
 
-from bot.cli.output import print_json
+from bot.cli.streams import print_json
 from tests.benchmarks import engine_speed
 from tests.benchmarks.speed import load, requests, size
 from tests.benchmarks.speed.venue import Figure

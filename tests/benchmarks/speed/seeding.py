@@ -7,14 +7,14 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.config import StorageConfig
-from bot.inputs.opening import table_id_from
-from bot.live.channel import CHANNEL, Post
-from bot.live.inbox import Inbox
+from bot.messages.channel import CHANNEL, Post
+from bot.messages.panel import Inbox
 from bot.playground.model import Message
 from bot.store.opening import open_database
 from bot.tables import lobby, queries
 from bot.tables.match import Change, Match
-from bot.tables.model import Player, Table
+from bot.tables.model import Player, Private, Public, Table
+from bot.tables.writer import table_id_from
 from engine.catalog import load_game
 from engine.options import Options
 from engine.rng import Rng, derive_seed
@@ -63,8 +63,12 @@ def _posted(discord, channel):
 
 def _places(discord, table, channel, people):
     page = (table.seq - 4, 0)
-    return {CHANNEL: Post(channel.id, _posted(discord, channel), 1, page, page)} | {
-        person.id: Inbox(person.dm.id, _posted(discord, person.dm), time.time(), sends=1)
+    return {
+        CHANNEL: Post(
+            channel.id, _posted(discord, channel), time.time(), 2, start=page, shown_to=page
+        )
+    } | {
+        person.id: Inbox(person.dm.id, _posted(discord, person.dm), time.time(), number=1)
         for person in people
     }
 
@@ -88,7 +92,7 @@ def _json(value):
 async def seed_tables(place, count, games, humans, deals, *, on_screen=True):
     """Each table has its own people and channel. They share `deals` deals a game.
 
-    Unless `on_screen`, they are unlisted and their DMs closed, so that a start redraws nothing.
+    Unless `on_screen`, they are private and their DMs closed, so that a start redraws nothing.
     """
     discord = place.discord
     pools = [[*itertools.islice(_histories(load_game(game), humans), deals)] for game in games]
@@ -105,7 +109,7 @@ async def seed_tables(place, count, games, humans, deals, *, on_screen=True):
                 id=table_id_from("idle", number),
                 guild_id=guild.id,
                 channel_id=channel.id,
-                unlisted=not on_screen,
+                purpose=Public() if on_screen else Private(),
                 players=tuple(Player(person.id, person.name, "en") for person in people),
             )
             places = {person.id: Inbox(closed=True, told_closed=True) for person in people}

@@ -6,15 +6,7 @@ import time
 from tests.benchmarks.crowd.ledger import ledgers, query
 from tests.benchmarks.crowd.player import Habits
 from tests.benchmarks.speed.seeding import seed_tables
-from tests.benchmarks.speed.venue import (
-    GAMES,
-    UNLIMITED,
-    Figure,
-    answer_ms,
-    venue,
-    wait_for,
-    watch,
-)
+from tests.benchmarks.speed.venue import GAMES, UNLIMITED, Figure, answer_ms, venue, wait_for, watch
 
 _BRISK = Habits(seconds_a_move=1.2, between_taps=(0.1, 0.3))
 _SETTLING_SECONDS = 25

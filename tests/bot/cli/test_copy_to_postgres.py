@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.cli import main
 from bot.config import StorageConfig
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store import copying, people, schema
 from bot.store.opening import open_database, open_for_reading
 from engine.catalog import NAMES

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import pytest
 
-from bot import simulation
 from bot.cli import main
-from bot.simulation import Plan, Played, Tally, play_all, share_interval
+from bot.workers import simulation
+from bot.workers.simulation import Plan, Played, Tally, play_all, share_interval
 from engine.catalog import NAMES
 from engine.tanen.game import Tanen
 
@@ -63,7 +63,7 @@ def test_entries_rotate_through_the_seats(monkeypatch):
     def spy(game, view, level, rng):
         if level == "easy" and view.phase == "keep":
             seats_of_easy.append(view.seat)
-        return choose(game, view, level, rng)
+        return choose(view, level, rng)
 
     monkeypatch.setattr(Tanen, "choose", spy)
     for number in range(4):

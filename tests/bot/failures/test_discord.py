@@ -17,8 +17,8 @@ async def assert_closed_and_freed(club, table):
     match = await table.match()
     assert match.table.close_reason == "lost"
     assert "no longer post" in table.panel(club.owl).text
-    assert table.table_id not in [t.id for t in await queries.seating(club.database, club.owl.id)]
-    assert table.table_id not in club.bot.live.tables
+    assert table.table_id not in [t.id for t in await queries.tables_of(club.database, club.owl.id)]
+    assert table.table_id not in club.bot.sessions.running
     await club.wait(100)
     assert (await table.match()).table == match.table
 
@@ -131,7 +131,7 @@ async def test_every_screen_updates_after_the_tokens_expire(club, seat, known):
     await table.until_turn_of(club.fox)
     if known:
         club.clock.time += 16 * 60
-        club.bot.services.writer.trouble_at = club.clock.now()
+        club.bot.services.downtime.add(0.0, club.clock.now())
     club.discord.age_tokens()
     await club.settle()
     await table.answer(club.fox)

@@ -7,8 +7,8 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.live.scheduler import DELIVERY_GRACE_SECONDS
-from bot.tables.downtime import REQUESTS
+from bot.session.scheduler import DELIVERY_GRACE_SECONDS
+from bot.timing.downtime import REQUESTS
 from tests.harness.club import Club, control
 from tests.harness.monkey import Monkey
 

@@ -85,7 +85,7 @@ async def test_the_others_play_on_when_the_host_quits(club, seat):
     await club.click(club.fox, panel, f"t:{table.table_id}:0:leaving:")
     assert (await table.match()).table.players[0].is_present
     await club.press(club.fox, panel, control(panel, "leave"))
-    assert not await queries.seating(club.database, club.fox.id)
+    assert not await queries.tables_of(club.database, club.fox.id)
     assert (await table.play()).table.status == "finished"
     assert re.search(r"\n▫️ fox .*\(walked out\)$", club.public_text())
     await table.assert_told_once_and_in_order()
@@ -106,7 +106,7 @@ async def test_a_silent_table_waits_then_closes_and_a_new_one_can_start(club, se
 
 @pytest.mark.every_game
 async def test_coming_back_to_a_waiting_table_costs_no_turn(club, seat, game):
-    shortest = club.bot.presenter_named(game).paces["brisk"]["turn_seconds"]
+    shortest = club.bot.presenter_named(game).game.paces["brisk"]["turn_seconds"]
     table = await seat([club.fox], cpus=1, rules=[f"turn_seconds={shortest}"])
     await club.wait(900)
     assert (await table.match()).table.is_asleep
@@ -126,7 +126,7 @@ async def test_only_a_manager_ends_a_table(club, seat):
     await club.confirm(club.fox, "end-table")
     assert "manager ended this table" in post.text
     assert "manager ended this table" in table.panel(club.owl).text
-    assert not await queries.seating(club.database, club.owl.id)
+    assert not await queries.tables_of(club.database, club.owl.id)
 
 
 @pytest.mark.every_game

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import pytest
 
-from bot.live.message import SPACING_SECONDS
-from bot.playground import NotPossibleError
+from bot.messages.showing import SPACING_SECONDS
+from bot.playground.filling import NotPossibleError
 from bot.ui.screen import Card, Picture, Screen
 from bot.ui.tiles import tiles_picture
 from tests.harness.club import Club, control

@@ -101,7 +101,7 @@ async def test_a_table_that_raises_is_paused_until_a_restart(club, seat, bystand
     def broken(game, state, seat, action):
         if state == before.state:
             raise ZeroDivisionError
-        return apply(game, state, seat, action)
+        return apply(state, seat, action)
 
     with monkeypatch.context() as patched:
         patched.setattr(type(before.game), "apply", broken)
@@ -124,7 +124,7 @@ async def test_a_table_that_will_not_load_is_kept_and_can_be_ended(club, seat, b
     await assert_paused_alone(club, table, bystander)
 
     await club.confirm(club.fox, "end-table")
-    assert not await queries.seating(club.database, club.fox.id)
+    assert not await queries.tables_of(club.database, club.fox.id)
     query = "SELECT snapshot FROM tables WHERE id = $1"
     assert damage[1] in (await club.database.fetch(query, table.table_id))[0][0]
 
@@ -142,13 +142,13 @@ async def test_a_cpu_that_fails_plays_the_default(club, seat, monkeypatch):
 async def test_nothing_of_a_finished_table_stays_in_memory(club, seat):
     await (await seat([club.fox], preset="quick")).play(5)
     await club.confirm(club.fox, "leave")
-    writer, live = club.bot.services.writer, club.bot.live
+    writer, bot = club.bot.services.writer, club.bot
     kept = (
         writer._open,
         writer._locks,
-        live.tables,
-        live._by_channel,
-        live._services.panel_states._by_age,
+        bot.sessions.running,
+        bot.messages.public._by_home,
+        bot.services.panel_states,
     )
     assert [len(collection) for collection in kept] == [0] * len(kept)
     assert not await queries.places(

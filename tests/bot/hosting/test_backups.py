@@ -25,7 +25,7 @@ def scribble(path):
 async def look_after(club):
     club.discord.owner = club.fox
     await club.restart(downtime=0)
-    Upkeep(club.bot).start()
+    Upkeep(club.bot).copies.wake()
     await club.settle()
     return Backups(club.config.storage)
 

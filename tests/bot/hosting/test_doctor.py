@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.config import StorageConfig
-from bot.config_file import load_config
+from bot.config.file import load_config
 from bot.hosting.health import HealthFile
 from bot.store.opening import open_database
 from engine.words.cache import index_path

@@ -35,7 +35,7 @@ async def test_every_belief_is_tried_and_nothing_is_left(discord, channel, live)
 async def test_a_discord_that_differs_fails_those_checks(
     discord, channel, live, configure, monkeypatch
 ):
-    monkeypatch.setattr(routes, "_sent_before", lambda channel, nonce: None)
+    monkeypatch.setattr(routes, "sent_before", lambda channel, nonce: None)
     monkeypatch.setattr(messages, "_attachments", lambda _, draft: [*draft.uploads.values()])
     discord.gateway.heartbeat_seconds = 30
     result = await live()

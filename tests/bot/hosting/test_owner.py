@@ -3,7 +3,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from bot.hosting.owner import OwnerAlerts
+from bot.hosting.upkeep import OwnerAlerts
 from engine.saves import UnreadableSaveError
 from tests.harness.club import control
 

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import aiohttp
 import pytest
 
-from bot.config_file import load_config
-from bot.errors import ExplainedError
+from bot.config.file import load_config
 from bot.hosting import health, login
 from bot.playground import routes
+from bot.terminal.errors import ExplainedError
 from tests.bot.hosting.support import HERE
 from tests.bot.playground.processes import PATIENCE_SECONDS, chabudai
 from tests.harness.postgres import eventually

@@ -137,7 +137,7 @@ async def test_every_file_is_its_owners_alone_also_those_already_there(discord, 
 async def look_after(club, **storage):
     club.config = replace(club.config, storage=replace(club.config.storage, **storage))
     await club.restart(downtime=0)
-    Upkeep(club.bot).start()
+    Upkeep(club.bot).copies.wake()
     await club.settle()
 
 
@@ -174,7 +174,7 @@ async def test_the_copy_before_an_upgrade_of_postgresql_has_a_life(postgres, tmp
     copies = "SELECT 1 FROM pg_namespace WHERE nspname = 'schema-5-backup'"
     async with Club(tmp_path, storage={"url": postgres.new_database()}) as club:
         await club.database.keep_copy("schema-5-backup")
-        Upkeep(club.bot).start()
+        Upkeep(club.bot).copies.wake()
         await club.wait(13 * DAY)
         assert await club.database.fetch(copies)
         await club.wait(2 * DAY)
@@ -187,6 +187,6 @@ async def test_a_database_emptied_under_the_bot_replaces_no_backup(club):
     await Monkey(club, await club.table("tanen", [club.fox]), [club.fox]).play(1)
     backups.database.unlink()
     backups.database.touch()
-    Upkeep(club.bot).start()
+    Upkeep(club.bot).copies.wake()
     await club.settle()
     assert list(backups.folder.iterdir()) == [good]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from bot.config_edit import save_token
-from bot.config_file import load_config
+from bot.config.file import load_config
+from bot.config.text import save_token
 from tests.harness.postgres import eventually
 
 ROOT = Path(__file__).parents[3]

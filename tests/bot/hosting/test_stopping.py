@@ -17,14 +17,14 @@ async def test_a_move_that_is_under_way_is_stored_and_answered(club, how):
     match, panel = await club.match(table_id), club.panel(speaker)
     word = a_word(match, match.state.turn)
     form = await club.press(speaker, panel, control(panel, "say"))
-    has_begun, fetch = asyncio.Event(), club.database.fetch
+    has_begun, commit = asyncio.Event(), club.database.commit
 
-    async def slow_fetch(*query):
+    async def slow_commit(*query):
         has_begun.set()
         await asyncio.sleep(0.3)
-        return await fetch(*query)
+        return await commit(*query)
 
-    with patch.object(club.database, "fetch", slow_fetch):
+    with patch.object(club.database, "commit", slow_commit):
         if how == "typed":
             speaker.type(speaker.dm, word)
         else:

@@ -91,7 +91,7 @@ async def test_an_expired_lobby_leaves_nothing_behind(club):
     await club.slash(club.fox, "tanen", invite=club.owl)
     await club.restart()
     await club.wait(1801)
-    assert not club.channel.messages and not club.bot.live.tables
+    assert not club.channel.messages and not club.bot.sessions.running
 
 
 async def test_a_full_lobby_offers_another_table(club):
@@ -177,7 +177,7 @@ async def test_onlookers_get_into_a_rematch_without_taking_a_players_seat(club):
     assert "full" in (await club.press(club.people[4], ending, "Rematch")).message.text
     for person in (*people, club.cat):
         await club.press(person, ending, "Rematch")
-    (listing,) = await queries.seating(club.database, club.elk.id)
+    (listing,) = await queries.tables_of(club.database, club.elk.id)
     assert len((await club.match(listing.id)).table.people) == 4
     assert (await club.match(listing.id)).table.status == "playing"
 

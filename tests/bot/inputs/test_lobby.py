@@ -109,7 +109,7 @@ async def test_an_idle_lobby_expires_and_a_used_one_does_not(club):
     assert lobby.controls
     await club.wait(61)
     assert lobby.deleted
-    assert not club.bot.live.tables
+    assert not club.bot.sessions.running
 
 
 async def test_a_second_table_in_a_channel_gets_a_thread(club):

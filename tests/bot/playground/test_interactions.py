@@ -4,7 +4,8 @@ import discord
 import pytest
 from discord import ui
 
-from bot.playground import NoAnswerError, NotPossibleError, StandIn, Upload
+from bot.playground import NoAnswerError, StandIn
+from bot.playground.filling import NotPossibleError, Upload
 from tests.bot.playground.support import Form, button, refused, running, view_of
 
 

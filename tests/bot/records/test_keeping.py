@@ -6,9 +6,9 @@ from openskill.models import BradleyTerryFull
 from bot.records import boards
 from bot.records.boards import Board
 from bot.records.keeping import DERIVED_TABLES, rebuild
-from bot.records.ledger import Ledger
+from bot.records.ledger import Ledger, wins_by_level
 from bot.records.results import month_of, result_of
-from bot.tables.model import Player, Table
+from bot.tables.model import Guided, Player, Public, Table
 from bot.tables.result import SeatResult
 from engine.game import Feat, Outcome
 from tests.cogs.records.support import dump, random_results, result, store
@@ -74,7 +74,7 @@ async def test_a_match_with_help_all_round_counts_only_as_played(database):
     ],
 )
 def test_hints_lessons_and_own_say_so_are_help(hinted, guided, by_the_rules, helped):
-    table = table_of(Player(1, hinted=hinted), Player(2), guided=guided)
+    table = table_of(Player(1, hinted=hinted), Player(2), purpose=Guided() if guided else Public())
     seats = result_of(table, Outcome((1, 2), (5, 3), "over", helped=by_the_rules), "UTC").seats
     assert [seat.helped for seat in seats] == helped
 
@@ -124,9 +124,10 @@ async def test_cpu_levels_and_solo_games_have_boards_of_their_own(database):
         for total, best in ((90, 40), (60, 45), (30, 20))
     ]
     await store(database, GUILD, [result(1, "hard", "easy"), result("hard", 2, "hard"), *solos])
-    assert await board(database, "cpu_hard") == [(1, 1, 1), (2, 2, 0)]
-    assert await board(database, "cpu_easy") == [(1, 1, 1)]
-    assert await board(database, "cpu_normal") == []
+    assert [(user, wins_by_level(wins)) for _, user, wins in await board(database, "cpu")] == [
+        (1, {"hard": 1, "normal": 0, "easy": 1}),
+        (2, {"hard": 0, "normal": 0, "easy": 0}),
+    ]
     assert await board(database, "solo", "majoris") == [(1, 1, 45)]
     assert await board(database, "wins") == [(1, 1, 1), (2, 2, 0)]
     assert await board(database, "best", "tanen") == [(1, 1, 90), (2, 2, 80)]

@@ -39,7 +39,7 @@ async def logged(database):
 
 async def test_of_writers_who_read_the_same_table_one_wins(database):
     assert sum(await asyncio.gather(*(save(database, TABLE) for _ in range(12)))) == 1
-    rivals = [replace(TABLE, seq=2, tag=str(number)) for number in range(12)]
+    rivals = [replace(TABLE, seq=2, thread_id=number) for number in range(12)]
     won = await asyncio.gather(*(save(database, rival, TABLE) for rival in rivals))
     assert sum(won) == 1
     assert await queries.load(database, TABLE.id) == rivals[won.index(True)]
@@ -50,12 +50,14 @@ async def test_writers_who_retry_lose_no_change(database):
     async def append(letter):
         while True:
             old = await queries.load(database, TABLE.id)
-            if await save(database, replace(old, seq=old.seq + 1, tag=old.tag + letter), old):
+            if await save(
+                database, replace(old, seq=old.seq + 1, invited=(*old.invited, ord(letter))), old
+            ):
                 return
 
     await save(database, TABLE)
     await asyncio.gather(*map(append, "abcdefghijkl"))
-    assert sorted((await queries.load(database, TABLE.id)).tag) == list("abcdefghijkl")
+    assert sorted((await queries.load(database, TABLE.id)).invited) == list(b"abcdefghijkl")
     assert await logged(database) == list(range(1, 14))
 
 
@@ -83,9 +85,9 @@ async def test_a_transaction_that_is_cut_short_leaves_nothing(database, error):
 
 async def test_big_ids_and_exact_times_come_back_the_same(database):
     await save(database, TABLE)
-    (listing,) = await queries.seating(database, BIGGEST_ID - 2)
+    (listing,) = await queries.tables_of(database, BIGGEST_ID - 2)
     assert listing == (TABLE.id, BIGGEST_ID, BIGGEST_ID - 1, "tanen")
-    assert not await queries.seating(database, BIGGEST_ID - 3)
+    assert not await queries.tables_of(database, BIGGEST_ID - 3)
     assert await database.fetch("SELECT created_at FROM tables") == [(TABLE.created_at,)]
     await people.save_dm_channel(database, BIGGEST_ID, BIGGEST_ID - 5)
     assert await people.dm_channel(database, BIGGEST_ID) == BIGGEST_ID - 5

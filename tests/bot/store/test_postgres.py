@@ -8,7 +8,7 @@ import pytest
 
 from bot.cli import main
 from bot.config import StorageConfig
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store import people, postgres_claim, postgres_link, schema
 from bot.store.database import StorageError
 from bot.store.opening import open_database

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from bot.config import StorageConfig
-from bot.errors import BadInputError
-from bot.sharding import Sharding
+from bot.config.sharding import Sharding
 from bot.store.database import StorageError
 from bot.store.opening import open_database
+from bot.terminal.errors import BadInputError
 from tests.harness.postgres import PASSWORD, USER, eventually, reserved_port
 
 

@@ -3,16 +3,7 @@ import io
 import pytest
 from PIL import Image, ImageDraw
 
-from bot.ui.pictures import (
-    CHARACTERS,
-    FONT_FILE,
-    drawable,
-    encode,
-    font,
-    shortened,
-    with_margin,
-    write,
-)
+from bot.ui.pictures import CHARACTERS, FONT_FILE, drawable, encode, font, margins, shortened, write
 
 
 def glyph(character):
@@ -52,14 +43,12 @@ def test_an_encoded_picture_reads_back_the_same(mode):
     assert decoded.convert("RGB").tobytes() == image.tobytes()
 
 
-@pytest.mark.parametrize("mode", ["RGB", "P"])
 @pytest.mark.parametrize("size", [(300, 300), (300, 310), (600, 100), (100, 600)])
-def test_a_margin_surrounds_the_picture_and_is_never_square(size, mode):
-    framed = with_margin(Image.new("RGB", size, "white").convert(mode), 0, least=10).convert("RGB")
-    left, top, right, bottom = framed.getbbox()
-    assert (right - left, bottom - top) == size
-    assert min(left, top, framed.width - right, framed.height - bottom) >= 10
-    assert max(framed.size) / min(framed.size) >= 1.08
+def test_a_margin_surrounds_the_picture_and_is_never_square(size):
+    around = margins(*size, least=10)
+    framed = [length + 2 * margin for length, margin in zip(size, around, strict=True)]
+    assert min(around) >= 10
+    assert max(framed) / min(framed) >= 1.08
 
 
 @pytest.mark.parametrize(

@@ -219,7 +219,6 @@ async def test_forget_me_leaves_no_name_on_a_thread_and_no_live_panel(club):
     table = await sit(club, "tanen", [club.fox, club.owl])
     (thread,) = club.channel.threads
     assert "owl" not in thread.name
-    thread.name = "Mad Tanen: fox, owl"
     await club.confirm(club.owl, "forget-me")
     assert thread.name == f"Mad Tanen · {name_of(table)}"
     assert not any(message.controls for message in club.owl.dm.messages)
@@ -230,8 +229,8 @@ async def test_presses_at_once_open_no_more_tables_than_one_by_one(club):
     await asyncio.gather(*(club.owl.click(rules, "guided:tanen") for _ in range(2)))
     await asyncio.gather(*(club.fox.slash(club.channel, "tanen") for _ in range(20)))
     await club.settle()
-    assert len(await queries.seating(club.database, club.owl.id)) == 1
-    ids = [listing.id for listing in await queries.seating(club.database, club.fox.id)]
+    assert len(await queries.tables_of(club.database, club.owl.id)) == 1
+    ids = [listing.id for listing in await queries.tables_of(club.database, club.fox.id)]
     most = club.config.limits.tables_per_user
     assert len(ids) == len({table_name(each, SHARED["en"]) for each in ids}) == most < 20
 

@@ -40,7 +40,7 @@ async def test_one_person_is_waited_for_across_days_and_a_restart(club, game):
     club.discord.reset_traffic()
     await club.wait(2 * DAY)
     await club.restart(downtime=HOUR)
-    assert not club.bot.live.tables and not club.bot.services.writer._open
+    assert not club.bot.sessions.running and not club.bot.services.writer._open
     assert not club.discord.traffic.counted_in[club.fox.dm.id]
     assert not club.discord.traffic.counted_in[club.channel.id]
     assert (await table.match()).table == before.table
@@ -85,7 +85,7 @@ async def test_a_break_stops_everything_until_anyone_seated_resumes(club, game):
     assert "fox called a break" in table.panel(club.owl).text
     await club.wait(3 * DAY)
     await club.restart(downtime=DAY)
-    assert not club.bot.live.tables
+    assert not club.bot.sessions.running
     refused = await club.press(club.cat, club.channel.messages[-1], "Resume")
     assert "Only this table's players" in (await refused.reply()).text
 
@@ -165,7 +165,7 @@ async def test_a_thread_outlasts_the_longest_turn(club):
 @pytest.mark.parametrize("is_killed", [False, True])
 async def test_restarts_give_back_only_the_time_lost(club, is_killed, monkeypatch):
     if is_killed:
-        monkeypatch.setattr("bot.live.heartbeat.Heartbeat.stop", lambda self: self._cancel())
+        monkeypatch.setattr("bot.session.heartbeat.Heartbeat.stop", lambda self: self.job.stop())
     table = await sit(club, "majoris", [club.fox, club.owl], rules=["turn_seconds=86400"])
     await table.until_turn_of(club.fox)
     for _ in range(3):

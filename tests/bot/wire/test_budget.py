@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.wire.budget import Budget, Urgency
+from bot.wire.budget import Budget, Ticket, Urgency, WithdrawnError
 from tests.harness.clock import ManualClock
 
 
@@ -14,7 +14,7 @@ async def spend(budget, clock, urgencies, seconds):
     granted = {}
 
     async def request(index):
-        await budget.take(urgencies[index])
+        await Ticket(urgencies[index]).wait_in(budget)
         granted[index] = clock.now()
 
     tasks = [asyncio.create_task(request(index)) for index in range(len(urgencies))]
@@ -38,11 +38,14 @@ async def test_prompts_overtake_what_was_waiting():
 async def test_a_waiting_request_can_be_hurried_or_withdrawn():
     clock = ManualClock()
     budget = Budget(1, clock)
-    sent, left, withdrawn, hurried = (budget.queue(Urgency.REFRESH) for _ in range(4))
-    budget.withdraw(withdrawn)
-    budget.move(hurried, Urgency.PROMPT)
+    tickets = [Ticket(Urgency.REFRESH) for _ in range(4)]
+    sent, left, withdrawn, hurried = (asyncio.create_task(t.wait_in(budget)) for t in tickets)
+    await settle()
+    tickets[2].withdraw()
+    tickets[3].set_urgency(Urgency.PROMPT)
     await clock.advance(1.5, settle)
-    assert (sent.result(), withdrawn.result(), hurried.result()) == (True, False, True)
+    assert (sent.result(), hurried.result()) == (None, None)
+    assert isinstance(withdrawn.exception(), WithdrawnError)
     assert not left.done()
 
 

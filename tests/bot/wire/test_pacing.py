@@ -2,26 +2,21 @@ import asyncio
 
 from aiohttp import ClientSession
 
-from bot.wire import pacing
+from bot.wire import budget
 
 
 async def test_a_burst_waits_for_the_window_and_token_requests_do_not(club, monkeypatch):
-    waits = []
-
-    async def note_wait(seconds):
-        waits.append(seconds)
-
-    monkeypatch.setattr(pacing, "_WINDOW_SECONDS", 3600)
-    async with ClientSession(trace_configs=[pacing.pacing(3)]) as session:
+    monkeypatch.setattr(budget, "WINDOW_SECONDS", 360_000)
+    async with ClientSession(trace_configs=[budget.pacing(4)]) as session:
 
         async def get(path):
             async with session.get(f"{club.discord.url}/api/v10{path}"):
                 pass
 
-        with monkeypatch.context() as patch:
-            patch.setattr(pacing, "sleep", note_wait)
-            await asyncio.gather(*(get("/webhooks/1/token") for _ in range(5)))
-            await asyncio.gather(*(get("/users/@me") for _ in range(3)))
-            assert waits == []
-            await asyncio.gather(*(get("/users/@me") for _ in range(2)))
-    assert len(waits) == 2 and min(waits) > 3000
+        await asyncio.gather(*(get("/users/@me") for _ in range(3)))
+        held = [asyncio.create_task(get("/users/@me")) for _ in range(2)]
+        for _ in range(5):
+            await get("/webhooks/1/token")
+        assert not any(task.done() for task in held)
+        for task in held:
+            task.cancel()

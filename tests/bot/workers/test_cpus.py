@@ -42,3 +42,10 @@ async def test_turns_go_before_work_that_no_table_waits_for(cpus):
     hints = [run(cpus.run_when_free, f"hint {number}") for number in range(3)]
     await asyncio.gather(*hints, run(cpus.run, "turn"))
     assert done == ["hint 0", "turn", "hint 1", "hint 2"]
+
+
+async def test_a_worker_that_is_killed_while_idle_is_replaced(cpus):
+    worker = psutil.Process(await cpus.run(os.getpid))
+    worker.kill()
+    await asyncio.sleep(0.5)
+    assert await cpus.run(abs, -3) == 3

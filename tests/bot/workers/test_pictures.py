@@ -4,8 +4,8 @@ from unittest.mock import Mock
 
 import pytest
 
+from bot.messages.services import RedrawQueue
 from bot.ui.screen import Picture
-from bot.wire.redraws import RedrawQueue
 from bot.workers.pictures import PictureRenderer
 
 

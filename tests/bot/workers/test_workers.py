@@ -2,24 +2,26 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
-from bot.workers import process_pool
+from bot.workers import SPAWN, prepare_worker
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 PARENT = """
 import os, time
-from bot.workers import process_pool
-pool = process_pool(1)
+from concurrent.futures import ProcessPoolExecutor
+from bot.workers import SPAWN, prepare_worker
+pool = ProcessPoolExecutor(1, SPAWN, prepare_worker)
 print(pool.submit(os.getpid).result(), flush=True)
 pool.submit(time.sleep, 90).result()
 """
 
 
 def test_a_worker_yields_the_cpu_and_survives_ctrl_c():
-    with process_pool(1) as pool:
+    with ProcessPoolExecutor(1, SPAWN, prepare_worker) as pool:
         worker = pool.submit(os.getpid).result()
         assert pool.submit(os.nice, 0).result() == min(19, os.nice(0) + 10)
         pool.submit(signal.raise_signal, signal.SIGINT).result()

@@ -1,4 +1,4 @@
-from bot.daily import tries
+from cogs.daily import tries
 from engine.rng import derive_seed
 from engine.tanen import lexicon
 from engine.tanen import puzzle as tanen

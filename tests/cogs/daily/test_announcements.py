@@ -2,9 +2,9 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.daily import announcements
 from bot.playground.model import ChannelKind
 from bot.store.database import StorageError
+from cogs.announcements import schedule
 from tests.cogs.daily.support import DAY, TODAY, solved, tanen_answers
 from tests.cogs.records.support import answer, dump, given, holders_of, pick, result
 from tests.harness.clock import START
@@ -68,7 +68,7 @@ async def test_a_month_ends_with_one_podium_unless_nobody_played(club):
 
 
 async def test_a_crash_just_after_a_post_does_not_repeat_it(club, news):
-    with patch.object(announcements, "note_made", side_effect=StorageError("lost")):
+    with patch.object(schedule, "note_made", side_effect=StorageError("lost")):
         await club.wait(UNTIL_MORNING + 1)
         await club.stop()
     club.discord.age_messages(3600)
@@ -76,7 +76,7 @@ async def test_a_crash_just_after_a_post_does_not_repeat_it(club, news):
     await club.bot.wait_until_ready()
     await club.wait(60)
     assert titles(news) == ["Jan 15", "Jan 16"]
-    assert (await announcements.load(club.database, club.guild.id)).morning == "2027-01-16"
+    assert (await schedule.load(club.database, club.guild.id)).morning == "2027-01-16"
 
 
 async def test_a_refused_post_is_made_later(club, news):

@@ -4,8 +4,9 @@ from zoneinfo import ZoneInfo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.daily import days
+from bot.privacy.spent_tries import GRACE_SECONDS, over_everywhere
 from bot.store.servers import ServerSettings
+from cogs.daily import days
 
 ZONES = ("Asia/Tokyo", "Pacific/Kiritimati", "Etc/GMT+12", "America/Santiago", "Europe/London")
 JAPAN = ServerSettings()
@@ -48,7 +49,7 @@ def test_no_run_of_changes_brings_a_day_early_or_brings_one_back(now, changes):
             due = server.held_day.until
         server = days.with_time_zone(server, zone, now)
         end = days.end_of_today(server, now)
-        assert now < due <= end <= days.over_everywhere(day) - days.GRACE_SECONDS
+        assert now < due <= end <= over_everywhere(day) - GRACE_SECONDS
         assert days.today(server, now) == days.today(server, end - 1) == day
         assert days.today(server, end) > day
         now += wait

@@ -1,9 +1,11 @@
 import asyncio
 
+import pytest
+
 from bot.store.database import StorageError
 from bot.tables import queries
 from engine.majoris import puzzle
-from tests.cogs.daily.support import DAY, TODAY, button, dealt, opened, scores, seed
+from tests.cogs.daily.support import DAY, TODAY, UNTIL_MIDNIGHT, button, dealt, opened, scores, seed
 from tests.cogs.records.support import answer, clicked, dump, elsewhere, finish
 from tests.harness.club import Club, controls
 
@@ -53,7 +55,7 @@ async def test_a_double_tap_or_a_second_server_opens_no_second_table(club):
     club.owl.join(guild)
     there = await answer(club, club.owl, "daily", guild.channel)
     assert "somewhere else" in (await clicked(club, club.owl, there, deal)).text
-    assert len(await queries.seating(club.database, club.owl.id)) == 1
+    assert len(await queries.tables_of(club.database, club.owl.id)) == 1
 
 
 async def test_leaving_or_abandoning_uses_up_the_try(club):
@@ -66,7 +68,7 @@ async def test_leaving_or_abandoning_uses_up_the_try(club):
         assert "No score" in home.text
         await club.force(person, home, f"daily:deal:{TODAY}:majoris")
         assert "this try has no score" in home.text
-        assert not await queries.seating(club.database, person.id)
+        assert not await queries.tables_of(club.database, person.id)
 
 
 async def test_a_table_that_could_not_be_stored_costs_no_try(club, monkeypatch):
@@ -87,3 +89,14 @@ async def test_a_refused_seat_costs_no_try(tmp_path):
             "at once" in (await clicked(club, club.owl, home, f"daily:deal:{TODAY}:majoris")).text
         )
         assert await scores(club) == []
+
+
+@pytest.mark.parametrize(("seconds_late", "is_scored"), [(-60, True), (60, False)])
+async def test_a_deal_counts_only_if_it_ends_within_an_hour_of_midnight(
+    club, seconds_late, is_scored
+):
+    await club.wait(UNTIL_MIDNIGHT - 60)
+    _, table_id = await dealt(club, club.owl)
+    await club.restart(downtime=60 + 3600 + seconds_late)
+    points = (await finish(club, table_id)).outcome.scores[0]
+    assert await scores(club) == [points if is_scored else None]

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 import msgspec
 import pytest
 
-from bot.daily import tries
-from bot.daily.puzzles import Puzzles
 from bot.store import words
 from bot.workers.cpus import CpuError
+from cogs.daily import tries
+from cogs.daily.kinds import Puzzles
 from engine.mahjong import puzzle as mahjong
 from engine.words.wordlist import ListedWord
 from tests.cogs.daily.support import (

@@ -117,7 +117,7 @@ async def test_two_rons_and_the_end_of_the_window_together_give_one_result(club)
     await club.wait(31)
     assert [ended.result.winner for ended in await table.facts(HandEnded)] == [1]
     assert len(recorded) == club.public_text().count("wins by ron") == 1
-    assert not await queries.seating(club.database, club.owl.id)
+    assert not await queries.tables_of(club.database, club.owl.id)
 
 
 async def test_a_restart_inside_a_window_leaves_the_old_buttons_working(club):

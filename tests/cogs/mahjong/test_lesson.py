@@ -5,9 +5,10 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from bot.screens.table import public_scene
 from bot.tables.match import Change
-from bot.tables.screens import public_scene
-from cogs.mahjong.presenter import MahjongPresenter
+from bot.tables.model import Guided
+from cogs.mahjong import PRESENTER
 from engine.mahjong.tiles import TILES
 from engine.mahjong.yaku import POINTS
 from tests.cogs.mahjong.learner import Learner
@@ -37,7 +38,7 @@ async def test_following_the_advice_wins(club, locale):
 
 async def test_each_yaku_is_explained_no_later_than_it_is_shown(club):
     club.fox.locale = "ja"
-    learner, text = await Learner.begin(club), MahjongPresenter.catalog["ja"]
+    learner, text = await Learner.begin(club), PRESENTER.catalog["ja"]
     unexplained = {text(f"yaku.{key}") for key in POINTS} - {"２語", "１語"}
     unexplained |= {"2語だけ", "1語の手", "半分", "2倍"}
 
@@ -129,18 +130,18 @@ async def test_a_learner_who_calls_wins_half_by_ron(club):
 
 
 async def test_the_replay_counts_the_short_wall(club):
-    learner, presenter = await Learner.begin(club), MahjongPresenter()
+    learner, presenter = await Learner.begin(club), PRESENTER
     await learner.type(0, "いるか かさ さくら らっこ こねこ")
     await learner.follow()
     scene = public_scene(presenter, (await learner.match()).table)
-    assert "13 in the wall" in presenter.replay(await learner.facts(), scene)[0].title
+    assert "13 in the wall" in presenter.narrator.replay(await learner.facts(), scene)[0].title
 
 
 async def test_a_guided_game_on_a_random_deal_has_advice_to_its_end(club):
     club.discord.deny(club.channel, "attach_files")
     learner = Learner(club, await club.table("mahjong", [club.fox], preset="quick"), [club.fox])
     await club.bot.services.writer.change(
-        learner.id, lambda match: Change(replace(match.table, guided=True))
+        learner.id, lambda match: Change(replace(match.table, purpose=Guided()))
     )
     await learner.type(0, (await learner.state()).hands[0].tiles[:2])
     read = set()

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 import engine.mahjong
-from bot.tables.screens import public_scene
-from cogs.mahjong.presenter import MahjongPresenter
+from bot.screens.table import public_scene
+from cogs.mahjong import PRESENTER
 from engine.mahjong.facts import Dealt, Discarded, HandEnded
 from engine.mahjong.yaku import POINTS
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
@@ -51,8 +51,8 @@ async def test_a_full_match_reaches_the_standings_and_its_replay(club):
     assert len(re.findall("wins by|A draw", club.public_text().replace("**", ""))) == len(results)
     assert "final standings" in table.panel(0).text
 
-    presenter = MahjongPresenter()
-    cards = presenter.replay(await table.facts(), public_scene(presenter, match.table))
+    presenter = PRESENTER
+    cards = presenter.narrator.replay(await table.facts(), public_scene(presenter, match.table))
     assert len(cards) > len(posted)
     for dealt in (await table.facts(Dealt))[:4]:
         assert " ".join(dealt.tiles) in cards[0].text
@@ -85,7 +85,7 @@ async def test_the_rules_name_every_yaku_and_mark_our_rulings(club):
         for number in range(2, 7):
             read += page.text
             await club.press(club.fox, page, f"rules:mahjong:{number}!")
-        text = MahjongPresenter.catalog[locale[:2]]
+        text = PRESENTER.catalog[locale[:2]]
         assert all(f"**{text(f'yaku.{key}')}**" in read for key in POINTS)
         assert all(mark in read for mark in marks)
 
@@ -94,6 +94,4 @@ def test_every_refusal_of_the_engine_has_its_text():
     source = "".join(path.read_text() for path in Path(engine.mahjong.__file__).parent.glob("*.py"))
     codes = set(re.findall(r'Refusal\(\s*"(\w+)"', source))
     assert len(codes) > 20
-    assert {
-        code for code in codes if f"refusal.{code}" not in MahjongPresenter.catalog["ja"]
-    } == set()
+    assert {code for code in codes if f"refusal.{code}" not in PRESENTER.catalog["ja"]} == set()

@@ -2,14 +2,12 @@
 
 import pytest
 
-from bot.tables.screens import public_scene
+from bot.screens.table import public_scene
+from cogs.mahjong import PRESENTER
 from cogs.mahjong.coaching import hint_card
-from cogs.mahjong.presenter import MahjongPresenter
 from engine.mahjong.hints import Hint
 from engine.mahjong.model import Word
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
-
-PRESENTER = MahjongPresenter()
 
 
 @pytest.mark.parametrize(("preset", "is_numbered"), [("quick", False), ("full", True)])
@@ -17,7 +15,7 @@ async def test_only_a_full_match_numbers_its_hands(club, preset, is_numbered):
     table = await Seated.at(club, {0: THEMED}, humans=1, preset=preset)
     await table.type(0, f"ツモ {THEMED}")
     await table.tap(0, "declare")
-    cards = PRESENTER.replay(
+    cards = PRESENTER.narrator.replay(
         await table.facts(), public_scene(PRESENTER, (await table.match()).table)
     )
     for shown in (club.public_text(), table.dm_text(0), cards[0].title):
@@ -80,7 +78,7 @@ async def test_a_replay_tells_discards_from_the_hand(club, pictures):
     state = await table.state()
     await table.discard_drawn(state.turn)
     scene = public_scene(PRESENTER, (await table.match()).table, pictures=pictures)
-    card = PRESENTER.replay(await table.facts(), scene)[1]
+    card = PRESENTER.narrator.replay(await table.facts(), scene)[1]
     shown = card.picture.alt if pictures else card.text
     assert f"\nDiscards: {state.hands[state.turn].drawn}" in shown
     assert shown.count("Hand: ") == 4

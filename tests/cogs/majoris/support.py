@@ -1,10 +1,10 @@
 from msgspec.structs import replace
 
+from bot.screens.scene import Scene
 from bot.tables.match import Change
 from bot.tables.model import Player, Table
-from bot.tables.scene import Scene
+from cogs.majoris import PRESENTER
 from cogs.majoris.draft import draft_of
-from cogs.majoris.presenter import MajorisPresenter
 from engine.game import Step
 from engine.majoris.game import GAME
 from engine.majoris.model import Scrap
@@ -12,7 +12,6 @@ from engine.options import Options
 from engine.rng import Rng, derive_seed
 from tests.harness.club import control
 
-PRESENTER = MajorisPresenter()
 # The most tiles that a game has, laid out for the most legal cells, and for the largest box.
 LINE = "S" + "MMMFFFOOOC" * 7
 CORNER = "S" + "MMMFFFOOOC" * 3 + "MMMFF/" + "/".join("FFFOOOMMMC" * 3 + "FFFOO")

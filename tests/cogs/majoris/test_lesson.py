@@ -5,15 +5,17 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from bot.screens.presenter import Play, Press
 from bot.tables.match import Change
-from bot.tables.presenter import Play, Press
+from bot.tables.model import Guided
 from bot.ui.screen import Select
 from bot.ui.text import LANGUAGES
+from cogs.majoris import PRESENTER
 from engine.majoris import lesson
 from engine.majoris.game import GAME, SHORT
 from engine.majoris.scoring import areas_on
 from engine.rng import Rng, derive_seed
-from tests.cogs.majoris.support import PRESENTER, Seat, scene_for
+from tests.cogs.majoris.support import Seat, scene_for
 from tests.engine.majoris.support import act, check_pieces
 from tests.harness.club import control
 from tests.harness.phone import club_on_a_phone
@@ -107,7 +109,7 @@ async def test_ignoring_the_advice_still_finishes_and_is_explained(club):
 async def test_a_guided_game_on_a_random_deal_is_advised_to_its_end(club):
     fox = Seat(club, club.fox, await club.table("majoris", [club.fox], cpus=1, preset=None))
     await club.bot.services.writer.change(
-        fox.table_id, lambda match: Change(replace(match.table, guided=True))
+        fox.table_id, lambda match: Change(replace(match.table, purpose=Guided()))
     )
     await club.settle()
     read = ""
@@ -124,7 +126,7 @@ def follow(view, language, pictures):
     step, texts = "", []
     for _ in range(6):
         scene = scene_for(2, language=language, seat=0, pictures=pictures, step=step)
-        texts.append(PRESENTER.guide(view, scene))
+        texts.append(PRESENTER.coach.guide(view, scene))
         label, found = ADVISED.search(texts[-1])[1], []
         for row in PRESENTER.panel(view, scene).rows:
             if isinstance(row, Select):
@@ -132,9 +134,9 @@ def follow(view, language, pictures):
             else:
                 found += [Press(*b.id.split(":")[3:]) for b in row if b.label == label]
         (press,) = found
-        intent = PRESENTER.press(view, scene, press, None)
+        intent = PRESENTER.buttons.press(view, scene, press, None)
         if isinstance(intent, Play):
-            return intent.action, texts[0]
+            return intent.request, texts[0]
         step = intent.step
     raise AssertionError(texts)
 
@@ -153,7 +155,7 @@ def test_however_the_game_has_gone_the_guide_leads_to_its_move_and_repeats_no_ru
             rules += text.splitlines()[:-1]
             move = move if rng.below(2) else GAME.choose(view, "random", rng)
         else:
-            move = PRESENTER.lesson_move(view) or GAME.choose(view, "easy", rng)
+            move = PRESENTER.game.lesson_move(view) or GAME.choose(view, "easy", rng)
         state, _ = act(state, move)
     assert len(rules) == len(set(rules)) >= 6
-    assert PRESENTER.lesson_summary(GAME.view(state, 0), scene_for(2, seat=0))
+    assert PRESENTER.coach.summary(GAME.view(state, 0), scene_for(2, seat=0))

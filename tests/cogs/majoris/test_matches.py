@@ -1,5 +1,6 @@
 from bot.ui.text import LANGUAGES
-from tests.cogs.majoris.support import PRESENTER, Seat
+from cogs.majoris import PRESENTER
+from tests.cogs.majoris.support import Seat
 from tests.engine.majoris.support import position
 from tests.harness.club import control, controls
 

@@ -5,17 +5,16 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
-from bot.tables.presenter import Play, Press
+from bot.screens.presenter import Play, Press
 from bot.ui.screen import Select
 from bot.ui.text import LANGUAGES
-from cogs.majoris import tile_art, token_art
+from cogs.majoris import PRESENTER, art
+from cogs.majoris.board_card import cell_name, draw_board
 from cogs.majoris.canvas import PALETTE_INDEX, Ink
 from cogs.majoris.draft import Draft
+from cogs.majoris.narration import progress, working
 from cogs.majoris.pages import pages_of
-from cogs.majoris.picture import draw_board
-from cogs.majoris.scores import progress, working
 from cogs.majoris.sketch import numbered, sketch_of
-from cogs.majoris.text_board import cell_name
 from cogs.majoris.wording import EMOJI
 from engine.majoris.areas import find_areas
 from engine.majoris.board import NAMES
@@ -26,7 +25,7 @@ from engine.majoris.legal import legal_cells
 from engine.majoris.model import Place
 from engine.options import Options
 from engine.rng import Rng, derive_seed
-from tests.cogs.majoris.support import CORNER, LINE, PRESENTER, scene_for
+from tests.cogs.majoris.support import CORNER, LINE, scene_for
 from tests.engine.majoris.support import act, board, play_match, position
 
 AWKWARD_NAME = "_" * 32
@@ -64,14 +63,14 @@ def share_unlike(first, second):
 
 
 def test_tiles_differ_in_black_and_white():
-    greys = (tile_art.tile(letter, 40).image.convert("L").tobytes() for letter in NAMES)
+    greys = (art.tile(letter, 40).image.convert("L").tobytes() for letter in NAMES)
     shapes = [[level > 105 for level in grey] for grey in greys]
     assert min(share_unlike(*pair) for pair in combinations(shapes, 2)) > 0.12
 
 
 def test_markers_differ_in_outline_by_seat_and_by_face():
     outlines = {
-        token_art.marker(seat, 68, face_up=face_up).mask.tobytes()
+        art.marker(seat, 68, face_up=face_up).mask.tobytes()
         for seat in range(4)
         for face_up in (True, False)
     }
@@ -132,7 +131,7 @@ def test_the_breakdown_shows_an_areas_working(rows, modifiers, expected):
 def test_every_reason_for_a_hint_has_its_own_line(language):
     view = GAME.view(position("S", "M", "M"), 0)
     found = [Hint(Place("M", (1, 0)), reason, "M", 3, 3) for reason in Reason.__args__[:-1]]
-    notice = PRESENTER.hint(found, view, scene_for(2, language=language, seat=0)).notice
+    notice = PRESENTER.coach.hint(found, view, scene_for(2, language=language, seat=0)).notice
     assert len({line.split("**")[-1] for line in notice.splitlines()}) == len(found)
 
 
@@ -142,14 +141,14 @@ def test_no_two_lines_of_a_hint_say_the_same(seats, preset):
         view = GAME.view(step.state, step.state.table.turn)
         found = hints(view)
         for language in LANGUAGES:
-            notice = PRESENTER.hint(found, view, scene_for(seats, language=language)).notice
+            notice = PRESENTER.coach.hint(found, view, scene_for(seats, language=language)).notice
             assert len({line.split("**")[-1] for line in notice.splitlines()}) == len(found)
 
 
 def test_a_hint_says_whose_area_it_takes_and_whom_it_helps():
     view = GAME.view(position("SFFF", "FX", "M", markers=[(1, (1, 0))]), 0)
     found = [explain(view, Place(tile, (4, 0))) for tile in "FX"]
-    takes, helps = PRESENTER.hint(found, view, scene_for(2, seat=0)).notice.splitlines()
+    takes, helps = PRESENTER.coach.hint(found, view, scene_for(2, seat=0)).notice.splitlines()
     assert takes.endswith("takes 🟦's area: 4 🍄, worth 12.")
     assert helps.endswith("But 🟦 gains 9.")
 
@@ -159,13 +158,15 @@ def test_a_replay_shows_the_board_and_every_hand_at_each_move(seats, language):
     steps = list(play_match(["easy"] * seats, 5))
     facts = [event.fact for step in steps for event in step.events]
     scene = scene_for(seats, language=language, name=AWKWARD_NAME)
-    cards = PRESENTER.replay(facts, scene)
+    cards = PRESENTER.narrator.replay(facts, scene)
     for step, card in zip(steps[:25], cards, strict=False):
         assert card.picture.args[0].board == step.state.table.board
         for hand, field in zip(step.state.hands, card.fields, strict=True):
             assert [t for t in EMOJI for _ in range(field.text.count(EMOJI[t]))] == list(hand)
     assert cards[-1].picture.args[0].areas == steps[-1].state.table.result.areas
-    for card in PRESENTER.replay(facts, scene_for(seats, name=AWKWARD_NAME, pictures=False)):
+    for card in PRESENTER.narrator.replay(
+        facts, scene_for(seats, name=AWKWARD_NAME, pictures=False)
+    ):
         assert card.picture is None
         assert_fits([card])
 
@@ -183,11 +184,11 @@ def test_any_run_of_offered_controls_ends_in_a_legal_move(seats, preset, languag
         screen = PRESENTER.panel(view, scene)
         assert_fits(screen.cards)
         assert len(screen.rows) <= 5
-        assert PRESENTER.guide(view, scene)
+        assert PRESENTER.coach.guide(view, scene)
         offered = [press for press in presses(screen) if press.verb != "confirming"]
-        intent = PRESENTER.press(view, scene, offered[rng.below(len(offered))], None)
+        intent = PRESENTER.buttons.press(view, scene, offered[rng.below(len(offered))], None)
         if isinstance(intent, Play):
-            state, step = act(state, intent.action)[0], ""
+            state, step = act(state, intent.request)[0], ""
         else:
             step = intent.step
 

@@ -1,4 +1,4 @@
-from bot.nights import flow, storage
+from cogs.night import flow, storage
 from cogs.night.runner import LOOK_SECONDS
 from tests.cogs.records.support import answer, finish
 

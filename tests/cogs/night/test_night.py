@@ -3,10 +3,10 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from bot.nights import flow, storage
-from bot.nights.points import points_for
 from bot.store.servers import ServerSettings, change_settings
 from bot.tables.names import table_name
+from cogs.night import flow, storage
+from cogs.night.flow import points_for
 from cogs.night.screens import TEXT
 from engine.options import Options
 from tests.cogs.night.support import crowd, signed_up, started
@@ -153,7 +153,7 @@ async def test_the_host_can_make_this_round_the_last(club):
 
 async def test_a_slow_servers_rules_are_kept_but_for_their_length_and_clock(club):
     chosen = Options("quick", {"turn_seconds": 86400, "skip_long": True})
-    settings = ServerSettings(options={"tanen": chosen})
+    settings = ServerSettings(options={"tanen": chosen}, chosen_for=("tanen",))
     await change_settings(club.database, club.guild.id, lambda _: settings)
     (table,) = await (await started(club, club.people[:3])).tables()
     rules = table.options.rules

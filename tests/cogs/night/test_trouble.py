@@ -4,11 +4,11 @@ from unittest.mock import patch
 
 import pytest
 
-from bot.live.scheduler import Scheduler
-from bot.nights import flow, storage
-from bot.nights.points import DRAW
+from bot.session.scheduler import Scheduler
 from bot.store.database import StorageError
-from cogs.night.message import NightMessage
+from cogs.night import flow, storage
+from cogs.night.flow import DRAW
+from cogs.night.runner import Runner
 from tests.cogs.night.support import signed_up, started
 from tests.cogs.records.support import finish
 from tests.harness.pair import Pair
@@ -20,7 +20,7 @@ async def points_at(evening, table):
 
 
 async def test_a_stuck_table_is_warned_and_then_drawn(club):
-    with patch.object(Scheduler, "_jobs", return_value=()):
+    with patch.object(Scheduler, "_steps", return_value=()):
         evening = await started(club, club.people[:6])
         done, stuck = await evening.tables()
         await finish(club, done.id)
@@ -86,7 +86,14 @@ async def test_a_deleted_message_is_replaced_and_a_deleted_channel_ends_it(club)
 
 async def test_a_crash_just_after_the_podium_is_sent_does_not_repeat_it(club):
     evening = await started(club, club.people[:3], rounds=1)
-    with patch.object(NightMessage, "_store", side_effect=StorageError("lost")):
+    keep = Runner.keep
+
+    async def keep_only_the_intent(runner, user_id, place):
+        if not place.is_sending:
+            raise StorageError("lost")
+        await keep(runner, user_id, place)
+
+    with patch.object(Runner, "keep", keep_only_the_intent):
         await evening.play_round()
         await club.stop()
     club.discord.age_messages(3600)

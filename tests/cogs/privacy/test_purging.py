@@ -2,6 +2,7 @@ from unittest.mock import patch
 
 import pytest
 
+from bot.config.sharding import Sharding
 from bot.store.database import StorageError
 from tests.cogs.records.support import dump, elsewhere, given, holders_of, played, result
 from tests.harness.club import Club
@@ -77,9 +78,10 @@ async def test_a_shard_that_has_not_been_heard_from_keeps_its_servers(tmp_path):
         on_shard_0, on_shard_1 = 2 << 22, 3 << 22
         for guild_id in (on_shard_0, on_shard_1, 0):
             await given(club, result(club.fox.id, "easy"), guild_id=guild_id)
-        writer = club.bot.services.writer
-        with patch.object(writer, "sharding", type(writer.sharding)(2, (0,))):
+        services = club.bot.services
+        with patch.object(services, "sharding", Sharding(2, (0,))):
             await club.bot.get_cog("Purging").on_shard_connect(0)
+            await club.settle()
         kept = await club.database.fetch("SELECT guild_id FROM matches ORDER BY guild_id")
         assert list(kept) == [(0,), (on_shard_1,)]
 

@@ -29,7 +29,7 @@ async def finish(club, table_id):
         return play.cpu_move(match, match.table.timer_of(seat), action)
 
     # Drawing every move would take most of the time.
-    with patch.object(writer, "watchers", []):
+    with patch.object(writer, "on_change", []):
         while (match := await writer.change(table_id, move)).table.is_open:
             pass
     writer.publish(match)

@@ -2,7 +2,6 @@ import re
 
 import pytest
 
-from bot.store.schema import MIGRATIONS
 from bot.store.servers import ServerSettings, change_settings
 from bot.tables.result import SeatResult
 from bot.ui.markup import escape
@@ -87,16 +86,12 @@ async def test_one_board_ranks_wins_against_cpus_by_the_hardest_first(club):
     fox, owl, cat = (person.id for person in club.people[:3])
     easy_wins = [result(fox, "easy") for _ in range(3)]
     await given(club, *easy_wins, result(owl, "hard", "easy"), result("normal", cat))
-    stored = await dump(club.database, "standings")
     public = await answer(club, club.fox, "leaderboard")
-    board = await clicked(club, club.fox, public, "board::cpu_easy::1")
+    board = await clicked(club, club.fox, public, "board::cpu::1")
     assert "🥇 owl · hard **1**, easy **1**\n🥈 fox · easy **3**\n`#3` cat · no win" in board.text
 
-    # The migration makes the same board from an earlier release's three.
-    await club.database.execute("DELETE FROM standings WHERE measure = 'cpu'")
-    script = MIGRATIONS[4].read_text(encoding="utf-8")
-    await club.database.execute(script[script.index("INSERT INTO standings") :])
-    assert await dump(club.database, "standings") == stored
+    old = await clicked(club, club.fox, public, "board::cpu_easy::1")
+    assert "not valid" in old.text and "Wins · All time" in old.text
 
 
 async def test_menus_change_game_measure_and_month_on_a_private_copy(club):

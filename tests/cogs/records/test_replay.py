@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from bot.cli import main
+from bot.records.replay_viewer import _jumps
 from bot.tables import lobby
-from bot.tables.model import Player
+from bot.tables.model import Player, Puzzle
 from bot.ui.screen import Card
-from cogs.records.replay import _jumps
 from tests.cogs.records.support import (
     answer,
     clicked,
@@ -97,19 +97,18 @@ async def test_an_abandoned_match_has_a_replay_but_no_export(club):
     assert "not played to its end" in (await refused.reply()).text
 
 
-async def test_a_tagged_table_is_unranked_and_locked_until_its_day_is_over(club):
+async def test_a_puzzle_is_unranked_and_locked_until_its_day_is_over(club):
     model = (await club.match(await club.table("tanen", [club.owl], preset="quick"))).table
-    for table_id, tag in (("a" * 10, f"test:{int(club.clock.now()) + 5}"), ("b" * 10, "test")):
-        table = replace(
-            model, id=table_id, tag=tag, seq=0, unlisted=True, players=(Player(club.fox.id, "fox"),)
-        )
-        await club.bot.services.writer.create(table, lambda new: lobby.deal(new.game, new.table))
-        await finish(club, table_id)
+    purpose, players = Puzzle(club.clock.now() + 5), (Player(club.fox.id, "fox"),)
+    table = replace(model, id="a" * 10, purpose=purpose, seq=0, players=players)
+    await club.bot.services.writer.create(table, lambda new: lobby.deal(new.game, new.table))
+    await finish(club, table.id)
     assert not await club.database.fetch("SELECT * FROM matches")
-    assert "once its day is over" in (await answer(club, club.fox, "replay", match="a" * 10)).text
+    assert "once its day is over" in (await answer(club, club.fox, "replay", match=table.id)).text
     await club.wait(6)
-    assert "replay 1/" in (await answer(club, club.fox, "replay", match="a" * 10)).text
-    assert "has no replay" in (await answer(club, club.fox, "replay", match="b" * 10)).text
+    assert "replay 1/" in (await answer(club, club.fox, "replay", match=table.id)).text
+    del club.bot.services.presenters["tanen"]
+    assert "has no replay" in (await answer(club, club.fox, "replay", match=table.id)).text
 
 
 @pytest.mark.parametrize("steps", [1, 2, 26, 124, 125, 126, 999])

@@ -3,8 +3,8 @@ import io
 import pytest
 from PIL import Image
 
+from bot.records.stats import draw_ratings
 from bot.tables.result import SeatResult
-from cogs.records.plot import draw_ratings
 from engine.game import Feat
 from tests.cogs.records.support import answer, clicked, elsewhere, given, pick, played, result
 

@@ -47,7 +47,7 @@ async def test_altered_controls_change_nothing(club, page):
     after = await stored(club)
     assert (after.language, after.time_zone, after.channels) == (None, before.time_zone, ())
     for presenter in club.bot.services.presenters.values():
-        now, then = (opening_options(presenter, settings) for settings in (after, before))
+        now, then = (opening_options(presenter.game, settings) for settings in (after, before))
         assert (now.preset, now.rules) == (then.preset, then.rules)
 
 

@@ -3,11 +3,12 @@ from typing import get_args
 import pytest
 from msgspec.structs import replace
 
-from bot.playground import Upload
+from bot.playground.filling import Upload
 from bot.store import words
 from cogs.settings.page import TEXT
 from engine.mahjong.themes import themes
-from engine.words.wordlist import MOST_BYTES, MOST_WORDS, ListedWord, Problem
+from engine.words.list_rows import MOST_BYTES, MOST_WORDS, Problem
+from engine.words.wordlist import ListedWord
 from tests.cogs.mahjong.support import Seated
 from tests.cogs.records.support import answer, elsewhere, finish
 from tests.cogs.tanen.support import a_word, say, until_a_person_speaks

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.store import words
 from bot.tables.match import Change
+from bot.tables.model import Guided
 from bot.ui.text import LANGUAGES
 from engine.kana import to_hiragana
 from engine.tanen.facts import LapBonus, WordPlayed
@@ -98,7 +99,7 @@ async def test_a_guided_game_on_a_random_deal_is_advised_to_its_end(tmp_path, se
     async with Club(tmp_path, seed=seed) as club:
         table_id = await club.table("tanen", [club.fox], cpus=2, preset="quick")
         await club.bot.services.writer.change(
-            table_id, lambda match: Change(replace(match.table, guided=True))
+            table_id, lambda match: Change(replace(match.table, purpose=Guided()))
         )
         await club.let_screens_catch_up()
         learner = Learner(club, table_id)

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.kana import letters
-from engine.tanen.hindsight import best_word
+from engine.tanen.hints import best_word
 from tests.bot.playground.tanen import next_word
 from tests.cogs.tanen.support import a_word, keep_cards, say, until_a_person_speaks
 from tests.harness.club import Club, control, controls

@@ -2,9 +2,8 @@
 
 import pytest
 
-from bot.tables.scene import Scene
-from cogs.tanen import narration
-from cogs.tanen.presenter import TanenPresenter
+from bot.screens.scene import Scene
+from cogs.tanen import PRESENTER, narration
 from engine.tanen.facts import GameScored, ScoreLine, WordPlayed
 from tests.cogs.tanen.support import until_a_person_speaks
 
@@ -12,7 +11,7 @@ from tests.cogs.tanen.support import until_a_person_speaks
 @pytest.fixture
 async def scene(club):
     table = (await club.match(await club.table("tanen", club.people[:3]))).table
-    return lambda seat: Scene(table, TanenPresenter.catalog["ja"], seat)
+    return lambda seat: Scene(table, PRESENTER.catalog["ja"], seat)
 
 
 async def test_every_reader_is_told_who_took_which_card_from_whom(scene):

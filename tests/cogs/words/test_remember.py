@@ -59,9 +59,10 @@ async def test_spectators_strangers_and_altered_ids_change_nothing(club, voted):
     assert await stored(club) == {}
 
 
-async def test_a_button_of_the_first_release_still_names_its_word(club, voted):
+async def test_a_button_of_an_earlier_release_gets_the_list_of_words(club, voted):
     seq = (await club.match(voted.table_id)).table.seq
-    await clicked(club, club.owl, voted.post, f"remember:{voted.table_id}:{seq}")
+    menu = await clicked(club, club.owl, voted.post, f"remember:{voted.table_id}:{seq}")
+    await club.select(club.owl, menu, "0")
     assert await stored(club) == {sound_key(voted.word): True}
 
 

@@ -2,7 +2,7 @@ from importlib import import_module
 from typing import get_args
 
 from bot.store import words
-from cogs.words.explanation import TEXT
+from cogs.words import TEXT
 from engine.words.senses import WordClass
 from engine.words.wordlist import ListedWord
 from tests.cogs.records.support import answer, elsewhere
@@ -25,7 +25,7 @@ async def test_a_verdict_is_explained_privately_for_both_games(club):
 
 async def test_it_says_what_was_matched(club, monkeypatch):
     meanings = {("林檎", "りんご"): "apple *fruit*"}
-    module = import_module("cogs.words.explanation")
+    module = import_module("cogs.words")
     monkeypatch.setattr(module, "meaning_of", lambda *word: meanings.get(word, ""))
     reply = await ask(club, "ringo", after="ri")
     assert "Written: [林檎](<https://" in reply.text

@@ -6,11 +6,9 @@ from msgspec.structs import replace
 from engine.kana import sound_key
 from engine.mahjong.actions import Discard, ProveTenpai, Riichi, Win
 from engine.mahjong.cards import is_listed
-from engine.mahjong.cpu.advice import best_win
+from engine.mahjong.cpu.advice import best_win, risk
 from engine.mahjong.cpu.levels import SKILLS, knowledge
-from engine.mahjong.cpu.lexicon import lexicon
-from engine.mahjong.cpu.packing import pack, shortfall, unpack
-from engine.mahjong.cpu.prospects import risk
+from engine.mahjong.cpu.lexicon import lexicon, pack, shortfall, unpack
 from engine.mahjong.cpu.sketches import Sketcher, live_tiles
 from engine.mahjong.facts import BallotOpened, Called, ClaimLost, Discarded
 from engine.mahjong.game import GAME
@@ -28,9 +26,10 @@ def choose(match, seat, level="normal"):
     return GAME.choose(match.view(seat), level, Rng(b"cpu"))
 
 
-def play_hand(seed, levels=LEVELS, **table):
+def play_hand(seed, levels=LEVELS, banned=(), **table):
     """The finished match, and each state and action on the way."""
-    match, moves = Match(new_match(humans=(), preset="quick", seed=seed, **table).state), []
+    state = new_match(humans=(), preset="quick", seed=seed, **table).state
+    match, moves = Match(GAME.with_bans(state, banned)), []
     while match.asked:
         seat = min(match.asked)
         moves.append((match.state, seat, choose(match, seat, levels[seat])))
@@ -113,7 +112,7 @@ def test_cpus_win_under_the_stricter_house_rules():
 
 def test_cpus_avoid_the_words_that_a_server_has_banned():
     banned = tuple(sound_key(word.reading) for word in played()[0][0].state.result.claim.words)
-    _, moves = play_hand(0, extras={"banned_words": banned})
+    _, moves = play_hand(0, banned=banned)
     said = {word.reading for state, _, _ in moves for hand in state.hands for word in hand.layout}
     assert said
     assert not set(map(sound_key, said)) & set(banned)

@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.mahjong.cards import is_listed, is_on_any_list
-from engine.mahjong.fits import fitting
+from engine.mahjong.cards import fitting, is_listed, is_on_any_list
 from engine.mahjong.model import Card
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import HAND_SIZE, MIN_WORD, is_spellable, word_key

@@ -3,7 +3,7 @@ import pytest
 from engine.game import Refusal
 from engine.mahjong.puzzle import Puzzle, best_answer, make_puzzle, score_answer
 from engine.mahjong.tiles import TILES, sort_tiles, without
-from engine.mahjong.typed import read_words
+from engine.mahjong.word_list import read_words
 from engine.rng import derive_seed
 from engine.words.referee import open_referee
 from tests.engine.mahjong.support import declare

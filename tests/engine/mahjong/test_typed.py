@@ -1,7 +1,7 @@
 import pytest
 
 from engine.mahjong.actions import Arrange, Discard
-from engine.mahjong.typed import as_layout, read_words, split_words, tiles_in_reach
+from engine.mahjong.word_list import as_layout, read_words, split_words, tiles_in_reach
 from engine.words.referee import open_referee
 from tests.engine.mahjong.support import Match, position
 

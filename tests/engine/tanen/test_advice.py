@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.kana import letters
 from engine.options import Options
 from engine.rng import Rng, derive_seed
-from engine.tanen import cards, hints, lesson, lexicon, naming
+from engine.tanen import cards, hints, lesson, lexicon
 from engine.tanen.actions import Keep, Say
 from engine.tanen.facts import LapBonus
 from engine.tanen.game import GAME
@@ -121,7 +121,7 @@ def test_the_guide_has_no_word_when_all_are_used():
     ],
 )
 def test_a_card_that_is_not_to_be_seen_in_the_word_is_traced_to_its_kana(reading, taken, found):
-    assert [(*each, each.rule) for each in naming.stand_ins(reading, taken)] == found
+    assert [(*each, each.rule) for each in cards.stand_ins(reading, taken)] == found
 
 
 def test_a_prepared_deck_is_whole_and_takes_only_real_cards_once():

@@ -44,7 +44,7 @@ def test_a_cpu_passes_when_it_has_no_word(level):
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_cpu_avoids_words_that_were_said_voted_down_or_banned(level):
     first, *rest = keys("ね")
-    state = position(extras={"banned_words": tuple(rest[0::3])})
+    state = GAME.with_bans(position(), tuple(rest[0::3]))
     state = replace(state, used=tuple(rest[1::3]), voted_down=tuple(rest[2::3]))
     assert Match(state).play(0, move(state, level)).state.used[-1] == first
 

@@ -7,7 +7,7 @@ from engine.tanen import cards, inference, lexicon
 from engine.tanen.actions import Pass
 from engine.tanen.facts import BestWord
 from engine.tanen.game import GAME
-from engine.tanen.hindsight import best_word
+from engine.tanen.hints import best_word
 from tests.engine.tanen.support import Match, position, say
 
 

@@ -12,7 +12,6 @@ from engine.tanen import cards
 from engine.tanen.actions import Allow, Keep, Next, Pass, Say, Vote
 from engine.tanen.facts import BonusCards, CardTurned, Dealt, Kept, LapBonus, TurnSkipped
 from engine.tanen.game import GAME
-from engine.tanen.rules import REFUSALS
 from engine.words.verdict import Verdict
 from tests.engine.tanen.support import Match, new_match, position, say
 
@@ -204,3 +203,34 @@ def test_a_table_that_only_passes_ends_on_the_fourth_lap_though_the_deck_runs_ou
         match.time_out()
     assert match.outcome is not None
     assert (sorted(match.state.piles), match.state.deck) == ([0, 4, 4, 4, 4, 4], "")
+
+
+REFUSALS = (
+    # The wrong moment.
+    "match_over",
+    "not_your_turn",
+    "word_in_doubt",
+    "still_choosing",
+    "between_games",
+    "too_late",
+    "already_answered",
+    "own_word",
+    "not_asked",
+    # An argument.
+    "already_argued",
+    "no_argument",
+    "text_too_long",
+    # Keeping, with the details `count`.
+    "keep_count",
+    "not_in_hand",
+    # A word, with the details `word`, `reading`, `length` and `kana`. A word that the referee
+    # rejects is refused with the referee's reason.
+    "unreadable",
+    "too_short",
+    "too_long",
+    "ends_in_n",
+    "wrong_start",
+    "repeated_word",
+    "voted_down",
+    "nobody_to_vote",
+)

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.mahjong.typed import read_words
+from engine.mahjong.word_list import read_words
 from engine.words.cleaning import as_hiragana
 from engine.words.referee import open_referee
 

@@ -2,17 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.words.list_rows import Dictionary
+from engine.words.list_rows import MOST_BYTES, MOST_WORDS, Dictionary, WordListError
 from engine.words.referee import open_referee
-from engine.words.wordlist import (
-    MOST_BYTES,
-    MOST_WORDS,
-    ListedWord,
-    WordListError,
-    export_word_list,
-    parse_word_list,
-    text_of_file,
-)
+from engine.words.wordlist import ListedWord, export_word_list, parse_word_list, text_of_file
 
 WORDS = [
     ListedWord("ヌヘモラ", "ぬへもら"),

@@ -1,1 +1,0 @@
-"""Keeps the tables of this process running, and their messages current."""

@@ -1,1 +1,0 @@
-"""Game nights: several rounds at ordinary tables, reseated by points."""

@@ -1,0 +1,1 @@
+"""Runs tables: requests, clocks, CPUs, presence and hints. Nothing here knows Discord."""

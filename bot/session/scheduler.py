@@ -1,0 +1,229 @@
+"""Keeps one table moving: CPU turns, time-outs and closing a table that nobody uses."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from math import inf
+from typing import NamedTuple, cast
+
+from bot.session.core import Core
+from bot.tables import play, upkeep
+from bot.tables.match import Change, Match
+from bot.tables.model import CloseReason, Table, Timer
+from bot.tables.timers import Wait, wait_of, warning_seconds
+from bot.tables.writer import Edit
+from bot.timing.clock import Clock
+from bot.timing.downtime import Downtime
+from bot.timing.jobs import Job
+from bot.workers.cpus import CpuError
+from engine.game import RefusedError
+from engine.rng import Rng, derive_seed
+
+_Question = tuple[int, int, str]
+
+
+def _question(timer: Timer) -> _Question:
+    """What stays the same when a deadline is moved."""
+    return timer.seat, timer.prompt_id, timer.kind
+
+
+class SeatClocks:
+    """When clocks really run out: each counts only the time in which its seat could act."""
+
+    def __init__(self, clock: Clock, downtime: Downtime) -> None:
+        self._clock, self._downtime = clock, downtime
+        self._watched_since = clock.now()
+        self._delivered: dict[_Question, float] = {}
+        self._asked: set[_Question] = set()
+
+    def follow(self, table: Table) -> None:
+        self._asked = {_question(timer) for timer in table.timers if timer.left is None}
+        self._delivered = {q: at for q, at in self._delivered.items() if q in self._asked}
+
+    def start(self, timer: Timer) -> bool:
+        """False if its prompt has gone, or its clock is running already."""
+        if _question(timer) not in self._asked or self.is_running(timer):
+            return False
+        self._delivered[_question(timer)] = self._clock.now()
+        return True
+
+    def is_running(self, timer: Timer) -> bool:
+        return _question(timer) in self._delivered
+
+    def lost(self, timer: Timer) -> float:
+        """The seconds since the timer was stored that do not count against it."""
+        lost_since = self._downtime.lost_since
+        waiting_from = max(timer.started, self._watched_since)
+        waiting_to = max(self._delivered.get(_question(timer), self._clock.now()), waiting_from)
+        before = lost_since(timer.started) - lost_since(waiting_from)
+        if timer.deadline + before < waiting_from:
+            # It ran out while its table was paused by an error, and nobody could act.
+            before = waiting_from - timer.started
+        return before + waiting_to - waiting_from + lost_since(waiting_to)
+
+    def ends_at(self, timer: Timer) -> float:
+        return timer.deadline + self.lost(timer)
+
+
+DELIVERY_GRACE_SECONDS = 1.5
+"""Never shown. It covers the way from Discord to a phone, and back."""
+DESERTED_SECONDS = 600.0
+"""For a scheduled table, which never sleeps."""
+
+# Less lost time than this is given back without a new deadline being shown.
+_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN = 3.0, 0.01
+
+
+class _Step(NamedTuple):
+    moment: float
+    edit: Edit
+    is_time_out: bool = False
+
+
+class Scheduler:
+    def __init__(self, core: Core, match: Match) -> None:
+        self._core, self._downtime, self._match = core, core.downtime, match
+        self.job = Job(core.tasks, self._take_step)
+        self.is_running = False
+        self.acted_at: dict[int, float] = {}
+        """By user."""
+        self.pending: dict[int, tuple[int, object | None]] = {}
+        """By seat: a prompt's id, and the request that waits to be confirmed."""
+        self._clocks = SeatClocks(core.clock, core.downtime)
+        self._answers: dict[Timer, object | None] = {}
+        self._thinking: set[Timer] = set()
+        self._next: _Step | None = None
+
+    def update(self, match: Match) -> None:
+        self._match, self.is_running, timers = match, True, match.table.timers
+        self._clocks.follow(match.table)
+        self._answers = {timer: self._answers[timer] for timer in timers if timer in self._answers}
+        self._plan()
+
+    def start_clock(self, timer: Timer) -> bool:
+        if has_started := self._clocks.start(timer):
+            self._plan()
+        return has_started
+
+    def warning_time(self, seat: int) -> float | None:
+        """When a seat's turn nears its end, if its clock is running."""
+        table = self._match.table
+        timer = table.timer_of(seat)
+        if timer is None or not timer.required or table.is_asleep or table.waits_on(timer):
+            return None
+        if self._downtime.is_on or not self._clocks.is_running(timer):
+            return None
+        return self._clocks.ends_at(timer) - warning_seconds(timer)
+
+    def _plan(self) -> None:
+        if self.job.phase != "stopped":
+            self._next = min(self._steps(), key=lambda step: step.moment, default=None)
+            self.job.wake_at(self._next.moment if self._next else inf)
+
+    async def _take_step(self) -> None:
+        step, writer = self._next, self._core.writer
+        if step and step.moment <= self._core.clock.now():
+            if step.is_time_out:
+                await self._downtime.look()
+            try:
+                match = await writer.change(self._match.table.id, step.edit)
+            except RefusedError:
+                self.job.stop()
+                return
+            if match.table.seq > self._match.table.seq:
+                writer.publish(match)
+        self._plan()
+
+    def _steps(self) -> Iterator[_Step]:
+        table = self._match.table
+        running = [timer for timer in table.timers if timer.left is None]
+        if upkeep.redate(self._match, self._core.clock.now()):
+            yield _Step(0.0, lambda match: upkeep.redate(match, self._core.clock.now()))
+        elif table.status == "playing" and table.clock_ahead != self._core.clock.ahead:
+            # Any change brings the deadlines on screen in line with the system's time.
+            yield _Step(0.0, lambda match: Change(match.table) if match.table.is_open else None)
+        elif table.status == "lobby":
+            lobby_seconds = 60.0 * self._core.config.limits.lobby_minutes
+            yield from self._closing(Wait(table.changed_at, table.changed_at + lobby_seconds))
+        elif wait := wait_of(table):
+            yield from self._closing(wait)
+        elif table.is_deserted and running:
+            seconds = max(DESERTED_SECONDS, *(timer.allowed for timer in running))
+            yield from self._closing(
+                Wait(table.changed_at, table.changed_at + seconds), "abandoned"
+            )
+        else:
+            for timer in running:
+                if not table.players[timer.seat].is_present:
+                    yield from self._cpu_step(timer)
+                elif not self._downtime.is_on and not table.waits_on(timer):
+                    yield from self._clock_step(timer)
+
+    def _closing(self, wait: Wait, reason: CloseReason = "expired") -> Iterator[_Step]:
+        seq, lost = self._match.table.seq, self._downtime.lost_since(wait.since)
+
+        def close(match: Match) -> Change | None:
+            is_due = not self._downtime.is_on and self._downtime.lost_since(wait.since) == lost
+            return upkeep.close(match, reason) if is_due and match.table.seq == seq else None
+
+        if not self._downtime.is_on:
+            yield _Step(wait.due + lost, close)
+
+    def _clock_step(self, timer: Timer) -> Iterator[_Step]:
+        core, clocks, lost_since = self._core, self._clocks, self._downtime.lost_since
+        downtime, is_running = lost_since(timer.started), clocks.is_running(timer)
+        lost = clocks.lost(timer) if is_running else downtime
+        is_shown_wrong = lost > max(_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN * timer.allowed)
+
+        def ring(match: Match) -> Change | None:
+            table = match.table
+            if timer not in table.timers or self._downtime.is_on:
+                return None
+            if is_shown_wrong or lost_since(timer.started) != downtime:
+                return upkeep.give_back(match, core.clock.now(), clocks.lost)
+            was_active = self.acted_at.get(table.players[timer.seat].user_id, 0.0) > timer.started
+            pending = self._pending_action(match, timer)
+            return play.time_out(match, timer, was_active=was_active, pending=pending)
+
+        if is_shown_wrong:
+            yield _Step(0.0, ring)
+        elif is_running:
+            yield _Step(timer.deadline + lost + DELIVERY_GRACE_SECONDS, ring, is_time_out=True)
+
+    def _pending_action(self, match: Match, timer: Timer) -> object | None:
+        prompt_id, request = self.pending.get(timer.seat, (0, None))
+        if request is None or prompt_id != timer.prompt_id:
+            return None
+        with suppress(RefusedError):
+            words = self._core.words_at(match)
+            return cast(object, match.game.action_for(match.view(timer.seat), request, words))
+        return None
+
+    def _cpu_step(self, timer: Timer) -> Iterator[_Step]:
+        core = self._core
+        if timer in self._answers:
+            pause = self._match.game.cpu_pause(timer.kind)
+            answer = partial(play.cpu_move, timer=timer, action=self._answers[timer])
+            yield _Step(timer.started + pause * core.config.play.cpu_pace, answer)
+        elif timer not in self._thinking:
+            self._thinking.add(timer)
+            core.tasks.spawn(self._think(self._match, timer))
+
+    async def _think(self, match: Match, timer: Timer) -> None:
+        """Work out a CPU's answer during its pause. A failure leaves None: the default."""
+        table, game, answer = match.table, match.game, None
+        level = table.players[timer.seat].level or "normal"
+        # A lesson must go the same way however often its learner asks for a hint or rearranges.
+        moment = timer.prompt_id if table.is_guided else table.seq
+        rng = Rng(derive_seed(table.seed, "cpu", moment, timer.seat))
+        with suppress(CpuError, RefusedError):
+            with self._core.writer.guard(table.id):
+                view = match.view(timer.seat)
+                is_forced = game.is_forced(view)
+                if table.is_guided:
+                    answer = game.lesson_move(view)
+            think = self._core.cpus.run_here if is_forced else self._core.cpus.run
+            answer = answer if answer is not None else await think(game.choose, view, level, rng)
+        self._thinking.discard(timer)
+        self._answers[timer] = answer
+        self._plan()

@@ -1,0 +1,1 @@
+"""The clock, work that runs by it, and the times that it does not count."""
