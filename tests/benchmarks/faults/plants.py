@@ -3,7 +3,6 @@
 python -m tests.benchmarks.faults.plants KIND run
 """
 
-import dataclasses
 import itertools
 import pkgutil
 import sys
@@ -88,7 +87,7 @@ def error():
 def _garble_pages(garble):
     def page(original, record):
         whole = original(record)
-        return dataclasses.replace(whole, content="\n".join(garble(whole.content.splitlines())))
+        return whole._replace(content="\n".join(garble(whole.content.splitlines())))
 
     _wrap("bot.messages.pages.MovePages.page", page)
 
