@@ -219,6 +219,6 @@ class TrackedMessage(Job, ABC, Generic[P]):
             with suppress(errors.ThrottledError), errors.unless_refused():
                 await api.delete_follow_up(token, message_id, channel_id)
                 return
-        self._deleting = Ticket(Urgency.REFRESH)
+        self._deleting = Ticket(Urgency.REFRESH if self.user_id else Urgency.MOVE)
         with errors.unless_refused():
             await api.delete(channel_id, message_id, self._deleting)
