@@ -156,6 +156,8 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     fact_type: ClassVar[Any]
     deal_fact: ClassVar[type | None] = None
     """The fact that opens each game or hand, at which a latecomer can take a CPU's seat."""
+    result_fact: ClassVar[type | None] = None
+    """The fact that ends each game or hand."""
     uses_words: ClassVar[bool] = False
     """Whether `action_for` needs a server's words, and `with_bans` its bans."""
     version: ClassVar[int] = 1
@@ -203,6 +205,10 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     def lesson_move(self, view: View) -> Action | None:
         """In a guided game, the prepared move of the CPU whose view this is, if one applies."""
         return None
+
+    def may_deal_again(self, state: State) -> bool:
+        """False once it is certain that no other game or hand will follow."""
+        return False
 
     def cpu_pause(self, prompt_kind: str) -> float:
         """Seconds before a CPU answers. It may not depend on anything hidden."""

@@ -18,9 +18,10 @@ from bot.hosting.check import Check, failed, noted, passed
 from bot.hosting.discord_checks import Replies
 from bot.hosting.login import cause_of
 from bot.hosting.referee import load_referee
+from bot.screens.panel import panel_screen
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Presenter
-from bot.screens.table import channel_screen, panel_screen
+from bot.screens.table import channel_screen
 from bot.store.opening import open_database
 from bot.tables import lobby
 from bot.tables.match import Change, Match

@@ -4,14 +4,15 @@ from collections.abc import Awaitable
 
 from bot.messages.front_end import Messages
 from bot.messages.services import Services
+from bot.screens.panel import private_scene
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Intent, Play, Prefer, Presenter, Press, Show
 from bot.screens.scene import Scene
-from bot.screens.table import private_scene
 from bot.session.sessions import Sessions
 from bot.store import people
 from bot.tables import play
 from bot.tables.match import Match
+from bot.tables.names import table_name
 from bot.ui.screen import Form
 from bot.ui.text import Language
 from bot.wire.call import Call
@@ -33,17 +34,20 @@ class PlayerActions:
         if call.guild_id not in (0, match.table.guild_id):
             raise RefusedError("unknown_control")
         if match.table.seat_of(call.user_id) is not None:
-            await self.sessions.rouse(match.table)
-        elif not call.guild_id:
+            await self.attend(match, call.user_id)
+        elif not call.guild_id and call.user_id not in match.table.expected:
             raise RefusedError("not_seated")
         return match
+
+    async def attend(self, match: Match, user_id: int) -> None:
+        """Before anything that a player does is carried out, as it shows that they are there."""
+        await self.sessions.rouse(match.table)
+        self.sessions.of(match).active(user_id)
 
     def state(self, match: Match, user_id: int) -> PanelState:
         return self.services.panel_states.of(match.table.id, user_id)
 
     def touch(self, match: Match, user_id: int, language: Language | None = None) -> PanelState:
-        """After anything that a player does."""
-        self.sessions.of(match).active(user_id)
         return self.services.panel_states.touch(match.table.id, user_id, language)
 
     def scene(self, match: Match, user_id: int, *, in_dm: bool = True) -> Scene:
@@ -66,6 +70,7 @@ class PlayerActions:
     def show_refusal(self, match: Match, user_id: int, error: RefusedError) -> None:
         why = self._why(match, user_id, error)
         self.show(match, user_id, self.state(match, user_id).shown, why)
+        self.state(match, user_id).was_refused_asleep = match.table.is_asleep
 
     async def answer_with_panel(self, call: Call, match: Match) -> None:
         """Show the caller's panel in place of the private message they used, or as a new one."""
@@ -92,7 +97,13 @@ class PlayerActions:
                 self.show_refusal(match, user_id, error)
                 await self.answer_with_panel(call, match)
             else:
-                await call.tell(f"⚠️ {self._why(match, user_id, error)}")
+                why = self._why(match, user_id, error)
+                if call.interaction.message is None:
+                    # Nothing else shows which table a command has reached.
+                    why = call.text(
+                        "typed.at", table=table_name(match.table.id, call.text), answer=why
+                    )
+                await call.tell(f"⚠️ {why}")
             return
         if result is None:
             return

@@ -9,17 +9,20 @@ import discord
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.opening import Opener
-from bot.messages.notices import MUTE_CONTROL, mute_button
+from bot.inputs.rematches import Rematches
+from bot.messages.notices import MUTE_CONTROL, mute_button, new_table_button
 from bot.screens.presenter import whole_number
 from bot.screens.scene import table_control
 from bot.store import call_list, nudges
 from bot.store.database import StorageError
 from bot.tables import latecomers, lobby
+from bot.tables.latecomers import awaited_by_latecomers
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import thread_title
 from bot.ui.markup import escape
 from bot.ui.screen import Button, Row, Screen, Select, mentioning
+from bot.ui.text import explain
 from bot.wire import errors
 from bot.wire.call import Call
 from engine.game import RefusedError
@@ -35,10 +38,24 @@ def _check_invitee(call: Call, user_id: int, *, is_bot: bool) -> None:
         raise RefusedError("invite_bot" if is_bot else "invite_self")
 
 
+async def tell_of_waiting(call: Call, match: Match) -> None:
+    cancel = Button(call.text("call.unjoin"), table_control(match.table.id, "unjoin"), "danger")
+    line = call.text(f"call.waiting_{awaited_by_latecomers(match)}")
+    await call.aside(Screen(content=line, rows=((cancel,),)))
+
+
+async def offer_another_table(call: Call, game: str, error: RefusedError) -> None:
+    """Raises the error again unless it says that there is no seat to be had."""
+    if error.refusal.code not in ("table_full", "invitees_only", "table_over") or not call.guild_id:
+        raise error
+    why = explain(error.refusal, call.text)
+    await call.aside(Screen(content=f"⚠️ {why}", rows=((new_table_button(game, call.text),),)))
+
+
 class Calling:
     def __init__(self, actions: PlayerActions, opener: Opener) -> None:
         self._actions, self._opener = actions, opener
-        self._services = actions.services
+        self._services, self._rematches = actions.services, Rematches(actions, opener)
         self.verbs: dict[str, Callable[[Call, Match, str], Awaitable[None]]] = {
             "join": self._join,
             "rematch": self._rematch,
@@ -73,7 +90,7 @@ class Calling:
         text = services.presenters[table.game].catalog[table.language]
         game, count = thread_title(table, text), len(table.people)
         line = text(f"call.{why}", name=escape(call.name), game=game, count=count)
-        join = Button(text("button.join"), table_control(table.id, "join"), "primary")
+        join = Button(text("button.join"), table_control(table.id, "join", table.game), "primary")
         stop = Button(text("call.stop"), f"{CALL_LIST_CONTROL}:off")
         mute = mute_button(call.user_id, text)
         buttons = {"invited": (join, mute), "opened": (join, stop), "joined": (mute,)}[why]
@@ -93,13 +110,14 @@ class Calling:
     # Joining
 
     async def _join(self, call: Call, match: Match, _: str) -> None:
-        if not (
-            joined := await self._unless_full(call, match, self._opener.join(call, match.table.id))
-        ):
+        try:
+            joined = await self._opener.join(call, match.table.id)
+        except RefusedError as error:
+            await offer_another_table(call, match.table.game, error)
             return
         table = joined.table
         if latecomers.is_waiting(table, call.user_id):
-            await self._tell_of_waiting(call, table)
+            await tell_of_waiting(call, joined)
             return
         await self._actions.messages.answer_in_channel(call, joined)
         if table.status == "lobby":
@@ -111,28 +129,13 @@ class Calling:
             # A lesson's seed is not its own, and so cannot name a rematch.
             await self.open(call, match.table.game)
             return
-        following = await self._unless_full(call, match, self._opener.rematch(call, match))
-        if following and not call.answered:
-            await self._tell_of_waiting(call, following.table)
-
-    async def _unless_full(
-        self, call: Call, match: Match, joining: Awaitable[Match]
-    ) -> Match | None:
         try:
-            return await joining
+            following = await self._rematches.seat(call, match)
         except RefusedError as error:
-            if error.refusal.code not in ("table_full", "invitees_only") or not call.guild_id:
-                raise
-            why = call.text(f"refusal.{error.refusal.code}")
-        another = Button(
-            call.text("call.another"), table_control(match.table.id, "another"), "primary"
-        )
-        await call.aside(Screen(content=f"⚠️ {why}", rows=((another,),)))
-        return None
-
-    async def _tell_of_waiting(self, call: Call, table: Table) -> None:
-        cancel = Button(call.text("call.unjoin"), table_control(table.id, "unjoin"), "danger")
-        await call.aside(Screen(content=call.text("call.waiting"), rows=((cancel,),)))
+            await offer_another_table(call, match.table.game, error)
+            return
+        if latecomers.is_waiting(following.table, call.user_id):
+            await tell_of_waiting(call, following)
 
     async def _stop_waiting(self, call: Call, match: Match, _: str) -> None:
         stop = partial(latecomers.stop_waiting, user_id=call.user_id)

@@ -29,7 +29,9 @@ def _status(actions: PlayerActions, match: Match, language: Language, user_id: i
     table, text, seat = match.table, SHARED[language], match.table.seat_of(user_id)
     if table.status == "lobby":
         return text("status.lobby")
-    if seat is not None and table.players[seat].absence:
+    if seat is None:
+        return text("status.waiting")
+    if table.players[seat].absence:
         return text("status.away")
     if table.is_asleep:
         return text("status.asleep")
@@ -62,10 +64,10 @@ def ask_which(
     return Screen(content="\n".join([text("typed.which"), *lines]), rows=rows)
 
 
-async def seated_matches(
-    sessions: Sessions, user_id: int, guild_id: int = 0, *, also_left: bool = False
-) -> list[Match]:
+async def matches_of(sessions: Sessions, user_id: int, guild_id: int) -> list[Match]:
     """In one server, or with 0 in any."""
-    return await sessions.tables_of(
-        user_id, lambda t: guild_id in (0, t.guild_id), also_left=also_left
-    )
+    return await sessions.tables_of(user_id, lambda table: guild_id in (0, table.guild_id))
+
+
+def is_staying(match: Match, user_id: int) -> bool:
+    return match.table.seat_of(user_id) in match.table.staying

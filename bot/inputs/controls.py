@@ -5,13 +5,14 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from bot.inputs.actions import PlayerActions
-from bot.inputs.calling import Calling
+from bot.inputs.calling import Calling, offer_another_table, tell_of_waiting
 from bot.inputs.opening import Opener
 from bot.inputs.place import check_permissions
 from bot.screens.lobby import REMOVE_CPU, house_rules_screen
+from bot.screens.panel import LEAVING, leaving_screen
 from bot.screens.presenter import Press, Show, whole_number
-from bot.screens.table import LEAVING, leaving_screen
-from bot.tables import choices, lobby, play
+from bot.tables import absence, choices, lobby, play
+from bot.tables.latecomers import is_waiting
 from bot.tables.match import Change, Match
 from bot.tables.writer import Edit
 from bot.ui.screen import Screen
@@ -48,18 +49,28 @@ class Controls:
             await actions.answer(call, match, actions.press(call, match, prompt_id, press))
 
     async def on_table_control(self, call: Call, rest: str) -> None:
-        match, prompt_id, press = await self._read(call, rest)
+        try:
+            match, prompt_id, press = await self._read(call, rest)
+        except RefusedError as error:
+            # An invitation names its game, as it can outlast all that is stored of its table.
+            game = rest.partition(":join:")[2]
+            if game not in self._actions.services.presenters:
+                raise
+            await offer_another_table(call, game, error)
+            return
         actions, user_id = self._actions, call.user_id
         requests: dict[str, Callable[[], Awaitable[Match]]] = {
             "hint": lambda: actions.hint(match, user_id, prompt_id),
             "typed": lambda: actions.type_line(match, user_id, press.argument, prompt_id),
-            "back": lambda: self._change_play(match, user_id, play.come_back),
-            "pause": lambda: self._change_play(match, user_id, play.call_break),
+            "back": lambda: self._change_play(match, user_id, absence.come_back),
+            "pause": lambda: self._change_play(match, user_id, absence.call_break),
         }
         if press.verb in requests:
             await actions.answer(call, match, requests[press.verb]())
         elif press.verb in self.calling.verbs:
             await self.calling.verbs[press.verb](call, match, press.argument)
+        elif press.verb in ("hand", "leaving") and is_waiting(match.table, user_id):
+            await tell_of_waiting(call, match)
         elif press.verb == "stamp":
             await self._stamp(call, match, press.argument)
         elif press.verb == "leaving":
@@ -100,7 +111,7 @@ class Controls:
     async def _change_lobby(self, call: Call, match: Match, press: Press) -> None:
         match = await self._edit_lobby(call, match, press)
         message = call.interaction.message
-        if not match.table.is_public and match.table.has_started:
+        if match.table.has_started and call.on_private_message:
             await self._actions.answer_with_panel(call, match)
         elif message is not None and message.flags.ephemeral:
             await call.update(self._house_rules(call, match))
@@ -121,16 +132,18 @@ class Controls:
         await self._actions.answer_with_panel(call, match)
 
     async def ask_before_leaving(self, call: Call, match: Match) -> None:
-        play.seat_of(match, call.user_id)
+        seat = play.seat_of(match, call.user_id)
         if match.table.status == "lobby":
             text = self._actions.presenter(match).catalog[call.language]
-            await call.update(leaving_screen(match.table, text))
+            await call.update(leaving_screen(match.table, seat, text))
         else:
             self._actions.show(match, call.user_id, Show(LEAVING))
             await self._actions.answer_with_panel(call, match)
 
     async def leave(self, call: Call, match: Match) -> None:
-        match = await self._writer.change(match.table.id, partial(play.leave, user_id=call.user_id))
+        match = await self._writer.change(
+            match.table.id, partial(absence.leave, user_id=call.user_id)
+        )
         if match.table.has_started:
             self._actions.show(match, call.user_id, Show())
             await self._actions.answer_with_panel(call, match)

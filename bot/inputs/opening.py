@@ -1,9 +1,9 @@
-"""Opening tables: from a command, as a rematch, or straight into play for one person."""
+"""Opening tables: from a command, or straight into play for one person."""
 
 import asyncio
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import partial
 from itertools import count
 from weakref import WeakValueDictionary
@@ -11,21 +11,18 @@ from weakref import WeakValueDictionary
 from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
-from bot.inputs.place import Place, place_of, place_of_rematch, prove_access
-from bot.messages.notices import mute_button, tell_by_dm
+from bot.inputs.choosing import is_staying
+from bot.inputs.place import Place, place_of, prove_access
 from bot.screens.lobby import lobby_screen
-from bot.screens.scene import table_control
-from bot.store import nudges, people, servers
-from bot.store.database import StorageError
+from bot.store import people, servers
 from bot.store.servers import ServerSettings
 from bot.tables import choices, latecomers, lobby, queries
 from bot.tables.match import Change, Match
-from bot.tables.model import Guided, Player, Private, Public, Table
-from bot.tables.names import NAME_COUNT, name_number, thread_title
+from bot.tables.model import Player, Table
+from bot.tables.names import NAME_COUNT, name_number
+from bot.tables.purpose import Guided, Private, Public
 from bot.tables.queries import Listing
-from bot.tables.writer import Edit, table_id_from
-from bot.ui.markup import escape
-from bot.ui.screen import Button, Screen
+from bot.tables.writer import table_id_from
 from bot.ui.text import Language
 from bot.wire.call import Call
 from engine.game import Lesson, Level, RefusedError
@@ -39,7 +36,7 @@ class Opener:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
-    async def _one_at_a_time(self, user_id: int, guild_id: int) -> AsyncIterator[None]:
+    async def one_at_a_time(self, user_id: int, guild_id: int) -> AsyncIterator[None]:
         """Between the check of a limit and the write that it allows, nobody else may pass it."""
         own = self._locks.setdefault(user_id, asyncio.Lock())
         shared = self._locks.setdefault(-guild_id, asyncio.Lock()) if guild_id else asyncio.Lock()
@@ -88,7 +85,7 @@ class Opener:
         ids = (table_id_from(secrets.token_bytes()) for _ in count())
         return next(each for each in ids if name_number(each) not in taken)
 
-    async def _table_in(
+    async def table_in(
         self, call: Call, game: str, place: Place, earlier: Table | None = None
     ) -> Table:
         """A rematch takes its rules and CPUs from the `earlier` table, and all else from today."""
@@ -118,10 +115,10 @@ class Opener:
 
     async def new_table(self, call: Call, game: str, *, is_private: bool = False) -> Table:
         """A lobby with the caller seated, checked against the limits but not yet stored."""
-        return await self._table_in(call, game, place_of(call, is_private=is_private))
+        return await self.table_in(call, game, place_of(call, is_private=is_private))
 
     async def open_lobby(self, call: Call, game: str, invited: tuple[int, ...] = ()) -> Match:
-        async with self._one_at_a_time(call.user_id, call.guild_id):
+        async with self.one_at_a_time(call.user_id, call.guild_id):
             table = replace(await self.new_table(call, game), invited=invited)
             match = await self._services.writer.create(table)
         live = self._actions.messages.tables[match.table.id]
@@ -130,8 +127,10 @@ class Opener:
         return match
 
     async def join(self, call: Call, table_id: str) -> Match:
-        async with self._one_at_a_time(call.user_id, 0):
-            return await self._services.writer.change(table_id, _joining(await self.seat_for(call)))
+        async with self.one_at_a_time(call.user_id, 0):
+            return await self._services.writer.change(
+                table_id, partial(latecomers.join, player=await self.seat_for(call))
+            )
 
     async def open_at_once(self, call: Call, table: Table) -> None:
         """Store a table, deal with no lobby, and answer with the caller's panel."""
@@ -141,7 +140,7 @@ class Opener:
 
     async def open_guided(self, call: Call, game: str) -> None:
         """Or go back to the one that the caller has under way."""
-        async with self._one_at_a_time(call.user_id, call.guild_id):
+        async with self.one_at_a_time(call.user_id, call.guild_id):
             match = await self._guided_under_way(call, game) or await self._deal_guided(call, game)
         await self._actions.answer_with_panel(call, match)
 
@@ -151,7 +150,14 @@ class Opener:
             return table.game == game and call.guild_id in (0, table.guild_id) and not is_paused
 
         matches = await self._actions.sessions.tables_of(call.user_id, is_near)
-        return next((match for match in matches if match.table.is_guided), None)
+        return next(
+            (
+                match
+                for match in matches
+                if match.table.is_guided and is_staying(match, call.user_id)
+            ),
+            None,
+        )
 
     async def _deal_guided(self, call: Call, game: str) -> Match:
         table = await self.new_table(call, game, is_private=True)
@@ -168,80 +174,6 @@ class Opener:
         )
         return await self._services.writer.create(table, _deal)
 
-    async def rematch(self, call: Call, finished: Match) -> Match:
-        """Seat the caller at the next match. It starts once the last one's people are all in.
-
-        An onlooker who comes after that waits for a CPU's seat, and is not answered here.
-        """
-        old = finished.table
-        if old.status != "finished" or old.is_scheduled:
-            raise RefusedError("stale")
-        has_played = old.seat_of(call.user_id) is not None
-        if not old.is_public and not has_played:
-            raise RefusedError("not_seated")
-        async with self._one_at_a_time(call.user_id, old.guild_id):
-            match, is_new = await self._sit_at_rematch(call, old)
-        if match.table.has_started and call.on_private_message:
-            await self._actions.answer_with_panel(call, match)
-        elif match.table.seat_of(call.user_id) is not None:
-            await call.tell(call.text("lobby.rejoined" if match.table.awaited else "lobby.dealt"))
-        if is_new and has_played:
-            await self._offer_rematch(call, old, match.table)
-        return match
-
-    async def _next_match(self, old: Table) -> tuple[str, Match | None]:
-        """The open rematch, or else the id for one. Every process comes to the same id."""
-        for attempt in count():
-            table_id = table_id_from(old.seed, "rematch", *[attempt] * bool(attempt))
-            if not await queries.find(self._services.database, table_id):
-                break
-            table = await queries.load(self._services.database, table_id)
-            if table and table.is_open:
-                return table_id, await self._services.writer.load(table_id)
-        return table_id, None
-
-    async def _sit_at_rematch(self, call: Call, old: Table) -> tuple[Match, bool]:
-        writer = self._services.writer
-        table_id, match = await self._next_match(old)
-        if match is None:
-            table = await self._table_in(call, old.game, place_of_rematch(call, old), old)
-            caller, *cpus = table.players
-            awaited = tuple(p.user_id for p in old.people if p.absence is None or not old.is_public)
-            table = replace(
-                table,
-                id=table_id,
-                players=tuple(cpus),
-                awaited=(*awaited, *(player.user_id for player in old.latecomers)),
-                invited=(*old.invited, *(p.user_id for p in old.people)) * old.invitees_only,
-                invitees_only=old.invitees_only,
-            )
-            try:
-                return await writer.create(table, _joining(caller)), True
-            except RefusedError as error:
-                if error.refusal.code != "already_open":
-                    raise
-        elif match.table.seat_of(call.user_id) is not None:
-            return match, False
-        return await writer.change(table_id, _joining(await self.seat_for(call))), False
-
-    async def _offer_rematch(self, call: Call, old: Table, new: Table) -> None:
-        database, occasion = self._services.database, str(call.interaction.id)
-        awaited = [user_id for user_id in new.awaited if new.seat_of(user_id) is None]
-        asked: list[int] = []
-        with suppress(StorageError):
-            asked = await nudges.take(database, call.user_id, awaited, occasion, call.at)
-        for player in old.people:
-            if player.user_id in asked:
-                text = self._services.presenters[old.game].catalog[player.language]
-                line = text("dm.rematch", name=escape(call.name), game=thread_title(new, text))
-                accept = Button(text("button.rematch"), table_control(old.id, "rematch"), "success")
-                offer = Screen(content=line, rows=((accept, mute_button(call.user_id, text)),))
-                await tell_by_dm(self._services, player.user_id, offer, f"{new.id}-offer")
-
 
 def _deal(blank: Match) -> Change:
     return lobby.deal(blank.game, blank.table)
-
-
-def _joining(player: Player) -> Edit:
-    return partial(latecomers.join, player=player)

@@ -1,4 +1,4 @@
-"""Lines that players type, in a DM or at a table's channel, and finding the table they mean."""
+"""Lines that players type: in a DM, in a channel or its thread, or with `/say`."""
 
 from contextlib import suppress
 from functools import partial
@@ -6,13 +6,17 @@ from functools import partial
 import discord
 
 from bot.inputs.actions import MOST_TYPED_CHARACTERS, PlayerActions
-from bot.inputs.choosing import ask_which, seated_matches
+from bot.inputs.choosing import ask_which, matches_of
+from bot.inputs.routing import Addressee, addressee, meant, takes_lines_from
 from bot.messages.notices import in_both_languages
 from bot.screens.presenter import Overheard
 from bot.screens.scene import table_control
+from bot.screens.table import wake_button
 from bot.store.database import StorageError, storage_refusal
 from bot.tables import play
+from bot.tables.latecomers import is_waiting
 from bot.tables.match import Match
+from bot.tables.names import table_name
 from bot.ui.markup import clip, escape, one_line
 from bot.ui.screen import Button, Screen, button_rows
 from bot.ui.text import SHARED, Language
@@ -32,25 +36,17 @@ class Typed:
         # Each reply is a counted request, which one chatty user must not take from the tables.
         self._replies = Throttle(2, actions.services.clock)
 
-    def _listens(self, match: Match, user_id: int) -> bool:
-        seat = match.table.seat_of(user_id)
-        if seat is None or match.table.status != "playing":
-            return False
-        may_act = match.table.players[seat].is_present and not match.table.is_asleep
-        return may_act and self._actions.presenter(match).typing.listens(match.view(seat))
-
-    def _candidates(self, matches: list[Match], user_id: int, line: str) -> list[Match]:
-        """The tables that a line could be for. If none listens, the newest will say why."""
-        playing = [match for match in matches if match.table.has_started]
-        listening = [match for match in playing if self._listens(match, user_id)]
-        if len(listening) < 2 or len(line) > MOST_TYPED_CHARACTERS:
-            return listening[:1] or playing[:1]
-        return [match for match in listening if self._fits(match, user_id, line)] or listening
-
-    def _fits(self, match: Match, user_id: int, line: str) -> bool:
-        words = self._services.words_at(match)
-        view = match.view(match.table.seat_of(user_id))
-        return self._actions.presenter(match).typing.fits(view, line, words)
+    def _meant(self, matches: list[Match], user_id: int, line: str) -> list[Match]:
+        """Raises, with the reason, if none of a person's tables could take any line."""
+        playing = [match for match in matches if takes_lines_from(match, user_id)]
+        if len(playing) > 1:
+            return meant([addressee(self._actions, match, user_id, line) for match in playing])
+        if not playing and any(is_waiting(match.table, user_id) for match in matches):
+            raise RefusedError("still_waiting")
+        if not playing:
+            is_in_a_lobby = any(match.table.status == "lobby" for match in matches)
+            raise RefusedError("not_started" if is_in_a_lobby else "no_table")
+        return playing
 
     def _ask_which(self, matches: list[Match], user_id: int, line: str, lang: Language) -> Screen:
         control = partial(_typing_control, user_id=user_id, line=line)
@@ -59,36 +55,26 @@ class Typed:
         return ask_which(self._actions, matches, lang, user_id, control)
 
     async def by_command(self, call: Call, game: str, line: str) -> None:
-        matches = await seated_matches(self._actions.sessions, call.user_id, call.guild_id)
-        matches = [match for match in matches if match.table.game == game]
-        if not matches:
-            raise RefusedError("no_table")
-        here = [m for m in matches if call.channel_id == (m.table.thread_id or m.table.channel_id)]
-        found = self._candidates(here or matches, call.user_id, line)
-        if not found:
-            raise RefusedError("not_started")
+        matches = await matches_of(self._actions.sessions, call.user_id, call.guild_id)
+        found = self._meant([m for m in matches if m.table.game == game], call.user_id, line)
         if len(found) > 1:
             await call.private(self._ask_which(found, call.user_id, line, call.language))
         else:
+            await self._actions.attend(found[0], call.user_id)
             request = self._actions.type_line(found[0], call.user_id, line, 0)
             await self._actions.answer(call, found[0], request)
 
     async def in_dm(self, message: discord.Message) -> None:
-        user_id = message.author.id
+        user_id, line = message.author.id, message.content
         try:
-            matches = await seated_matches(self._actions.sessions, user_id)
-            found = _replied_to(message, matches)
-            found = found or self._candidates(matches, user_id, message.content)
+            matches = await matches_of(self._actions.sessions, user_id, 0)
+            found = self._meant(_replied_to(message, matches) or matches, user_id, line)
             if len(found) == 1:
-                match = await self._play(found[0], user_id, message.content)
+                match = await self._play(found[0], user_id, line)
                 # A fresh panel stands below the typed line.
                 await self._actions.messages.update_panels(match, user_id, repost=True)
                 return
-            if not found:
-                raise RefusedError("not_started" if matches else "no_table")
-            table = found[0].table
-            language = table.players[table.seat_of(user_id) or 0].language
-            screen = self._ask_which(found, user_id, message.content, language)
+            screen = self._ask_which(found, user_id, line, _language_at(found[0], user_id))
         except RefusedError as error:
             screen = in_both_languages(f"refusal.{error.refusal.code}")
         except StorageError as error:
@@ -103,44 +89,63 @@ class Typed:
                 )
 
     async def in_channel(self, message: discord.Message) -> None:
-        """Only a line from a player whose turn it is can be a move. The rest is chat."""
-        user_id, channel_id = message.author.id, message.channel.id
-        places = channel_id, getattr(message.channel, "parent_id", 0)
+        """Among a channel's chat, only a word from a player whose turn it is can be a move."""
+        user_id, line = message.author.id, message.content
+        places = message.channel.id, getattr(message.channel, "parent_id", 0)
         with suppress(RefusedError, StorageError):
-            sessions = self._actions.sessions
-            for match in await sessions.tables_of(user_id, lambda t: t.channel_id in places):
-                table, overheard = match.table, self._actions.presenter(match).typing.overheard
-                is_here = table.is_public and channel_id == (table.thread_id or table.channel_id)
-                if overheard and is_here and self._listens(match, user_id):
-                    view, line = match.view(table.seat_of(user_id)), message.content
-                    is_long = len(line) > MOST_TYPED_CHARACTERS
-                    words = self._services.words_at(match)
-                    await self._overhear(
-                        match, message, "chat" if is_long else overheard(view, line, words)
-                    )
-                    return
+            near = await self._actions.sessions.tables_of(user_id, lambda t: t.channel_id in places)
+            near = [match for match in near if takes_lines_from(match, user_id)]
+            tables = [addressee(self._actions, match, user_id, line) for match in near]
+            heard = {table.match.table.id: await self._hear(table, message) for table in tables}
+            tables = [table for table in tables if heard[table.match.table.id] != "chat"]
+            found = meant(tables) if tables else []
+            if len(found) == 1:
+                how = heard[found[0].table.id]
+                await self._overhear(found[0], message, how, is_one_of_many=len(near) > 1)
+            elif found:
+                language = _language_at(found[0], user_id)
+                await self._reply(message, self._ask_which(found, user_id, line, language))
 
-    async def _overhear(self, match: Match, message: discord.Message, heard: Overheard) -> None:
+    async def _hear(self, table: Addressee, message: discord.Message) -> Overheard:
+        match, user_id, line = table.match, message.author.id, message.content
+        overheard = self._actions.presenter(match).typing.overheard
+        if not (overheard and table.listens) or len(line) > MOST_TYPED_CHARACTERS:
+            return "chat"
+        view = match.view(match.table.seat_of(user_id))
+        heard = overheard(view, line, self._services.words_at(match))
+        is_under_it = message.channel.id == (match.table.thread_id or match.table.channel_id)
+        if is_under_it and not match.table.is_asleep:
+            await self._actions.attend(match, user_id)
+            return heard
+        # Beside the table, or during its break, people talk of other things.
+        return heard if table.fits and heard == "move" else "chat"
+
+    async def _overhear(
+        self, match: Match, message: discord.Message, heard: Overheard, *, is_one_of_many: bool
+    ) -> None:
         actions, user_id, line = self._actions, message.author.id, message.content
-        await actions.sessions.rouse(match.table)
         state, seat = actions.touch(match, user_id), play.seat_of(match, user_id)
         if heard == "move":
             match = await self._play(match, user_id, line)
             await actions.messages.update_panels(match, user_id)
-        scene = actions.scene(match, user_id)
-        answer, buttons = "", actions.presenter(match).typing.open_question(scene)
+        scene, answer = actions.scene(match, user_id), ""
+        text, buttons = scene.text, actions.presenter(match).typing.open_question(scene)
         if heard == "move" and (state.refusal or buttons):
             answer = f"⚠️ {state.refusal}" if state.refusal else state.shown.notice
         elif heard == "unsure" and (control := _typing_control(match, user_id, line)):
-            answer = scene.text("typed.unsure", line=escape(one_line(line)))
-            buttons = (Button(scene.text("button.play_it"), control, "primary"),)
+            answer = text("typed.unsure", line=escape(line))
+            buttons = (Button(text("button.play_it"), control, "primary"),)
+        if match.table.sleep:
+            buttons = (wake_button(match.table, scene),)
+        if answer and is_one_of_many:
+            answer = text("typed.at", table=table_name(match.table.id, text), answer=answer)
         if answer:
-            content = scene.text("typed.to", name=scene.name(seat), answer=answer)
+            content = text("typed.to", name=scene.name(seat), answer=answer)
             await self._reply(message, Screen(content=content, rows=button_rows(buttons)))
 
     async def _play(self, match: Match, user_id: int, line: str) -> Match:
         actions, table_id = self._actions, match.table.id
-        await actions.sessions.rouse(match.table)
+        await actions.attend(match, user_id)
         actions.touch(match, user_id)
         try:
             match = await actions.type_line(match, user_id, line, 0)
@@ -153,6 +158,10 @@ class Typed:
                 raise
             actions.show_refusal(match, user_id, RefusedError(storage_refusal(error)))
         return match
+
+
+def _language_at(match: Match, user_id: int) -> Language:
+    return match.table.players[play.seat_of(match, user_id)].language
 
 
 def _typing_control(match: Match, user_id: int, line: str) -> str:

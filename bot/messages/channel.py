@@ -12,10 +12,11 @@ import discord
 from msgspec.structs import replace
 
 from bot.messages.message import TableOwner
-from bot.messages.pages import MovePages, Page, Position
+from bot.messages.notices import new_table_button, tell_people
+from bot.messages.pages import MovePages, Page
+from bot.messages.post import CHANNEL, Post
 from bot.messages.public import PublicMessage
-from bot.messages.threads import move_to_thread, set_thread
-from bot.messages.tracked import Place
+from bot.messages.threads import is_taken_by_a_waiting_table, move_to_thread, set_thread
 from bot.screens.table import channel_screen, public_scene
 from bot.tables import upkeep
 from bot.tables.match import Match
@@ -23,9 +24,6 @@ from bot.tables.names import thread_title
 from bot.ui.screen import Screen, mentioning
 from bot.wire import errors
 from bot.wire.call import Call
-
-CHANNEL = 0
-"""Stands for the channel where a user id is expected."""
 
 # Discord is said to allow five messages in five seconds in a channel.
 GAP_SECONDS = 1.05
@@ -35,25 +33,12 @@ _MESSAGES_THAT_BURY = 8
 _BUSY_SECONDS = 120.0
 
 
-class Post(Place, frozen=True):
-    """The message that holds the current page."""
-
-    start: Position = (0, 0)
-    shown_to: Position = (0, 0)
-    thread_tried: bool = False
-    calls: tuple[int, ...] = ()
-    """The messages that called people to the lobby. They go with it if it never starts."""
-    join_notices: tuple[int, ...] = ()
-    """Only the last one stays, and only until the match starts."""
-    told_latecomers: bool = False
-
-
 class ChannelMessage(PublicMessage[Post]):
     owner: TableOwner
 
     def __init__(self, owner: TableOwner, post: Post) -> None:
         super().__init__(owner, post, CHANNEL)
-        self.venue: Literal["undecided", "thread", "channel", "lost"] = "undecided"
+        self.venue: Literal["undecided", "unless_taken", "thread", "channel", "lost"] = "undecided"
         self.delivered: Match | None = None
         """As the channel last showed it."""
         self._pages = MovePages(post.start)
@@ -113,9 +98,26 @@ class ChannelMessage(PublicMessage[Post]):
     async def sync(self) -> None:
         if self.venue != "lost" and not self.owner.match.table.shut_out_at and not self._is_unshown:
             await super().sync()
+        if self.owner.match.table.status == "closed" and not self.place.told_latecomers:
+            await self._tell_who_waited()
+            self.note(told_latecomers=True)
+
+    async def _tell_who_waited(self) -> None:
+        """For a seat in the match, or for a rematch to start."""
+        table, screens = self.owner.match.table, {}
+        for player in (*table.latecomers, *(table.people if table.awaited else ())):
+            text = self.owner.presenter.catalog[player.language]
+            line = text("call.closed", game=thread_title(table, text))
+            screens[player.user_id] = Screen(
+                content=line, rows=((new_table_button(table.game, text),),)
+            )
+        await tell_people(self.services, screens, table.channel_id, f"{table.id}-shut")
 
     async def draw(self) -> None:
         match = self.owner.match
+        if self.venue == "unless_taken":
+            is_taken = await is_taken_by_a_waiting_table(self.services.database, match.table)
+            self.venue = "thread" if is_taken else "channel"
         if self.venue == "thread" and self.place.message_id and not match.table.thread_id:
             # A thread takes the id of the message that it starts from.
             await self.store()

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from bot.messages.message import LiveMessage, TableOwner
 from bot.messages.panel import Inbox, Panel, restore_pending
 from bot.messages.reminders import LOOKING_SECONDS, Reminders
-from bot.screens.table import private_scene, result_screen
+from bot.screens.panel import private_scene, result_screen
 from bot.store import people
+from bot.tables.log import Entry
 from bot.tables.match import Match
-from bot.tables.model import Entry, Timer
+from bot.tables.model import Timer
 from bot.ui.screen import Screen
 from bot.ui.text import SHARED, Language
 from bot.wire import errors

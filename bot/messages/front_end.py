@@ -11,7 +11,7 @@ from bot.messages.panel import answer_with, note_pending
 from bot.messages.public import PublicMessages
 from bot.messages.services import Services
 from bot.messages.table import Panels, TableMessages
-from bot.screens.table import panel_screen
+from bot.screens.panel import panel_screen
 from bot.session.peers import Used
 from bot.session.session import Session
 from bot.session.sessions import Places, Sessions

@@ -12,8 +12,8 @@ from bot.messages.panel import Panel, note_pending
 from bot.messages.services import Services
 from bot.messages.showing import Write
 from bot.messages.table import TableMessages
+from bot.screens.panel import Leaving, panel_screen
 from bot.screens.panel_state import PanelState
-from bot.screens.table import Leaving, panel_screen
 from bot.session.peers import Used
 from bot.store.database import StorageError
 from bot.tables.match import Match
@@ -52,14 +52,16 @@ class Handover:
         if not table or not panels:
             await self._mend_last_screen(news)
             return
+        if news.answer and key not in self._expected:
+            # They have done something that made no move.
+            table.session.active(news.user_id)
         expected = self._expected.get(key) or self._expect(key, panels.in_dm)
         if not news.answer:
             return
         answer, match = self._read(news, table.match), table.match
         state, theirs = services.panel_states.touch(*key, answer.state.language), answer.state
         state.show(theirs.shown, theirs.prompt_id, theirs.refusal)
-        state.in_dm = theirs.in_dm
-        table.session.active(news.user_id)
+        state.in_dm, state.was_refused_asleep = theirs.in_dm, theirs.was_refused_asleep
         # A write of ours since the press may have landed over the answer, or under it.
         is_last = expected.panel.showing.written_at < theirs.at - _SKEW_SECONDS
         with suppress(RefusedError), services.writer.guard(table.id):

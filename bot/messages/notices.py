@@ -1,19 +1,24 @@
 """Single messages outside any panel. None is tried again if it fails."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 import msgspec
 
-from bot.messages.channel import CHANNEL, Post
+from bot.messages.post import CHANNEL, Post
 from bot.messages.services import Services
 from bot.store import people
 from bot.store.database import StorageError
 from bot.tables import queries
-from bot.ui.screen import Button, Screen
+from bot.ui.screen import Button, Screen, mentioning
 from bot.ui.text import LANGUAGES, SHARED, Text
 from bot.wire import errors
 
 MUTE_CONTROL = "mute"
+
+
+def new_table_button(game: str, text: Text) -> Button:
+    return Button(text("call.another"), f"play:{game}", "primary")
 
 
 def mute_button(sender_id: int, text: Text) -> Button:
@@ -21,11 +26,25 @@ def mute_button(sender_id: int, text: Text) -> Button:
     return Button(text("mute.start"), f"{MUTE_CONTROL}:on:{sender_id}")
 
 
-async def tell_by_dm(services: Services, user_id: int, screen: Screen, nonce: str) -> None:
-    """Only to someone who has had a DM from the bot."""
+async def tell_by_dm(services: Services, user_id: int, screen: Screen, nonce: str) -> bool:
+    """Only to someone who has had a DM from the bot. False if it was not sent."""
     with suppress(StorageError, *errors.REQUEST_ERRORS):
         if channel_id := await people.dm_channel(services.database, user_id):
             await services.api.send(channel_id, screen, f"{nonce}{user_id % 10**6}", is_dm=True)
+            return True
+    return False
+
+
+async def tell_people(
+    services: Services, screens: Mapping[int, Screen], channel_id: int, nonce: str
+) -> None:
+    """Each by DM. Those whom that does not reach are mentioned in the channel, together."""
+    left = [user for user, s in screens.items() if not await tell_by_dm(services, user, s, nonce)]
+    if left and channel_id:
+        screen = screens[left[0]]
+        await tell_channel(
+            services, channel_id, mentioning(left, screen.content, *screen.rows), nonce
+        )
 
 
 async def public_channel(services: Services, table_id: str) -> int:

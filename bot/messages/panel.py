@@ -7,9 +7,9 @@ import msgspec
 
 from bot.messages.message import TableOwner
 from bot.messages.tracked import Place, TrackedMessage
+from bot.screens.panel import panel_screen, private_scene
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Show
-from bot.screens.table import panel_screen, private_scene
 from bot.store.database import as_json
 from bot.tables.match import Match
 from bot.ui.screen import Screen
@@ -35,6 +35,7 @@ class Inbox(Place, frozen=True):
     called_until: float = 0.0
     """Of the last call back to a woken table that was sent."""
     told_ended: bool = False
+    told_away_since: int = 0
     unconfirmed: tuple[int, str] | None = None
     """A prompt's id and, in JSON, the step in which a move for it waits to be confirmed."""
 

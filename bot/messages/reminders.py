@@ -7,12 +7,14 @@ import discord
 
 from bot.messages.notices import mute_button
 from bot.messages.panel import Panel
+from bot.screens.scene import table_control
 from bot.store import nudges
+from bot.tables.log import Note
 from bot.tables.model import Timer
 from bot.tables.names import thread_title
 from bot.tables.timers import warning_seconds
 from bot.ui.markup import day_and_time
-from bot.ui.screen import Screen, mentioning
+from bot.ui.screen import Button, Screen, mentioning
 from bot.ui.text import Text, duration
 from bot.wire import errors
 from bot.wire.budget import Ticket, Urgency
@@ -26,6 +28,7 @@ LOOKING_SECONDS = 25.0
 # A message would move the buttons under the finger of someone who is tapping.
 _TAPPING_SECONDS = 10.0
 _IN_SIGHT_SECONDS = 600.0
+_CALLS = {"woken": "woken", "reinvited": "woken", "joined": "company", "returned": "company"}
 
 
 class Reminders:
@@ -49,6 +52,7 @@ class Reminders:
         if panel.place.reminded_of != self._prompt_id():
             self._take_back()
         await self._call_back()
+        await self._tell_of_a_stand_in()
         if timer:
             await self._remind(timer)
         # The edit of a panel is not enough where a manager has ended the match.
@@ -85,18 +89,27 @@ class Reminders:
                 await self._notify("deadline", f"l{prompt_id}")
             panel.note(warned_of=prompt_id)
 
+    async def _tell_of_a_stand_in(self) -> None:
+        panel, player = self._panel, self._owner.match.table.players[self._seat]
+        is_news = player.absence == "silent" and player.away_since > panel.place.told_away_since
+        if is_news and self._owner.is_open:
+            await self._notify("stood_in", f"s{player.away_since}")
+            panel.note(told_away_since=player.away_since)
+
     async def _call_back(self) -> None:
-        """Say that the table has been woken, to all but whoever woke it."""
+        """Say that clocks are about to start, to all but whoever has caused that."""
         panel, table = self._panel, self._owner.match.table
         until = table.players[self._seat].called_until
         if until <= panel.place.called_until or table.status != "playing":
             return
-        notes = (note for entry in reversed(self._owner.match.recent) for note in entry.notes)
-        waker = next((note.seat for note in notes if note.kind in ("woken", "reinvited")), None)
+        entries = reversed(self._owner.match.recent)
+        notes = (note for entry in entries for note in entry.notes if note.kind in _CALLS)
+        cause = next(notes, Note("woken"))
+        waker = cause.seat
         sender_id = 0 if waker is None else table.players[waker].user_id
         nudge = panel.services.database, sender_id, [panel.user_id], f"{table.id} {until}"
         if waker != self._seat and (not sender_id or await nudges.take(*nudge, panel.now())):
-            await self._notify("woken", f"w{int(until) % 10**8}", sender_id)
+            await self._notify(_CALLS[cause.kind], f"w{int(until) % 10**8}", sender_id)
             if panel.now() - panel.place.sent_at > _IN_SIGHT_SECONDS and not panel.place.closed:
                 panel.move_down()
         panel.note(called_until=until)
@@ -120,7 +133,9 @@ class Reminders:
             date=timer and day_and_time(table.shown_time(timer.deadline)),
             time=timer and duration(warning_seconds(timer), text),
         )
-        return Screen(content=line, rows=((mute_button(sender_id, text),),) if sender_id else ())
+        back = Button(text("button.come_back"), table_control(table.id, "back"), "success")
+        row = (back,) if key == "stood_in" else (mute_button(sender_id, text),) if sender_id else ()
+        return Screen(content=line, rows=(row,) if row else ())
 
     def _nonce(self, mark: str) -> str:
         return f"{self._owner.id}-{self._seat}{mark}"
@@ -131,7 +146,11 @@ class Reminders:
             return None
         text = self._owner.presenter.catalog[table.language]
         told = self._screen(key, text, sender_id)
-        how = text("dm.tap_hand") if table.is_open and key not in ("closed", "barred") else ""
+        how = (
+            text("dm.tap_hand")
+            if table.is_open and key not in ("closed", "barred", "stood_in")
+            else ""
+        )
         screen = mentioning([self._panel.user_id], told.content + how, *told.rows)
         with unless_refused():
             ticket = Ticket(Urgency.PROMPT)

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from bot.messages.channel import CHANNEL, ChannelMessage, Post
+from bot.messages.channel import ChannelMessage
 from bot.messages.dm import DmPanel
 from bot.messages.panel import ChannelPanel, Inbox
+from bot.messages.post import CHANNEL, Post
 from bot.messages.public import PublicMessages
 from bot.messages.services import Services
 from bot.messages.tracked import P, Place, TrackedMessage
@@ -57,8 +58,9 @@ class TableMessages:
             self._public.remove(self.channel)
         self.match = match
         self._public.add(self.channel)
-        if is_starting and table.can_thread and self.channel.venue == "undecided":
-            self.channel.venue = "thread" if self._wants_thread(table) else "channel"
+        is_undecided = self.channel.venue == "undecided" and not self.channel.place.thread_tried
+        if is_starting and table.can_thread and is_undecided:
+            self.channel.venue = "thread" if self._wants_thread(table) else "unless_taken"
         self._seat_panels()
         for message in self.messages():
             message.wake()
@@ -67,7 +69,7 @@ class TableMessages:
         """The first table in a channel plays there, among the chat. Later ones get a thread."""
         others = (each for each in self._public.at(table.channel_id) if each is not self.channel)
         is_taken = any(isinstance(m, ChannelMessage) and m.takes_up_the_channel for m in others)
-        return not self.channel.place.thread_tried and (is_taken or bool(table.night))
+        return is_taken or bool(table.night)
 
     def clock_started(self, seat: int) -> None:
         for panel in self.panels.get(self.match.table.players[seat].user_id, ()):

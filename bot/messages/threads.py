@@ -1,16 +1,31 @@
 """Moving a table out of a channel that another has taken, into a thread."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
+import msgspec
 from msgspec.structs import replace
 
 from bot.messages.message import LiveMessage, TableOwner
 from bot.screens.table import public_scene
+from bot.store.database import Reader
+from bot.tables import queries
 from bot.tables.match import Change, Match
+from bot.tables.model import Table
 from bot.tables.names import thread_title
 from bot.ui.screen import Card, Screen, mentioning
 from bot.wire import errors
+
+
+async def is_taken_by_a_waiting_table(reader: Reader, table: Table) -> bool:
+    """By one that has left memory, and so has no live message to be asked."""
+    for listing in await queries.stored_away_in(reader, table.guild_id, table.channel_id):
+        with suppress(msgspec.DecodeError):
+            other = await queries.load(reader, listing.id)
+            if other and other.is_public and not other.thread_id and other.id != table.id:
+                return True
+    return False
 
 
 async def set_thread(owner: TableOwner, thread_id: int) -> None:

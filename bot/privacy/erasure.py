@@ -17,7 +17,7 @@ from bot.records.results import lock_records
 from bot.store import people
 from bot.store.database import Database, Transaction, as_json
 from bot.store.sqlite import SqliteDatabase
-from bot.tables import play, queries, upkeep
+from bot.tables import absence, queries, upkeep
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
 from bot.tables.writer import TableWriter
@@ -75,7 +75,7 @@ def _unawaited(table: Table, user_id: int) -> Table:
 
 
 def _leave(match: Match, user_id: int) -> Change | None:
-    change = play.leave_nameless(match, user_id)
+    change = absence.leave_nameless(match, user_id)
     if change is None and match.table.is_open and user_id in match.table.expected:
         change = Change(match.table)
     return change and replace(change, table=_unawaited(change.table, user_id))

@@ -21,7 +21,8 @@ from bot.screens.presenter import whole_number
 from bot.screens.scene import player_label
 from bot.store.servers import load_settings
 from bot.tables import queries
-from bot.tables.model import Puzzle, Table
+from bot.tables.model import Table
+from bot.tables.purpose import Puzzle
 from bot.tables.writer import TABLE_ID
 from bot.ui.commands import both, option
 from bot.ui.markup import countdown, plain
@@ -52,9 +53,9 @@ def _jumps(cards: Sequence[Card]) -> list[int]:
 def _jump_option(cards: Sequence[Card], number: int, text: Text) -> Option:
     """A part of the match is named by its title, and any other step by what happens in it."""
     card = cards[number]
-    line = plain(card.text.partition("\n")[0])
+    title, line = plain(card.title), plain(card.text.partition("\n")[0])
     opens_a_part = number == 0 or card.title != cards[number - 1].title
-    what, more = (card.title, line) if opens_a_part or not line else (line, card.title)
+    what, more = (title, line) if opens_a_part or not line else (line, title)
     return Option(text("replay.jump", step=number + 1, what=what), str(number), more)
 
 

@@ -22,6 +22,8 @@ class PanelState:
     """The prompt under which `shown` was set."""
     shown: Show = field(default_factory=Show)
     refusal: str = ""
+    was_refused_asleep: bool = False
+    """Such a refusal is no longer true once the table wakes."""
     in_dm: EditToken | None = None
     in_channel: EditToken | None = None
     last_move: tuple[int, Press] | None = None

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from bot.screens.presenter import Presenter
 from bot.screens.scene import Scene, table_control
+from bot.tables.log import Entry, Note
 from bot.tables.match import Match
-from bot.tables.model import Entry, Note
 from bot.tables.play import STAMPS
 from bot.ui.screen import Button, Card
 

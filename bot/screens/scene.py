@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.tables.model import NOTHING, Player, Table
+from bot.tables.log import NOTHING
+from bot.tables.model import Player, Table
 from bot.tables.timers import warning_seconds
 from bot.ui.markup import clip, countdown, day_and_time
 from bot.ui.pictures import drawable

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from math import inf
 from typing import NamedTuple, cast
 
 from bot.session.core import Core
-from bot.tables import play, upkeep
+from bot.tables import absence, upkeep
 from bot.tables.match import Change, Match
 from bot.tables.model import CloseReason, Table, Timer
 from bot.tables.timers import Wait, wait_of, warning_seconds
@@ -181,9 +180,9 @@ class Scheduler:
                 return None
             if is_shown_wrong or lost_since(timer.started) != downtime:
                 return upkeep.give_back(match, core.clock.now(), clocks.lost)
-            was_active = self.acted_at.get(table.players[timer.seat].user_id, 0.0) > timer.started
+            active = [user_id for user_id, at in self.acted_at.items() if at > timer.started]
             pending = self._pending_action(match, timer)
-            return play.time_out(match, timer, was_active=was_active, pending=pending)
+            return absence.time_out(match, timer, core.clock.now(), active, pending)
 
         if is_shown_wrong:
             yield _Step(0.0, ring)
@@ -203,8 +202,10 @@ class Scheduler:
         core = self._core
         if timer in self._answers:
             pause = self._match.game.cpu_pause(timer.kind)
-            answer = partial(play.cpu_move, timer=timer, action=self._answers[timer])
-            yield _Step(timer.started + pause * core.config.play.cpu_pace, answer)
+            moment, action = timer.started + pause * core.config.play.cpu_pace, self._answers[timer]
+            yield _Step(
+                moment, lambda match: absence.cpu_move(match, timer, action, core.clock.now())
+            )
         elif timer not in self._thinking:
             self._thinking.add(timer)
             core.tasks.spawn(self._think(self._match, timer))

@@ -11,6 +11,7 @@ from bot.session.peers import Peers, Rewritten, Used
 from bot.session.session import Session
 from bot.store.database import StorageError
 from bot.tables import queries
+from bot.tables.latecomers import is_waiting
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.queries import Listing
@@ -61,12 +62,13 @@ class Sessions:
         ):
             await self.refresh(table.id)
 
-    async def tables_of(
-        self, user_id: int, is_wanted: Callable[[Listing], bool], *, also_left: bool = False
-    ) -> list[Match]:
-        """A person's open tables, newest first. Raises if only paused ones are found."""
+    async def tables_of(self, user_id: int, is_wanted: Callable[[Listing], bool]) -> list[Match]:
+        """The open tables where a person sits, has sat or waits for a seat, in that order.
+
+        Raises if only paused ones are found.
+        """
         found, refusal = [], None
-        listings = await queries.tables_of(self._core.database, user_id, also_left=also_left)
+        listings = await queries.tables_of(self._core.database, user_id, also_unseated=True)
         for listing in filter(is_wanted, listings):
             try:
                 found.append(await self._core.writer.load(listing.id))
@@ -74,7 +76,9 @@ class Sessions:
                 refusal = error
         if refusal and not found:
             raise refusal
-        return found
+        return [
+            m for m in found if m.table.seat_of(user_id) is not None or is_waiting(m.table, user_id)
+        ]
 
     # Starting and stopping
 

@@ -1,10 +1,14 @@
 """Joining a match that has begun: an onlooker waits for the next deal, and takes a CPU's seat."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from bot.tables import lobby
+from bot.tables.log import Note
 from bot.tables.match import Change, Match
-from bot.tables.model import Note, Player, Public, Table
+from bot.tables.model import Player, Table
+from bot.tables.purpose import Public
 from engine.game import RefusedError, Step, with_entry
 
 
@@ -50,3 +54,7 @@ def seated_at_a_deal(match: Match, change: Change) -> Change:
         table = replace(table, players=with_entry(table.players, seat, seated))
         notes += (Note("joined", seat),)
     return replace(change, table=replace(table, latecomers=()), step=step, notes=notes)
+
+
+def awaited_by_latecomers(match: Match) -> Literal["deal", "rematch"]:
+    return "deal" if match.game.may_deal_again(match.state) else "rematch"

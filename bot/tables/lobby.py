@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from bot.tables.log import Note
 from bot.tables.match import Change, Match
-from bot.tables.model import Note, Player, Table
+from bot.tables.model import Player, Table
 from bot.ui.text import Language
 from engine.game import AnyGame, Level, RefusedError
 from engine.options import Options
@@ -56,6 +57,8 @@ def join(match: Match, player: Player) -> Change:
 def leave(match: Match, user_id: int) -> Change:
     table = _as_member(match, user_id)
     table = replace(table, players=tuple(p for p in table.players if p.user_id != user_id))
+    if table.invitees_only and user_id not in table.invited:
+        table = replace(table, invited=(*table.invited, user_id))
     if not table.people:
         table = replace(table, status="closed", close_reason="empty")
     return Change(table)

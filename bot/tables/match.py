@@ -9,7 +9,8 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from bot.tables.model import NOTHING, Cause, Entry, Note, StoredEvent, Table
+from bot.tables.log import NOTHING, Cause, Entry, Note, StoredEvent
+from bot.tables.model import Table
 from bot.tables.timers import retime
 from engine import saves
 from engine.game import AnyGame, Outcome, Prompt, Step
@@ -108,7 +109,9 @@ class Match:
         if table.status == "playing" and game.outcome(state) is not None:
             table = replace(table, status="finished")
         prompts = game.prompts(state) if table.status == "playing" else ()
-        table = replace(table, timers=retime(table, prompts, now) if prompts else ())
+        asked = {(timer.seat, timer.prompt_id) for timer in self.table.timers}
+        turns = table.turns + any(p.required and (p.seat, p.id) not in asked for p in prompts)
+        table = replace(table, turns=turns, timers=retime(table, prompts, now) if prompts else ())
         if table.onlookers and all(p.id != table.onlookers.prompt_id for p in prompts):
             table = replace(table, onlookers=None)
         entry = Entry(

@@ -4,40 +4,14 @@ from typing import Any, Literal
 
 from msgspec import Raw
 
+from bot.tables.log import NOTHING
+from bot.tables.purpose import Guided, NightRound, Public, Purpose, Puzzle
 from bot.ui.text import Language
-from engine.game import Level, Record, Tagged
+from engine.game import Level, Record
 from engine.options import Options
 
 Status = Literal["lobby", "playing", "finished", "closed"]
-Cause = Literal["player", "cpu", "timeout", "table"]
 CloseReason = Literal["empty", "expired", "abandoned", "ended", "lost", "time_up"]
-
-NOTHING = Raw(b"null")
-
-
-class Public(Tagged, frozen=True):
-    """An ordinary table, shown in its channel."""
-
-
-class Private(Tagged, frozen=True):
-    """Played by one person on their panel, with nothing posted to a channel."""
-
-
-class Guided(Tagged, frozen=True):
-    """A private lesson, which is not recorded."""
-
-
-class Puzzle(Tagged, frozen=True):
-    """A private try at a day's puzzle, which has a board of its own."""
-
-    replay_at: float
-
-
-class NightRound(Tagged, frozen=True):
-    night_id: str
-
-
-Purpose = Public | Private | Guided | Puzzle | NightRound
 
 
 class Player(Record, frozen=True, omit_defaults=True):
@@ -56,6 +30,10 @@ class Player(Record, frozen=True, omit_defaults=True):
     joined_at: int = 0
     """For someone who took a CPU's seat, the first log entry that is theirs."""
     hinted: bool = False
+    away_since: int = 0
+    """The log entry in which a CPU last took this seat."""
+    rested_in: int = 0
+    """The last of the table's `turns` in which this person called a break."""
 
     @property
     def is_present(self) -> bool:
@@ -138,6 +116,9 @@ class Table(Record, frozen=True, kw_only=True):
     onlookers: Onlookers | None = None
     shut_out_at: float | None = None
     """Set while the bot is out of this table's server."""
+    is_quiet: bool = False
+    """Whether a turn has been missed, and nobody has done anything since."""
+    turns: int = 1
     clock_ahead: float = 0.0
     """`Clock.ahead` at the last change."""
 
@@ -197,8 +178,7 @@ class Table(Record, frozen=True, kw_only=True):
     @property
     def is_unhurried(self) -> bool:
         """Whether one person plays with no clock."""
-        staying = sum(player.absence != "left" for player in self.people)
-        return staying == 1 and not self.clock_chosen and not self.is_scheduled
+        return len(self.staying) == 1 and not self.clock_chosen and not self.is_scheduled
 
     def waits_on(self, timer: Timer) -> bool:
         """Whether this prompt will never run out."""
@@ -208,6 +188,11 @@ class Table(Record, frozen=True, kw_only=True):
     @property
     def people(self) -> tuple[Player, ...]:
         return tuple(player for player in self.players if player.user_id)
+
+    @property
+    def staying(self) -> list[int]:
+        """The seats of the people who have not left."""
+        return [n for n, p in enumerate(self.players) if p.user_id and p.absence != "left"]
 
     @property
     def expected(self) -> set[int]:
@@ -225,55 +210,6 @@ class Table(Record, frozen=True, kw_only=True):
 
     def timer_of(self, seat: int | None) -> Timer | None:
         return next((t for t in self.timers if t.seat == seat and t.left is None), None)
-
-
-class Note(Record, frozen=True, omit_defaults=True):
-    """Something public that the table did, outside the game's rules."""
-
-    kind: Literal[
-        "started",
-        "timeout",
-        "silent",
-        "left",
-        "returned",
-        "hint",
-        "break",
-        "asleep",
-        "woken",
-        "reinvited",
-        "joined",
-        "stamp",
-    ]
-    seat: int | None = None
-    detail: str = ""
-
-
-class StoredEvent(Record, frozen=True, array_like=True):
-    audience: tuple[int, ...] | None
-    fact: Raw
-
-
-class Entry(Record, frozen=True, omit_defaults=True):
-    """One change of a table. Its notes are told before its events."""
-
-    seq: int
-    at: float
-    cause: Cause
-    seat: int | None = None
-    action: Raw = NOTHING
-    version: int = 0
-    notes: tuple[Note, ...] = ()
-    events: tuple[StoredEvent, ...] = ()
-
-    @property
-    def is_public(self) -> bool:
-        return bool(self.notes) or any(event.audience is None for event in self.events)
-
-    @property
-    def seats_told(self) -> set[int]:
-        """Who made it, and who was told of it privately."""
-        told = {seat for event in self.events for seat in event.audience or ()}
-        return told if self.seat is None else {*told, self.seat}
 
 
 def table_of_nowhere(game: str, language: Language, players: tuple[Player, ...]) -> Table:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import msgspec
 
 from bot.store.database import Database, Reader, Row, Statement, Transaction, apply, as_json
-from bot.tables.model import Entry, Table
+from bot.tables.log import Entry
+from bot.tables.model import Table
 from bot.tables.timers import Wait
 
 _decode_table = msgspec.json.Decoder(Table).decode
@@ -82,6 +83,11 @@ async def live(reader: Reader) -> list[Listing]:
     return await _list(reader, f"live = 1 AND NOT {_STORED_AWAY}")
 
 
+async def stored_away_in(reader: Reader, guild_id: int, channel_id: int) -> list[Listing]:
+    condition = f"guild_id = $1 AND status = 'playing' AND channel_id = $2 AND {_STORED_AWAY}"
+    return await _list(reader, condition, guild_id, channel_id)
+
+
 async def store_away(database: Database, table: Table, wait: Wait) -> None:
     """Spare start-ups a table that only waits. Its next change undoes this."""
     query = """INSERT INTO stored_away VALUES ($1, $2, $3, $4)
@@ -115,12 +121,15 @@ async def count_in_use(reader: Reader, guild_id: int) -> int:
     return len(await _list(reader, condition, guild_id))
 
 
-async def tables_of(reader: Reader, user_id: int, *, also_left: bool = False) -> list[Listing]:
-    """The open tables at which a person sits, newest first, and then those that they have left."""
+async def tables_of(reader: Reader, user_id: int, *, also_unseated: bool = False) -> list[Listing]:
+    """The open tables at which a person sits, newest first.
+
+    Then, if asked, the matches that they have left, or in which they are expected.
+    """
     query = """SELECT id, guild_id, channel_id, game FROM seats JOIN tables ON id = table_id
         WHERE user_id = $1 AND seated >= $2 AND (seated = 1 OR status = 'playing')
         ORDER BY seated DESC, created_at DESC"""
-    return [Listing(*row) for row in await reader.fetch(query, user_id, int(not also_left))]
+    return [Listing(*row) for row in await reader.fetch(query, user_id, -1 if also_unseated else 1)]
 
 
 async def seated_users(reader: Reader, table_id: str) -> list[int]:

@@ -60,7 +60,7 @@ def wait_of(table: Table) -> Wait | None:
     """None while something will happen by itself."""
     if table.status == "playing" and table.shut_out_at is not None:
         return Wait(table.shut_out_at, math.inf)
-    if table.status != "playing" or table.is_scheduled:
+    if table.status != "playing" or (table.is_scheduled and table.sleep is None):
         return None
     if (since := table.asleep_since) is not None:
         is_alone = len(table.people) == 1

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from bot.tables.absence import wake
 from bot.tables.match import Change, Match
 from bot.tables.model import CloseReason, Timer
-from bot.tables.play import wake
 from bot.tables.timers import stopped_at
 from bot.timing.downtime import SKEW_SECONDS
 

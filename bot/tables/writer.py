@@ -15,9 +15,10 @@ from msgspec import structs
 from bot.config.sharding import Sharding
 from bot.store import words
 from bot.store.database import Database, StorageError, Transaction
-from bot.tables import latecomers, queries
+from bot.tables import absence, latecomers, queries
+from bot.tables.log import Entry
 from bot.tables.match import RECENT_ENTRIES, Change, Match, worth_keeping
-from bot.tables.model import Entry, Table
+from bot.tables.model import Table
 from bot.timing.clock import Clock
 from bot.timing.downtime import STORAGE, Downtime
 from engine import saves
@@ -90,7 +91,7 @@ class TableWriter:
 
     async def _with_words(self, match: Match) -> Match:
         """A server's words are read as a table is dealt or loaded. No snapshot holds them."""
-        if match.table.status != "playing" or not match.game.uses_words:
+        if match.table.status not in ("playing", "finished") or not match.game.uses_words:
             return match
         rulings = await words.rulings(self.database, match.table.guild_id)
         banned = tuple(sorted(key for key, is_allowed in rulings.items() if not is_allowed))
@@ -116,6 +117,7 @@ class TableWriter:
                     if change is None:
                         return old
                     change = latecomers.seated_at_a_deal(old, change)
+                    change = absence.call_a_lone_player(old, change, self.clock.now())
                     match = await self._annotated(self._after(old, change))
                     if not old.table.has_started:
                         match = await self._with_words(match)

@@ -215,11 +215,12 @@ class Api:
             lambda parts: interaction.edit_original_response(**parts),
         )
 
-    async def redraw_menu(self, interaction: discord.Interaction, menu_id: str) -> None:
-        """After a deferred answer, give the menu that was used its current id."""
+    async def change_control(
+        self, interaction: discord.Interaction, control: str, new_id: str | None
+    ) -> None:
+        """After a deferred answer, give the control that was used a new id, or remove it."""
         assert interaction.message is not None
-        new_id = self.screens.menu_ids.current(interaction.message.id, menu_id)
-        view = view_with_new_id(interaction.message, menu_id, new_id)
+        view = view_with_new_id(interaction.message, control, new_id)
 
         async def edit() -> None:
             await interaction.edit_original_response(view=view)

@@ -48,6 +48,7 @@ class Call:
             self.control = unmarked(self.control)
         self.values: tuple[str, ...] = tuple(map(str, data.get("values", ())))
         self.inputs = submitted_values(data.get("components", []))
+        self._pressed_id = interaction.message.id if interaction.message else 0
         self.answered = False
         self.shown_id = 0
         """The message that the last screen went to, if that is known."""
@@ -137,8 +138,16 @@ class Call:
         if redraws:
             self._renew_menu()
             with suppress(*errors.REQUEST_ERRORS):
-                await self._api.redraw_menu(self.interaction, self.control)
+                new_id = self._api.screens.menu_ids.current(self._pressed_id, self.control)
+                await self._api.change_control(self.interaction, self.control, new_id)
         return redraws
+
+    async def tell_and_remove_control(self, line: str) -> None:
+        is_in_time = await self.acknowledge() is not None
+        await self.tell(line)
+        with suppress(*errors.REQUEST_ERRORS):
+            if is_in_time:
+                await self._api.change_control(self.interaction, self.control, None)
 
     async def public(self, screen: Screen) -> EditToken | None:
         """Answer for the whole channel to see. A command that was deferred stays private."""

@@ -49,7 +49,7 @@ class MenuIds:
         )
 
 
-_MENUS = (ui.Select, ui.UserSelect, ui.ChannelSelect)
+_CONTROLS = (ui.Button, ui.Select, ui.UserSelect, ui.ChannelSelect)
 _CHANNELS_WITH_CHAT = [
     discord.ChannelType[name] for name in ("text", "news", "forum", "media", "voice", "stage_voice")
 ]
@@ -103,13 +103,16 @@ def view_of(rows: tuple[Row, ...]) -> ui.View:
     return view
 
 
-def view_with_new_id(message: discord.Message, menu_id: str, new_id: str) -> ui.View:
+def view_with_new_id(message: discord.Message, control: str, new_id: str | None) -> ui.View:
     """The controls that a message has now."""
     view = ui.View.from_message(message, timeout=None)
     assert isinstance(view, ui.View)
     for item in view.children:
-        if isinstance(item, _MENUS) and unmarked(item.custom_id) == menu_id:
-            item.custom_id = new_id
+        if isinstance(item, _CONTROLS) and unmarked(item.custom_id or "") == control:
+            if new_id:
+                item.custom_id = new_id
+            else:
+                view.remove_item(item)
     view.stop()
     return view
 

@@ -38,7 +38,7 @@ _LINES_ON_A_PODIUM = 5
 
 async def _winners(services: Services, guild_id: int, day: date, game: str, lang: Language) -> str:
     text, board = TEXT[lang], await tries.board(services.database, guild_id, day, game)
-    best = [standing for standing in board if standing.place == 1]
+    best = [standing for standing in board if standing.place == 1 and standing.points > 0]
     if not best:
         return ""
     names = [records.shown_name(standing.name, text) for standing in best[:_WINNERS_NAMED]]

@@ -14,7 +14,8 @@ from bot.client import BotCog, Chabudai
 from bot.privacy.spent_tries import GRACE_SECONDS, over_everywhere
 from bot.store import servers, words
 from bot.store.database import StorageError, Transaction, as_json
-from bot.tables.model import Puzzle, Table
+from bot.tables.model import Table
+from bot.tables.purpose import Puzzle
 from bot.ui.commands import both
 from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen

@@ -192,7 +192,7 @@ class Screens:
                 continue
             line = self.text(
                 "board.own" if is_own else "board.line",
-                place=MEDALS.get(standing.place) or f"#{standing.place}",
+                place=(standing.points > 0 and MEDALS.get(standing.place)) or f"#{standing.place}",
                 name=escape(clip(standing.name, _LONGEST_NAME)) or self.text("player.nameless"),
                 points=standing.points,
             )

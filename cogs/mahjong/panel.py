@@ -30,7 +30,7 @@ _ON_EXPIRY = {
     "turn": "discard",
     "locked": "discard",
     "useless": "discard",
-    "after_call": "discard_last",
+    "after_call": "discard",
     "asked": "pass",
     "held": "pass",
     "call": "back_out",
@@ -51,9 +51,10 @@ def _situation(view: View, scene: Scene, wording_for: str = "ask") -> str:
     elif view.asked == "turn" and not view.hand.drawn:
         key = "after_call"
     tile = view.hand.drawn or view.tile
-    deadline = wording.clock(_ON_EXPIRY[key], view.seat, scene, tile)
+    going = view.default_discard if view.asked == "turn" else ""
+    deadline = wording.clock(_ON_EXPIRY[key], view.seat, scene, going)
     if (wording_for, key) == ("ask", "turn"):
-        # There is room for one line, and a clock's names the drawn tile too.
+        # There is room for one line. The picture marks the drawn tile too.
         deadline = deadline or scene.text("ask.drew", tile=tile)
     name = scene.name(view.turn)
     return scene.text(f"{wording_for}.{key}", name=name, tile=tile, deadline=deadline).rstrip()

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from msgspec.structs import replace
+
 from bot.screens.presenter import Intent, Play, Prefer, Press, Show
 from bot.screens.scene import Scene
 from cogs.majoris.draft import (
@@ -17,6 +19,7 @@ from cogs.majoris.pages import pages_of
 from cogs.majoris.sketch import WholeBoard
 from cogs.majoris.turn import SKIP_CONFIRMING, current_draft, effect_of
 from engine.game import RefusedError
+from engine.majoris.legal import default_payment
 from engine.majoris.model import Action, Ready, Scrap, View
 from engine.words.referee import Words
 
@@ -75,8 +78,12 @@ def typed(view: View, scene: Scene, line: str, words: Words) -> Intent:
 
 
 def pending(view: View, scene: Scene) -> Action | None:
-    current = current_draft(view, scene)
-    return current[0].move() if current and current[1] == "confirm" else None
+    match current_draft(view, scene):
+        case (draft, "confirm"):
+            return draft.move()
+        case (draft, "discard"):
+            return replace(draft, discard=default_payment(view.table, view.hand)).move()
+    return None
 
 
 def fits(view: View, line: str, words: Words) -> bool:

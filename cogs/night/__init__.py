@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.client import BotCog, Chabudai, game_choices
 from bot.store.servers import load_settings
+from bot.tables import queries
 from bot.tables.writer import TABLE_ID
 from bot.ui.commands import both, in_servers_only
 from bot.ui.screen import Screen
@@ -90,7 +91,7 @@ class GameNight(BotCog):
             post=Post(table.channel_id, is_sending=True),
             entrants=(Entrant(call.user_id, call.name, call.language),),
         )
-        await storage.create(self.services.database, night)
+        await storage.create(self.services.database, night, is_manager=call.is_manager)
         message = self._running.run(night).message
         await message.open_with(call, message.screen(), TEXT[call.language]("night.opened"))
 
@@ -139,7 +140,7 @@ class GameNight(BotCog):
             await call.aside(self._screens(call, night).before_ending())
         elif verb == "end":
             flow.require_host(night, user_id, is_manager=call.is_manager)
-            night = await self._change(night, flow.stop)
+            night = await self._change(night, partial(flow.stop, by=user_id))
             await _tell(call, "ends_after_round" if night.is_open else "ended")
         elif verb == "keep":
             await _tell(call, "kept")
@@ -147,10 +148,13 @@ class GameNight(BotCog):
             raise RefusedError("unknown_control")
 
     async def _join(self, call: Call, night: Night) -> None:
-        if night.entrant(call.user_id) is None:
+        if (own := night.entrant(call.user_id)) is None:
             # Only for its limit on one person's tables.
             await self.bot.opener.seat_for(call)
-        entrant = Entrant(call.user_id, call.name, call.language)
+        table = await queries.load(self.services.database, own.table_id) if own else None
+        entrant = Entrant(
+            call.user_id, call.name, call.language, joined_seq=table.seq if table else 0
+        )
         night = await self._change(night, partial(flow.join, new=entrant))
         await _tell(call, "joined_late" if night.round else "joined")
 

@@ -1,6 +1,6 @@
 """A night's rules: seating, points, and its changes, which are pure or raise RefusedError."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.tables.names import name_number
 from bot.tables.writer import table_id_from
-from cogs.night.model import Entrant, Night
+from cogs.night.model import Entrant, News, Night
 from engine.game import RefusedError
 from engine.rng import Rng, derive_seed
 
@@ -65,7 +65,8 @@ SHORT_ROUND_SECONDS, LONG_ROUND_SECONDS = 15 * 60.0, 35 * 60.0
 
 class Score(NamedTuple):
     points: int
-    walked_out: bool = False
+    absence: str | None = None
+    away_since: int = 0
 
 
 def _still_open(night: Night) -> None:
@@ -89,7 +90,9 @@ def join(night: Night, new: Entrant) -> Night:
     is_in_already = old is not None and old.is_in
     number = max((each.number for each in night.entrants), default=0) + 1
     entrant = old if old and is_in_already else replace(old or new, number=number, is_in=True)
-    return _with(night, replace(entrant, name=new.name, joined_in=night.round))
+    return _with(
+        night, replace(entrant, name=new.name, joined_in=night.round, joined_seq=new.joined_seq)
+    )
 
 
 def leave(night: Night, user_id: int) -> Night:
@@ -123,17 +126,36 @@ def start(night: Night, user_id: int, seat_counts: range, now: float, *, is_mana
     return _next_round(night, seat_counts, now)
 
 
-def stop(night: Night) -> Night:
+def stop(night: Night, by: int) -> Night:
     """A round under way is played out, and is the last."""
     _still_open(night)
     if night.stage == "playing":
         return replace(night, rounds=night.round)
-    return _ended(night)
+    return _ended(night, by)
 
 
-def _ended(night: Night) -> Night:
+def _ended(night: Night, by: int = 0) -> Night:
+    """Whoever was waiting for a round is told that none will come."""
+    is_cut_short = night.stage != "playing"
+    news: News = "unstarted" if night.stage == "sign_up" and not by else "ended"
+    for entrant in night.present:
+        if entrant.user_id != by and (is_cut_short or night.round not in entrant.points):
+            night = _with(night, replace(entrant, news=news))
     has_winner = any(entrant.total for entrant in night.entrants)
     return replace(night, stage="over" if has_winner else "called_off")
+
+
+def told(night: Night, entrants: Collection[Entrant]) -> Night:
+    sent = {(entrant.user_id, entrant.news) for entrant in entrants}
+    cleared = (replace(e, news="") if (e.user_id, e.news) in sent else e for e in night.entrants)
+    return replace(night, entrants=tuple(cleared))
+
+
+def call_off(night: Night) -> Night:
+    """Its channel has gone."""
+    if not night.is_open:
+        return night
+    return replace(_ended(replace(night, stage="break")), stage="called_off")
 
 
 def _table_ids(night: Night, tables: int) -> tuple[str, ...]:
@@ -170,10 +192,13 @@ def score(night: Night, table_id: str, scores: Mapping[int, Score], otherwise: S
         return night
     for entrant in night.entrants:
         if entrant.table_id == table_id:
-            points, walked_out = scores.get(entrant.user_id, otherwise)
-            is_in = entrant.is_in and (not walked_out or entrant.joined_in == night.round)
-            scored = entrant.points | {night.round: points}
-            night = _with(night, replace(entrant, table_id="", points=scored, is_in=is_in))
+            points, absence, away_since = scores.get(entrant.user_id, otherwise)
+            has_asked = entrant.joined_in == night.round and entrant.joined_seq >= away_since
+            scored = replace(entrant, table_id="", points=entrant.points | {night.round: points})
+            if absence and entrant.is_in and not has_asked:
+                is_news = absence == "silent" and night.round < night.rounds
+                scored = replace(scored, is_in=False, news="dropped" if is_news else "")
+            night = _with(night, scored)
     return replace(night, unscored=tuple(each for each in night.unscored if each != table_id))
 
 

@@ -11,6 +11,8 @@ from engine.options import Options
 
 Stage = Literal["sign_up", "playing", "break", "over", "called_off"]
 
+News = Literal["", "dropped", "ended", "unstarted"]
+
 
 class Entrant(Record, frozen=True, omit_defaults=True):
     user_id: int
@@ -21,6 +23,10 @@ class Entrant(Record, frozen=True, omit_defaults=True):
     is_in: bool = True
     joined_in: int = 0
     """The round during or after which they last tapped Join."""
+    joined_seq: int = 0
+    """How far their table had got by then, if they had one."""
+    news: News = ""
+    """What they are still to be told."""
     table_id: str = ""
     """Where they are playing now."""
     points: dict[int, int] = field(default_factory=dict)

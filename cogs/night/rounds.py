@@ -12,7 +12,8 @@ from bot.store import people
 from bot.store.servers import ServerSettings
 from bot.tables import choices, lobby, queries, upkeep
 from bot.tables.match import Match
-from bot.tables.model import NightRound, Player, Table
+from bot.tables.model import Player, Table
+from bot.tables.purpose import NightRound
 from bot.tables.result import seat_results
 from cogs.night import flow, storage
 from cogs.night.flow import DRAW, WALKED_OUT, Score, points_for
@@ -83,7 +84,7 @@ def _scores(match: Match) -> dict[int, Score]:
     return {
         player.user_id: Score(points_for(places, seat))
         if player.is_present
-        else Score(WALKED_OUT, walked_out=True)
+        else Score(WALKED_OUT, player.absence, player.away_since)
         for seat, player in enumerate(table.players)
         if player.user_id
     }

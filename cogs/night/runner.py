@@ -13,7 +13,7 @@ from discord.ext import commands
 from msgspec.structs import replace
 
 from bot.client import BotCog, Chabudai
-from bot.messages.notices import tell_channel
+from bot.messages.notices import tell_channel, tell_people
 from bot.messages.public import PublicMessage, PublicMessages
 from bot.messages.services import Services
 from bot.messages.tracked import Place
@@ -56,8 +56,9 @@ class NightMessage(PublicMessage[Post]):
 
     async def lose(self) -> None:
         """The tables find that out for themselves."""
-        call_off = partial(replace, stage="called_off")
-        await storage.change(self.services.database, self.owner.id, call_off)
+        await self.owner.tell(
+            await storage.change(self.services.database, self.owner.id, flow.call_off)
+        )
         await self.owner.retire()
 
 
@@ -108,6 +109,7 @@ class Runner:
             # Its server has been purged.
             self.stop()
             return None
+        night = await self.tell(night)
         has_changed, self.night = replace(night, post=self.night.post) != self.night, night
         if has_changed:
             self.message.wake()
@@ -121,6 +123,24 @@ class Runner:
         # Only this process hears the presses of a sign-up.
         due = flow.due(night) + services.clock.ahead
         return due if night.stage == "sign_up" else min(due, next_look)
+
+    async def tell(self, night: Night) -> Night:
+        """Tell people that they are out, or that the night is, with the way back."""
+        if not (owed := [entrant for entrant in night.entrants if entrant.news]):
+            return night
+        presenter = self.services.presenters[night.game]
+        for news in {entrant.news for entrant in owed}:
+            screens = {
+                e.user_id: Screens(night, presenter, e.language).news(news)
+                for e in owed
+                if e.news == news
+            }
+            await tell_people(
+                self.services, screens, night.channel_id, f"{night.id}-{news[0]}{night.round}-"
+            )
+        return await storage.change(
+            self.services.database, night.id, partial(flow.told, entrants=owed)
+        )
 
     async def _play(self, night: Night) -> Night:
         """Nothing here waits on a request that Discord could refuse."""

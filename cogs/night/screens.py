@@ -149,6 +149,10 @@ class Screens:
         rows = (self._row("leave" if own and own.is_in else "join"),) * goes_on
         return Screen(cards=self._cards("standings", lines, self._progress()), rows=rows)
 
+    def news(self, kind: str) -> Screen:
+        line = self._text(f"night.news.{kind}", game=self._game, channel=self._night.channel_id)
+        return Screen(content=line, rows=(self._row("join"),) if kind == "dropped" else ())
+
     def before_ending(self) -> Screen:
         card = Card(text=self._text(f"night.ask_end.{self._night.stage}"), colour=WARNING)
         return Screen(cards=(card,), rows=(self._row("keep", "end"),))

@@ -9,8 +9,8 @@ from bot.store.database import Database, Reader, Transaction, as_json
 from cogs.night.model import Entrant, Night
 from engine.game import RefusedError
 
-MOST_OPEN = 5
-"""In one server."""
+MOST_HOSTED, MOST_OPEN = 5, 25
+"""By one person, and in one server. A manager is held only to the first."""
 
 
 async def load(reader: Reader, night_id: str) -> Night:
@@ -46,11 +46,18 @@ async def _save_entrants(transaction: Transaction, night: Night, old: tuple[Entr
         await transaction.execute(query, night.id, user_id)
 
 
-async def create(database: Database, night: Night) -> None:
+async def create(database: Database, night: Night, *, is_manager: bool) -> None:
     async with database.transaction() as transaction:
         await transaction.serialise(f"nights of {night.guild_id}")
-        query = "SELECT 1 FROM nights WHERE guild_id = $1 AND live = 1"
-        if len(await transaction.fetch(query, night.guild_id)) >= MOST_OPEN:
+        query = "SELECT id FROM nights WHERE guild_id = $1 AND live = 1"
+        others = [
+            await load(transaction, row[0])
+            for row in await transaction.fetch(query, night.guild_id)
+        ]
+        hosts = [other.host.user_id for other in others if other.is_open and other.host]
+        if hosts.count(night.entrants[0].user_id) >= MOST_HOSTED:
+            raise RefusedError("night_hosting_too_many", most=MOST_HOSTED)
+        if len(hosts) >= MOST_OPEN and not is_manager:
             raise RefusedError("night_too_many", most=MOST_OPEN)
         await transaction.execute(
             "INSERT INTO nights VALUES ($1, $2, 1, $3)",

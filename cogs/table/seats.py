@@ -6,9 +6,11 @@ import discord
 from discord import app_commands
 
 from bot.client import BotCog
-from bot.inputs.choosing import ask_which, seated_matches
+from bot.inputs.calling import tell_of_waiting
+from bot.inputs.choosing import ask_which, is_staying, matches_of
 from bot.screens.scene import table_control
 from bot.tables import queries
+from bot.tables.latecomers import is_waiting
 from bot.tables.match import Match
 from bot.ui.commands import both
 from bot.wire.call import Call
@@ -30,9 +32,9 @@ class Seats(BotCog):
     async def leave(self, interaction: discord.Interaction) -> None:
         await self.bot.handle(interaction, self._leave)
 
-    async def _tables(self, call: Call, *, also_left: bool) -> list[Match]:
-        matches = await seated_matches(
-            self.bot.sessions, call.user_id, call.guild_id, also_left=also_left
+    async def _tables(self, call: Call, is_wanted: Callable[[Match], bool]) -> list[Match]:
+        matches = list(
+            filter(is_wanted, await matches_of(self.bot.sessions, call.user_id, call.guild_id))
         )
         if not matches:
             is_elsewhere = await queries.tables_of(self.services.database, call.user_id)
@@ -40,13 +42,16 @@ class Seats(BotCog):
         return matches
 
     async def _hand(self, call: Call) -> None:
-        playing = [m for m in await self._tables(call, also_left=True) if m.table.has_started]
+        playing = [m for m in await self._tables(call, lambda _: True) if m.table.has_started]
         if not playing:
             raise RefusedError("not_started")
         await self._for_one_of(playing, call, "hand", self.bot.actions.answer_with_panel)
 
     async def _leave(self, call: Call) -> None:
-        matches = await self._tables(call, also_left=False)
+        user_id = call.user_id
+        matches = await self._tables(
+            call, lambda m: is_staying(m, user_id) or is_waiting(m.table, user_id)
+        )
         await self._for_one_of(matches, call, "leaving", self.bot.controls.ask_before_leaving)
 
     async def _for_one_of(
@@ -59,7 +64,11 @@ class Seats(BotCog):
         """With one table in this channel or its threads, that one is meant."""
         here = [m for m in matches if call.channel_id in (m.table.channel_id, m.table.thread_id)]
         meant = (here if call.guild_id else []) or matches
+        if len(meant) == 1 and is_waiting(meant[0].table, call.user_id):
+            await tell_of_waiting(call, meant[0])
+            return
         if len(meant) == 1:
+            await self.bot.actions.attend(meant[0], call.user_id)
             await answer(call, meant[0])
             return
 

@@ -75,7 +75,7 @@ def awaited(view: View) -> str:
 
 def fits(view: View, line: str, words: Words) -> bool:
     verdict = words.referee.judge(line, after=view.kana, server_words=words.rulings)
-    return bool(verdict.reading) and first_kana(verdict.reading) == view.kana
+    return bool(verdict.reading and view.kana) and first_kana(verdict.reading) == view.kana
 
 
 def overheard(view: View, line: str, words: Words) -> Overheard:

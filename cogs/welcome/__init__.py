@@ -10,6 +10,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.client import BotCog, Chabudai
+from bot.inputs.calling import CALL_LIST_CONTROL
 from bot.store.database import StorageError
 from bot.store.servers import claim_welcome, load_settings
 from bot.ui.commands import both
@@ -84,7 +85,8 @@ class Welcome(BotCog):
             Button(text("welcome.daily"), "daily:home"),
             Button(text("button.other_language"), f"help:{'en' if language == 'ja' else 'ja'}"),
         )
-        return Screen(cards=(card,), rows=(*button_rows(play), more))
+        calls = (Button(text("call.start"), f"{CALL_LIST_CONTROL}:on"),) if in_server else ()
+        return Screen(cards=(card,), rows=(*button_rows(play), more, calls))
 
     @app_commands.command(
         name=both("help", "ヘルプ"),

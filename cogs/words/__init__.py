@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.client import BotCog, Chabudai, game_choices
 from bot.screens.presenter import Presenter, whole_number
+from bot.screens.table import unlisted_words
 from bot.screens.votes import dictionary_link
 from bot.store import words
 from bot.tables.match import Match
@@ -162,12 +163,16 @@ class ServerWords(BotCog):
             raise RefusedError("not_seated")
         if not match.table.has_started:
             raise RefusedError("unknown_control")
-        voted = dict(enumerate(self.bot.actions.presenter(match).game.voted_in(match.view(None))))
-        if which.startswith("w") or not voted:
-            picked = [voted.get(whole_number(place)) for place in call.values or (which[1:],)]
+        voted, unlisted = (
+            dict(enumerate(match.game.voted_in(match.view(None)))),
+            unlisted_words(match),
+        )
+        if which.startswith("w") or not unlisted:
+            places = (call.values or (which[1:],)) if which.startswith("w") else map(str, voted)
+            picked = [voted.get(whole_number(place)) for place in places]
             await self._save(call, match, [ListedWord(*word) for word in picked if word])
         else:
-            menus = _menus(table_id, voted, TEXT[call.language])
+            menus = _menus(table_id, unlisted, TEXT[call.language])
             why = "" if which == "all" else f"⚠️ {call.text('refusal.unknown_control')}\n"
             await call.aside(replace(menus, content=why + menus.content))
 
@@ -185,7 +190,12 @@ class ServerWords(BotCog):
             text(f"remember.{_OUTCOMES[before.get(sound_key(reading))]}", word=escape(spelling))
             for spelling, reading, _ in voted
         )
-        await call.tell("\n".join(lines))
+        match = await self.services.writer.load(match.table.id)
+        if match.table.is_open or call.values or unlisted_words(match):
+            await call.tell("\n".join(lines))
+        else:
+            # Nothing else draws a table that has ended.
+            await call.tell_and_remove_control("\n".join(lines))
 
 
 async def setup(bot: Chabudai) -> None:

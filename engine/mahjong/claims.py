@@ -139,8 +139,13 @@ def _dismiss_others(table: Table, by: int) -> None:
 
 def _lose(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
     seat, barred = claim.seat, False
-    # A ballot that nobody answered costs nothing.
+    # A ballot that nobody answered costs nothing, but waiting people are put to only two a turn.
     is_answered = any(tally.is_answered for tally in tallies)
+    is_last_try = is_answered or table.state.hands[seat].was_unanswered
+    if not is_answered and claim.purpose in ("tsumo", "tenpai") and not claim.appeal:
+        table.change_hand(seat, was_unanswered=True)
+        if is_last_try:
+            table.change_seat(seat, win_paused=True)
     if is_answered and claim.purpose == "call":
         table.change_seat(seat, call_paused=True)
     elif is_answered and claim.purpose != "tenpai":
@@ -148,7 +153,7 @@ def _lose(table: Table, claim: Claim, tallies: tuple[Tally, ...]) -> None:
         table.change_seat(seat, lost_votes=lost, win_paused=True, shown=claim.words)
         barred = lost >= STRIKES
     table.tell(public(ClaimLost(claim, tallies, barred)))
-    if claim.purpose == "tenpai" and is_answered:
+    if claim.purpose == "tenpai" and is_last_try:
         match.end_in_draw(table)
     elif claim.purpose == "tenpai":
         table.enter("tenpai")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from engine.game import Game, Prompt
 from engine.mahjong import cpu, hints, match, requests, rules
 from engine.mahjong.actions import Action, Discard, Next, Pass
-from engine.mahjong.facts import Fact, HandStarted
+from engine.mahjong.facts import Fact, HandEnded, HandStarted
 from engine.mahjong.lesson import LESSON, cpu_move
 from engine.mahjong.model import SEATS, STRIKES, State
 from engine.mahjong.view import View, question, view_of
@@ -21,9 +21,9 @@ USELESS_DRAW_SECONDS = 5
 
 
 def _default_discard(state: State, seat: int) -> Discard:
-    if drawn := state.hands[seat].drawn:
-        return Discard(drawn)
-    return Discard(view_of(state, seat).layout.held.replace(state.tile, "")[-1])
+    hand = state.hands[seat]
+    is_plain = hand.drawn and not (hand.layout and state.seats[seat].human)
+    return Discard(hand.drawn if is_plain else view_of(state, seat).default_discard)
 
 
 def _turn(state: State, seat: int, number: int) -> Prompt[Action]:
@@ -95,6 +95,7 @@ class Mahjong(Game[State, Action, View, Fact]):
     action_type = Action
     fact_type = Fact
     deal_fact = HandStarted
+    result_fact = HandEnded
     uses_words = True
     version = 2
 
@@ -110,6 +111,9 @@ class Mahjong(Game[State, Action, View, Fact]):
 
     def adviser(self, view: View) -> Callable[[View], hints.Hint] | None:
         return None if view.result or view.ballot else hints.suggest
+
+    def may_deal_again(self, state: State) -> bool:
+        return match.may_deal_again(state)
 
     def cpu_pause(self, prompt_kind: str) -> float:
         # Three CPUs follow each other, so a turn is only just long enough to see its discard.

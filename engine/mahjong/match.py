@@ -156,6 +156,10 @@ def _may_repeat(state: State) -> bool:
     return state.rules.rounds > 0 and state.deal.repeats < MAX_REPEATS
 
 
+def may_deal_again(state: State) -> bool:
+    return _may_repeat(state) or not _is_last_deal(state)
+
+
 def _sequel(state: State, claim: Claim | None) -> Literal["repeat", "move", "end"]:
     if claim and claim.seat == state.deal.dealer and _may_repeat(state):
         return "repeat"

@@ -221,6 +221,8 @@ class Hand(Sparse, frozen=True):
     """What undoing goes back to, the latest last."""
     is_declaring: bool = False
     """Whether the player has taken time, this turn, to declare tsumo or riichi."""
+    was_unanswered: bool = False
+    """Whether a ballot has gone unanswered since the player's last discard."""
 
 
 class Ballot(Sparse, frozen=True):

@@ -150,7 +150,7 @@ def _put_down(table: Table, seat: int, tile: str, *, riichi: bool) -> None:
     state = table.state
     discards = state.seats[seat].discards + tile
     tiles = state.hands[seat].tiles.replace(tile, "", 1)
-    table.change_hand(seat, tiles=tiles, drawn="", is_declaring=False)
+    table.change_hand(seat, tiles=tiles, drawn="", is_declaring=False, was_unanswered=False)
     table.change_seat(seat, discards=discards, ippatsu=riichi, win_paused=False)
     table.tell(public(Discarded(seat, tile, len(state.wall), riichi)))
     claims.open_window(table, tile)

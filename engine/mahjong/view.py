@@ -96,6 +96,15 @@ class View(Struct, frozen=True):
         return self.hand.tiles.replace(self.tile, "") if self.tile else self.hand.tiles
 
     @property
+    def default_discard(self) -> str:
+        """The drawn tile, unless it has been put in a word and another is left over."""
+        drawn, legal, layout = self.hand.drawn, self.legal_discards, self.layout
+        spare = [tile for tile in layout.leftover if tile in legal]
+        if drawn and (drawn in spare or not spare):
+            return drawn
+        return (spare or [tile for tile in layout.held if tile in legal])[-1]
+
+    @property
     def call_bar(self) -> str | None:
         """The refusal code that any call would meet, whatever the tiles."""
         if self.me.riichi:

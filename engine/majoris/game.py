@@ -8,7 +8,7 @@ from engine.game import Game, Lesson, Level, Outcome, Prompt, Step
 from engine.majoris import rules
 from engine.majoris.cpu import choose_move
 from engine.majoris.deal import deal
-from engine.majoris.facts import Fact, GameStarted, Standing
+from engine.majoris.facts import Fact, GameScored, GameStarted, Standing
 from engine.majoris.hints import Hint, hints
 from engine.majoris.legal import default_move, legal_moves
 from engine.majoris.lesson import OPTIONS, SEATS, deal_lesson, prepared_reply
@@ -45,6 +45,7 @@ class Majoris(Game[State, Action, View, Fact]):
     request_type = action_type = Action
     fact_type = Fact
     deal_fact = GameStarted
+    result_fact = GameScored
 
     apply = staticmethod(rules.apply)
     hand_over = staticmethod(rules.hand_over)
@@ -94,6 +95,9 @@ class Majoris(Game[State, Action, View, Fact]):
 
     def adviser(self, view: View) -> Callable[[View], Sequence[Hint]] | None:
         return hints if view.on_turn else None
+
+    def may_deal_again(self, state: State) -> bool:
+        return state.table.game < state.table.rules.games
 
     def cpu_pause(self, prompt_kind: str) -> float:
         return 0.8

@@ -1,6 +1,6 @@
 """Which moves are allowed, and the least of them for a time-out. Cells come in reading order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.game import Refusal
 from engine.majoris.board import (
@@ -160,14 +160,23 @@ def _quiet_cells(grid: Grid) -> Iterator[int]:
     yield ~0
 
 
+def _order(table: Table) -> Sequence[Tile]:
+    return _END_ORDER if table.phase == "end" else _MAIN_ORDER
+
+
+def default_payment(table: Table, hand: Hand) -> Tile:
+    """For ore."""
+    return min(without(hand, ORE), key=_order(table).index)
+
+
 def default_move(table: Table, hand: Hand) -> Move:
     grid = grid_of(table.board)
-    order = _END_ORDER if table.phase == "end" else _MAIN_ORDER
+    order = _order(table)
     for quiet in _quiet_cells(grid):
         for tile in order:
             if tile in hand and tile != SKULL and (cells := legal_mask(table, hand, tile) & quiet):
                 cells = cells & grid.box() or cells
-                discard = min(without(hand, ORE), key=order.index) if tile == ORE else None
+                discard = default_payment(table, hand) if tile == ORE else None
                 return Place(tile, grid.cell(cells & -cells), discard)
     if SKULL in hand and (targets := legal_mask(table, hand, SKULL)):
         return _default_skull(grid, targets, grid.open_cells(table.rules.frame))

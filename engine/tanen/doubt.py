@@ -118,13 +118,11 @@ def settle_doubt(state: State, events: Events) -> State:
 
 def _take_back(state: State, word: Doubt, counted: Count, events: Events) -> State:
     state = replace(state, phase="speak", doubt=None)
-    if not counted.no:
-        return state
-    state = replace(
-        state,
-        lost_votes=state.lost_votes + 1,
-        voted_down=(*state.voted_down, sound_key(word.reading)),
-    )
+    if counted.no:
+        state = replace(state, voted_down=(*state.voted_down, sound_key(word.reading)))
+    # Where others are waiting, a vote that nobody answers must not be had over and over.
+    if counted.no or not word.is_appeal:
+        state = replace(state, lost_votes=state.lost_votes + 1)
     if state.lost_votes == LOST_VOTES_A_TURN:
         return skip_turn(state, "lost_votes", events)
     return state

@@ -10,9 +10,9 @@ from engine.options import Options
 from engine.rng import derive_seed
 from engine.tanen import cpu, hints, match, requests, rules
 from engine.tanen.actions import Action
-from engine.tanen.facts import Fact, GameStarted
+from engine.tanen.facts import Fact, GameScored, GameStarted
 from engine.tanen.lesson import OPTIONS, cpu_move
-from engine.tanen.model import HOUSE_RULES, Events, Rules, State
+from engine.tanen.model import HOUSE_RULES, ONE_GAME, Events, Rules, State
 from engine.tanen.view import View, view_of
 
 
@@ -32,6 +32,7 @@ class Tanen(Game[State, Action, View, Fact]):
     action_type = Action
     fact_type = Fact
     deal_fact = GameStarted
+    result_fact = GameScored
     uses_words = True
     version = 2
 
@@ -55,6 +56,9 @@ class Tanen(Game[State, Action, View, Fact]):
     def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:
         is_choosing = view.seat in view.waiting and view.phase in ("keep", "speak")
         return hints.hint if is_choosing else None
+
+    def may_deal_again(self, state: State) -> bool:
+        return state.rules.target != ONE_GAME
 
     def cpu_pause(self, prompt_kind: str) -> float:
         return 2.2 if prompt_kind == "speak" else 0.5

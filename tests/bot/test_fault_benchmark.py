@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from bot.tables.model import Entry
+from bot.tables.log import Entry
 from tests.benchmarks.crowd.player import Attempt
 from tests.benchmarks.faults import __main__ as command
 from tests.benchmarks.faults.judges import FAULTS, judge_attempts

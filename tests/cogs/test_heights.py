@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.tables.match import Change
-from bot.tables.model import Guided
+from bot.tables.purpose import Guided
 from bot.ui.text import LANGUAGES
 from tests.cogs.mahjong.learner import Learner
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated

@@ -2,8 +2,9 @@
 
 import pytest
 
+from bot.screens.panel import panel_screen
 from bot.screens.panel_state import PanelState
-from bot.screens.table import channel_screen, panel_screen
+from bot.screens.table import channel_screen
 from bot.tables import play
 from engine.catalog import NAMES
 from engine.rng import Rng, derive_seed

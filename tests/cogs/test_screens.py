@@ -8,13 +8,15 @@ import pytest
 from msgspec.structs import replace
 
 from bot.screens.lobby import lobby_screen
+from bot.screens.panel import panel_screen, private_scene
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Show
 from bot.screens.recap import tell
 from bot.screens.scene import Scene
-from bot.screens.table import channel_screen, panel_screen, private_scene, public_scene
+from bot.screens.table import channel_screen, public_scene
 from bot.tables.match import Change, Match
-from bot.tables.model import Guided, Player, Table
+from bot.tables.model import Player, Table
+from bot.tables.purpose import Guided
 from bot.ui.screen import Card, Screen
 from bot.ui.text import LANGUAGES
 from engine.game import Refusal, Step, public

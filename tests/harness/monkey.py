@@ -65,6 +65,10 @@ class Monkey:
         raise AssertionError(f"no control answers {asked}: {self.panel(person).text}")
 
     async def _step(self, match):
+        if match.table.sleep and self.people:
+            person = self.people[0]
+            await self.club.force(person, self.panel(person), f"t:{self.table_id}:0:back:")
+            return
         for person in self.people:
             seat = match.table.seat_of(person.id)
             if seat in match.prompts and match.table.players[seat].is_present:

@@ -11,7 +11,8 @@ import msgspec
 
 from bot.screens.recap import tell
 from bot.screens.table import public_scene
-from bot.tables.model import Entry, Table
+from bot.tables.log import Entry
+from bot.tables.model import Table
 from engine import saves
 from engine.game import Refusal
 

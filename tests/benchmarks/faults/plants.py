@@ -51,7 +51,7 @@ def stuck():
 
 def closed():
     """A CPU's move closes its table."""
-    _wrap("bot.tables.play.cpu_move", lambda _, match, **__: upkeep.close(match, "lost"))
+    _wrap("bot.tables.absence.cpu_move", lambda _, match, *__: upkeep.close(match, "lost"))
 
 
 def unfair():

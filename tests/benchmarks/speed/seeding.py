@@ -7,13 +7,14 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.config import StorageConfig
-from bot.messages.channel import CHANNEL, Post
 from bot.messages.panel import Inbox
+from bot.messages.post import CHANNEL, Post
 from bot.playground.model import Message
 from bot.store.opening import open_database
 from bot.tables import lobby, queries
 from bot.tables.match import Change, Match
-from bot.tables.model import Player, Private, Public, Table
+from bot.tables.model import Player, Table
+from bot.tables.purpose import Private, Public
 from bot.tables.writer import table_id_from
 from engine.catalog import load_game
 from engine.options import Options

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.tables import play
+from bot.tables import absence, play
 from bot.tables.match import Change
 from engine.game import Step
 from tests.cogs.tanen.support import a_word, until_a_person_speaks
@@ -80,7 +80,8 @@ async def test_endings_that_land_together_give_one_result(club, seat):
 
     user_id, timer = match.table.players[prompt.seat].user_id, match.table.timer_of(prompt.seat)
     move = partial(play.move, user_id=user_id, prompt_id=prompt.id, action=prompt.default)
-    edits = (move, partial(play.time_out, timer=timer), move)
+    late = partial(absence.time_out, timer=timer, now=0, active={user_id}, pending=None)
+    edits = (move, late, move)
     await asyncio.gather(*(writer.change(table.table_id, e) for e in edits), return_exceptions=True)
     assert (await table.match()).table.seq == match.table.seq + 1
     await club.settle()

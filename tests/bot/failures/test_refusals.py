@@ -106,6 +106,7 @@ async def test_a_dm_that_is_always_refused_leaves_its_player_the_channel(club, s
     await club.wait(10)
     (pointer,) = (post for post in club.channel.messages if post.pings(club.owl))
     assert "My hand" in pointer.text
+    await table.answer(club.fox)
     await club.wait(35)
     assert 1 not in (match := await table.match()).prompts or match.state.phase != "keep"
 

@@ -173,7 +173,7 @@ async def test_onlookers_get_into_a_rematch_without_taking_a_players_seat(club):
     ending = table_post(club)
     assert "Tap Rematch" in mentions(club, club.cat)[0].text
     await club.press(club.elk, ending, "Rematch")
-    assert not any("rematch" in post.text for post in club.fox.dm.messages)
+    assert all("elk wants a rematch" in person.dm.messages[-1].text for person in people)
     assert "full" in (await club.press(club.people[4], ending, "Rematch")).message.text
     for person in (*people, club.cat):
         await club.press(person, ending, "Rematch")

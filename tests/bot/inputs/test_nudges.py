@@ -1,7 +1,9 @@
 """What one person can make the bot send to another."""
 
 import pytest
+from msgspec.structs import replace
 
+from bot.tables.match import Change
 from tests.cogs.privacy.support import forget
 from tests.cogs.records.support import answer, played
 from tests.harness.club import control
@@ -18,14 +20,18 @@ async def rematching(club):
     return pester
 
 
+def in_the_next_turn(match):
+    return Change(replace(match.table, turns=match.table.turns + 1))
+
+
 async def breaking(club):
     table = Monkey(club, await club.table("tanen", club.people[:3]), club.people[:3])
 
     async def pester():
+        await club.bot.services.writer.change(table.table_id, in_the_next_turn)
         for verb in ("pause", "back"):
             await club.force(club.fox, table.panel(club.fox), f"t:{table.table_id}:0:{verb}:")
         await club.wait(1)
-        await club.force(club.fox, table.panel(club.fox), f"t:{table.table_id}:0:pause:")
 
     return pester
 

@@ -8,7 +8,8 @@ from bot.records.boards import Board
 from bot.records.keeping import DERIVED_TABLES, rebuild
 from bot.records.ledger import Ledger, wins_by_level
 from bot.records.results import month_of, result_of
-from bot.tables.model import Guided, Player, Public, Table
+from bot.tables.model import Player, Table
+from bot.tables.purpose import Guided, Public
 from bot.tables.result import SeatResult
 from engine.game import Feat, Outcome
 from tests.cogs.records.support import dump, random_results, result, store

@@ -10,7 +10,8 @@ from bot.store import people, schema, servers, words
 from bot.store.database import StorageError
 from bot.store.opening import open_database, open_for_reading
 from bot.tables import queries
-from bot.tables.model import Entry, Player, Table
+from bot.tables.log import Entry
+from bot.tables.model import Player, Table
 from engine.words.wordlist import ListedWord
 
 BIGGEST_ID = 2**63 - 1

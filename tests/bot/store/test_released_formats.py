@@ -11,7 +11,7 @@ from bot.store.opening import open_database
 from bot.store.schema import MIGRATIONS
 from bot.store.servers import load_settings
 from bot.tables import queries
-from bot.tables.model import Guided, NightRound, Private, Public, Puzzle
+from bot.tables.purpose import Guided, NightRound, Private, Public, Puzzle
 from cogs.night import storage
 from engine.catalog import NAMES, load_game
 from tests.harness.club import Club, controls

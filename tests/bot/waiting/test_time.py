@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from bot.tables import queries
-from bot.tables.play import CALL_BACK_SECONDS
+from bot.tables.absence import CALL_BACK_SECONDS
 from engine.catalog import NAMES, load_game
 from tests.bot.waiting.support import sit
 from tests.cogs.majoris.support import Seat
@@ -112,13 +112,13 @@ async def test_friends_who_all_go_quiet_keep_their_seats(club):
     table = await sit(club, "majoris", [club.fox, club.owl])
     await club.wait(DAY)
     match = await table.match()
-    assert match.table.is_asleep and match.state.table.moves == 2
+    assert match.table.is_asleep and match.state.table.moves == 1
     assert [player.absence for player in match.table.players] == [None, None]
     await club.restart(downtime=8 * DAY)
     await club.wait(2 * HOUR)
     await club.press(club.fox, club.channel.messages[-1], "Resume")
     await table.play(4)
-    assert (await table.match()).state.table.moves == 6
+    assert (await table.match()).state.table.moves == 5
 
 
 async def test_waiting_tables_fill_no_limit_that_cannot_be_cleared(tmp_path):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.screens.table import public_scene
 from bot.tables.match import Change
-from bot.tables.model import Guided
+from bot.tables.purpose import Guided
 from cogs.mahjong import PRESENTER
 from engine.mahjong.tiles import TILES
 from engine.mahjong.yaku import POINTS

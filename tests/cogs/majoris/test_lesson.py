@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.screens.presenter import Play, Press
 from bot.tables.match import Change
-from bot.tables.model import Guided
+from bot.tables.purpose import Guided
 from bot.ui.screen import Select
 from bot.ui.text import LANGUAGES
 from cogs.majoris import PRESENTER

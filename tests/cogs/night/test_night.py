@@ -134,8 +134,10 @@ async def test_a_sign_up_that_comes_to_nothing_is_cleared_away(club):
     await signed_up(club, [club.cat])
     await signed_up(club, [club.fox, club.owl], start="in 1 hour")
     await club.wait(flow.SIGN_UP_SECONDS + 1)
-    (note,) = club.channel.messages
+    (note,) = (post for post in club.channel.messages if not post.pinged)
     assert note.text == "The game night of Mad Tanen is off." and not note.controls
+    for person in (club.cat, club.fox, club.owl):
+        assert sum(m.pings(person) and "too few came" in m.text for m in club.channel.messages) == 1
 
 
 async def test_the_host_can_make_this_round_the_last(club):

@@ -114,7 +114,7 @@ def test_a_sign_up_ends_by_the_clock(people, starts_at, now, stage):
 
 def test_a_table_counts_once_and_whoever_walked_out_stays_out_unless_they_asked():
     night = flow.join(started(4), Entrant(2, "p2", "en"))
-    scores = dict.fromkeys((1, 2), Score(0, walked_out=True))
+    scores = dict.fromkeys((1, 2), Score(0, "left"))
     night = flow.score(night, night.table_ids[0], scores, Score(6))
     assert [(e.total, e.is_in) for e in night.entrants][:3] == [(0, False), (0, True), (6, True)]
     assert flow.score(night, night.table_ids[0], {}, Score(9)) == night

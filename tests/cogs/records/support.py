@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from bot.records.keeping import add_result
 from bot.records.results import Result, month_of
-from bot.tables import play
+from bot.tables import absence, play
 from bot.tables.result import SeatResult
 from engine.game import Feat
 from engine.rng import Rng, derive_seed
@@ -26,7 +26,7 @@ async def finish(club, table_id):
         player = match.table.players[seat]
         if player.is_present:
             return play.move(match, player.user_id, 0, action)
-        return play.cpu_move(match, match.table.timer_of(seat), action)
+        return absence.cpu_move(match, match.table.timer_of(seat), action, 0.0)
 
     # Drawing every move would take most of the time.
     with patch.object(writer, "on_change", []):

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from bot.cli import main
 from bot.records.replay_viewer import _jumps
 from bot.tables import lobby
-from bot.tables.model import Player, Puzzle
+from bot.tables.model import Player
+from bot.tables.purpose import Puzzle
 from bot.ui.screen import Card
 from tests.cogs.records.support import (
     answer,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.store import words
 from bot.tables.match import Change
-from bot.tables.model import Guided
+from bot.tables.purpose import Guided
 from bot.ui.text import LANGUAGES
 from engine.kana import to_hiragana
 from engine.tanen.facts import LapBonus, WordPlayed

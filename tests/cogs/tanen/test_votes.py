@@ -38,7 +38,7 @@ async def test_junk_does_not_pass_on_silence_and_is_not_offered_for_remembering(
     assert f"「**{JUNK}**」を言葉として認める？" in club.public_text()
     await club.wait(16)
     state = (await club.match(table_id)).state
-    assert (state.history, state.lost_votes, state.voted_down) == ((), 0, ())
+    assert (state.history, state.lost_votes, state.voted_down) == ((), 1, ())
     assert "remember:" not in str(club.channel.messages[-1].components)
 
 

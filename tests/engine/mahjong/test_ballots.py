@@ -131,13 +131,15 @@ def test_silence_passes_only_what_the_dictionary_or_a_list_backs():
     assert dict(result.score.yaku) == {"theme": 2, "tsumo": 1}
 
 
-def test_a_ballot_that_nobody_answers_costs_nothing():
+def test_a_ballot_that_nobody_answers_costs_nothing_but_the_second_is_that_turns_last():
     before = position({0: TOMATO})
-    match = Match(before)
-    for _ in range(3):
-        match.play(0, win(TOMATO + "?")).time_out()
-        assert (match.asked, match.state.seats) == ({0: "turn"}, before.seats)
-    assert (len(match.facts(ClaimLost)), match.state.voted_in) == (3, ())
+    match = Match(before).play(0, win(TOMATO + "?")).time_out()
+    assert (match.asked, match.state.seats) == ({0: "turn"}, before.seats)
+    match.play(0, win(TOMATO + "?")).time_out()
+    assert (len(match.facts(ClaimLost)), match.state.voted_in) == (2, ())
+    assert match.refusal(0, win(TOMATO + "?")).code == "wins_paused"
+    seat = match.time_out().state.seats[0]
+    assert (seat.lost_votes, seat.win_paused, seat.shown) == (0, False, ())
 
 
 @pytest.mark.parametrize(("votes", "wins"), [("y", True), ("n", False), ("yn", True)])

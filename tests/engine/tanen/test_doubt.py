@@ -88,13 +88,13 @@ def objected(humans):
     return match.play(1, Object())
 
 
-def test_a_vote_that_nobody_answers_fails_and_costs_nothing():
-    match = voting()
-    for _ in range(3):
-        assert match.time_out().facts == [VoteClosed(0, "ねかま", "ねかま", False, 1, 0, 3)]
-        assert GAME.prompts(match.state) == GAME.prompts(position(SIX_HANDS))
-        match.play(0, say("ねかま", "vote"))
-    assert match.state.voted_in == ()
+def test_a_vote_that_nobody_answers_bars_no_word_but_the_second_ends_the_turn():
+    match, closed = voting(), VoteClosed(0, "ねかま", "ねかま", False, 1, 0, 3)
+    assert match.time_out().facts == [closed]
+    assert GAME.prompts(match.state) == GAME.prompts(position(SIX_HANDS))
+    match.play(0, say("ねかま", "vote"))
+    assert match.time_out().facts == [closed, TurnSkipped(0, "ね", "lost_votes")]
+    assert match.state.voted_in == match.state.voted_down == ()
 
 
 @pytest.mark.parametrize(

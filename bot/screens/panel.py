@@ -1,0 +1,188 @@
+"""Frames a game's panel with what every table has: last moves, notices and shared buttons."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.screens.panel_state import PanelState
+from bot.screens.presenter import Presenter
+from bot.screens.recap import recap, stamp_buttons, stamp_line, told_in
+from bot.screens.scene import PanelStep, Scene, table_control
+from bot.screens.standings import standings
+from bot.screens.table import (
+    MOST_ROWS,
+    asleep_card,
+    closed_screen,
+    ending_row,
+    link_to_channel,
+    remember_button,
+    wake_button,
+    with_table_name,
+)
+from bot.tables.log import Entry
+from bot.tables.match import Match
+from bot.tables.model import Table
+from bot.tables.names import thread_title
+from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
+from bot.ui.text import Text
+
+_LINES_BEFORE_A_RESULT = 2
+_FEW_ROWS = 2
+
+
+class Leaving(PanelStep, frozen=True):
+    """The panel asks whether its player really means to leave."""
+
+
+LEAVING = Leaving()
+
+
+def private_scene(
+    presenter: Presenter,
+    match: Match,
+    seat: int,
+    state: PanelState,
+    *,
+    in_dm: bool = True,
+    pictures: bool | None = None,
+    is_late: bool = False,
+) -> Scene:
+    table = match.table
+    text = presenter.catalog[state.language or table.players[seat].language]
+    step = state.under(match.prompt_id(seat)).step
+    step = "" if step == LEAVING else step
+    pictures = in_dm or table.can_attach if pictures is None else pictures
+    return Scene(table, text, seat, pictures, step, result_is_posted=in_dm, is_late=is_late)
+
+
+def _with_link(table: Table, scene: Scene, card: Card) -> Card:
+    if not table.is_public or not scene.result_is_posted:
+        return card
+    return replace(card, text=f"{card.text}\n-# {link_to_channel(table, scene.text('table.go'))}")
+
+
+def result_screen(presenter: Presenter, match: Match, entry: Entry, scene: Scene) -> Screen | None:
+    """The message that keeps an entry's result in a DM, with the move that led to it."""
+    told = told_in(presenter, match, entry, scene)
+    lines = [item for item in told if isinstance(item, str)][-_LINES_BEFORE_A_RESULT:]
+    cards = tuple(item for item in told if isinstance(item, Card))
+    return Screen(content="\n".join(lines), cards=cards) if cards else None
+
+
+def _notices(own_news: str, state: PanelState, table: Table) -> tuple[Card, ...]:
+    if state.was_refused_asleep and not table.is_asleep:
+        state.refusal = ""
+    # Whoever asked for a notice has seen the news. A refusal may need the news to explain it.
+    own_news = "" if state.shown.notice and not state.refusal else own_news
+    lines = (own_news, state.shown.notice, state.refusal and f"⚠️ {state.refusal}")
+    colour = WARNING if own_news or state.refusal else GUIDANCE
+    return (Card(text="\n".join(filter(None, lines)), colour=colour),) if any(lines) else ()
+
+
+def _guide(advice: str, text: Text) -> tuple[Card, ...]:
+    return (Card(text=f"**{text('panel.guide')}**　{advice}", colour=GUIDANCE),) if advice else ()
+
+
+def panel_screen(
+    presenter: Presenter,
+    match: Match,
+    seat: int,
+    state: PanelState,
+    *,
+    in_dm: bool,
+    pictures: bool | None = None,
+    is_late: bool = False,
+) -> Screen:
+    """Everything that one player needs, for their DM or a private message in the channel."""
+    table = match.table
+    scene = private_scene(
+        presenter, match, seat, state, in_dm=in_dm, pictures=pictures, is_late=is_late
+    )
+    text = scene.text
+    if table.status == "closed":
+        return closed_screen(table, scene)
+    if match.outcome is None and (absence := table.players[seat].absence):
+        back = Button(text("button.come_back"), table_control(table.id, "back"), "success")
+        card = Card(title=thread_title(table, text), text=text(f"panel.{absence}"), colour=WARNING)
+        asleep = (asleep_card(table, scene),) if table.is_asleep else ()
+        if state.shown.step == LEAVING and absence != "left":
+            return leaving_screen(table, seat, text)
+        return Screen(cards=(_with_link(table, scene, card), *asleep), rows=((back,),))
+    if match.outcome is None and state.shown.step == LEAVING:
+        return leaving_screen(table, seat, text)
+    if table.is_asleep:
+        card = replace(asleep_card(table, scene), title=thread_title(table, text))
+        waking = (wake_button(table, scene),) if table.shut_out_at is None else ()
+        rows = ((*waking, *_last_buttons(table, text)),)
+        return Screen(
+            cards=(*_notices("", state, table), _with_link(table, scene, card)), rows=rows
+        )
+
+    view = match.view(seat)
+    own = presenter.panel(view, scene)
+    is_mid_move = presenter.buttons.is_mid_move(view, scene)
+    moves, own_news = ("", "") if is_mid_move else recap(presenter, match, seat, scene)
+    screen, notices = Screen(content=moves), _notices(own_news, state, table)
+    if match.outcome is not None:
+        final = standings(presenter, table, match.outcome, scene)
+        summary = _guide(presenter.coach.summary(view, scene) if table.is_guided else "", text)
+        cards = (*with_table_name(table, scene, (*own.cards, final)), *summary, *notices)
+        return replace(screen, cards=cards, rows=(ending_row(match, scene),))
+    notices = (
+        *_guide(presenter.coach.guide(view, scene) if table.is_guided else "", text),
+        *notices,
+    )
+    shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
+    if not is_mid_move and (line := stamp_line(match, scene)):
+        notices = (Card(text=line, colour=GUIDANCE), *notices)
+    extras = () if is_mid_move else _extra_row(match, scene, len(own.rows))
+    all_rows = tuple(filter(None, (extras, *own.rows, shared)))
+    *above, last = with_table_name(table, scene, own.cards)
+    return replace(screen, cards=(*above, *notices, last), rows=all_rows[:MOST_ROWS])
+
+
+def _extra_row(match: Match, scene: Scene, own_rows: int) -> Row:
+    """It goes on top, so that no other button moves, and only while the panel has room to spare."""
+    prompt = None if scene.seat is None else match.prompts.get(scene.seat)
+    if own_rows > _FEW_ROWS or (prompt and prompt.required):
+        return ()
+    stamps = stamp_buttons(match, scene) if prompt is None or prompt.kind == "next" else ()
+    return (*stamps, *remember_button(match, scene.text))
+
+
+def _shared_row(presenter: Presenter, match: Match, view: Any, scene: Scene) -> Row:
+    table, text = match.table, scene.text
+    hint: tuple[Button, ...] = ()
+    if table.hints_allowed and presenter.game.adviser(view):
+        cost = "button.hint_unrecorded" if scene.is_solitary else "button.hint_unrates"
+        is_free = table.is_guided or (scene.seat is not None and table.players[scene.seat].hinted)
+        label = text("button.hint" if is_free else cost)
+        control = table_control(table.id, "hint", prompt_id=match.prompt_id(scene.seat))
+        hint = (Button(label, control, emoji="💡"),)
+    rules, leave = _last_buttons(table, text)
+    if table.is_unhurried or table.is_scheduled:
+        return (*hint, rules, leave)
+    pause = Button(text("button.pause"), table_control(table.id, "pause"))
+    # Four buttons would wrap on a phone.
+    return (*(hint or (rules,)), pause, leave)
+
+
+def _last_buttons(table: Table, text: Text) -> tuple[Button, Button]:
+    return (
+        Button(text("button.rules"), f"rules:{table.game}:1"),
+        Button(text("button.leave"), table_control(table.id, "leaving"), "danger"),
+    )
+
+
+def leaving_screen(table: Table, seat: int, text: Text) -> Screen:
+    """Asks before a seat is given up. `text` is the game's."""
+    key = "leave_late" if table.players[seat].joined_at else "leave"
+    key = "leave_tagged" if table.is_puzzle else "leave_last" if len(table.staying) == 1 else key
+    key = "leave_night" if table.night else key
+    question = text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
+    buttons = (
+        Button(text("button.stay"), table_control(table.id, "hand"), "primary"),
+        Button(text("button.leave"), table_control(table.id, "leave"), "danger"),
+    )
+    card = Card(title=thread_title(table, text), text=question, colour=WARNING)
+    return Screen(cards=(card,), rows=(buttons,))
