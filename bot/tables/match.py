@@ -53,7 +53,7 @@ class Match:
     game: AnyGame
     state: Any = None
     recent: tuple[Entry, ...] = ()
-    rulings: Mapping[str, bool] = field(default_factory=dict, compare=False, repr=False)
+    rulings: Mapping[str, bool] = field(default_factory=dict, repr=False)
     """Whether each of the server's own words is allowed, by its sound key."""
     retold: dict[int, dict[object, Any]] = field(default_factory=dict, compare=False, repr=False)
     """A cache of the latest entries in words, by sequence number, which each change hands on."""

@@ -55,7 +55,7 @@ _EITHER_WAY_ROUND = (
     re.compile(rf"{_CLOCK}[ ,]+{_DAY}", re.VERBOSE),
 )
 _AFTERTHOUGHTS = re.compile(
-    r"(?: ?(?:頃|ごろ|ころ|くらい|ぐらい|ish|から|より|に|開始|スタート|[~〜]))+$"
+    r"(?:[ -]?(?:頃|ごろ|ころ|くらい|ぐらい|ish|から|より|に|開始|スタート|[~〜]))+$"
 )
 
 

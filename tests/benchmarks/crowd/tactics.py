@@ -26,7 +26,7 @@ class Step(NamedTuple):
 
 
 @cache
-def _words_by_first_kana():
+def words_by_first_kana():
     words = defaultdict(list)
     for word in vocabulary():
         if len(word.reading) <= 4 and word.reading[-1] not in "んー":
@@ -54,7 +54,7 @@ def tanen(panel, rng, whim):
         return Step(control, "Keep", values=_picks(control, rng))
     if "say" in offered:
         kana = re.search(r"## .*?([ぁ-ゖ])", panel.text)[1]
-        words = _words_by_first_kana()[kana]
+        words = words_by_first_kana()[kana]
         if "pass" in offered and (not words or rng.random() < whim / 3):
             return Step(offered["pass"][0], "Pass", is_turn=True)
         is_made_up = not words or rng.random() < whim

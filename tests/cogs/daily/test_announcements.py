@@ -164,3 +164,11 @@ async def test_a_result_that_could_not_be_posted_can_be_again(club):
         await club.press(club.owl, page, "Post my result")
     await club.press(club.owl, page, "Post my result")
     assert len(club.channel.messages) == 1
+
+
+async def test_no_points_win_no_medal(club, news):
+    await solved(club, club.owl, tanen_answers(club)[0].reading)
+    async with club.database.transaction() as transaction:
+        await transaction.execute("UPDATE daily_tries SET points = 0")
+    await club.wait(UNTIL_MORNING + 1)
+    assert titles(news) == ["Jan 15", "Jan 16"] and "owl" not in news.messages[-1].text

@@ -54,3 +54,33 @@ def test_the_clock_is_the_servers_own_across_a_change_to_summer_time():
     zone = "America/New_York"
     now = at("2027-03-13 21:00", zone)
     assert read_start("tomorrow 21:00", now, zone) == now + 23 * 3600
+
+
+@pytest.mark.parametrize(
+    ("now", "lines", "meant"),
+    [
+        ("2027-01-15 00:15", "今夜1時|今晩1時|tonight at 1|1:00|25時|夜1時", "2027-01-15 01:00"),
+        ("2027-01-15 00:15", "今夜9時|tonight at 9", "2027-01-15 21:00"),
+        ("2027-01-15 20:00", "今夜1時|25時", "2027-01-16 01:00"),
+        (
+            "2027-01-15 12:00",
+            "21時頃|21時ごろから|9pm-ish|around 9pm|21時くらいに",
+            "2027-01-15 21:00",
+        ),
+        ("2027-01-15 12:00", "8pm tomorrow|20:00 明日|at 8pm on Saturday", "2027-01-16 20:00"),
+        (
+            "2027-01-15 12:00",
+            "1/20(水) 21:00|1月20日（水）21時|1/20 水曜 21時|Wed, Jan 20 9pm|9pm January 20th",
+            "2027-01-20 21:00",
+        ),
+    ],
+)
+def test_tonight_lasts_until_dawn_and_the_day_may_come_first_or_last(now, lines, meant):
+    for typed in lines.split("|"):
+        assert read_start(typed, at(now), ZONE) == at(meant), typed
+
+
+def test_a_date_on_the_wrong_weekday_is_ambiguous():
+    with pytest.raises(RefusedError) as caught:
+        read_start("1/20(木) 21:00", FRIDAY, ZONE)
+    assert caught.value.refusal.code == "night_time_weekday"

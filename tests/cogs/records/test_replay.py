@@ -141,3 +141,12 @@ async def test_only_a_manager_gets_the_results_as_csv(club):
     assert rows[0]["finished"] == "2027-01-15 17:00:00"
     club.discord.deny(club.channel, "attach_files")
     assert "Attach Files" in (await clicked(club, club.fox, post, "results-csv:")).text
+
+
+async def test_the_menu_shows_a_name_without_its_escapes(club):
+    club.fox.name = "_fox*"
+    await played(club, [club.fox], "mahjong")
+    replay = await answer(club, club.fox, "replay")
+    options = [option for menu in replay.selects for option in menu["options"]]
+    shown = [option["label"] + option.get("description", "") for option in options]
+    assert any("_fox*" in line for line in shown) and not any("\\" in line for line in shown)

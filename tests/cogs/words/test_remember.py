@@ -77,3 +77,9 @@ async def test_every_word_voted_in_is_offered_in_the_dm_during_play(club, voted)
     assert [option["label"] for option in menu.controls[0]["options"]] == [second, voted.word]
     await club.select(waiting, menu, "0", "1")
     assert await stored(club) == {sound_key(voted.word): True, sound_key(second): True}
+
+
+async def test_the_button_goes_from_every_screen_once_its_word_is_remembered(club, voted):
+    await club.press(club.owl, voted.post, voted.button)
+    screens = [*club.channel.messages, *(club.panel(p) for p in (club.owl, club.cat, club.elk))]
+    assert "remember:" not in str([screen.components for screen in screens])
