@@ -108,7 +108,7 @@ class PlayerActions:
         if result is None:
             return
         has_more = self.state(match, user_id).shown != Show()
-        if call.on_private_message or call.interaction.message is None or has_more:
+        if has_more or not self.messages.is_answered_in_public(call, match, result):
             await self.answer_with_panel(call, result)
         else:
             await self.messages.answer_in_channel(call, result)

@@ -74,6 +74,17 @@ class Messages:
         if panels := self._panels(match, user_id):
             note_pending(panels.in_dm)
 
+    def is_answered_in_public(self, call: Call, before: Match, after: Match) -> bool:
+        """Whether a player who pressed in the channel sees what came of it, with no new panel."""
+        pressed, table = call.interaction.message, self.of(after.table.id)
+        if pressed is None or call.on_private_message:
+            return False
+        if table is None or after.public_entries[-1:] != before.public_entries[-1:]:
+            return True
+        has_a_panel = not all(p.is_out_of_reach for p in table.panels.get(call.user_id, ()))
+        is_on_the_table = pressed.id == table.channel.place.message_id
+        return has_a_panel and (is_on_the_table or after.table.seq > before.table.seq)
+
     async def answer_in_channel(self, call: Call, match: Match) -> None:
         """Answer a press on the channel's message, which then shows the result."""
         table = self.of(match.table.id)

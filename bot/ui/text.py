@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -118,6 +119,7 @@ _SHARED_FILE = Path(__file__).with_name("text.toml")
 SHARED = Catalog(_SHARED_FILE)
 
 
+@cache
 def catalog_beside(module_file: str) -> Catalog:
     """The shared text, plus every TOML file in a module's folder."""
     return Catalog(_SHARED_FILE, *sorted(Path(module_file).parent.glob("*.toml")))

@@ -1,7 +1,7 @@
 """Every press, command and word meant for a table is answered, and a refusal changes nothing."""
 
 from bot.playground.interactions import Response
-from tests.benchmarks.club.step import says
+from tests.harness.wording import says
 
 _NOT_A_PERSONS_DOING = ("log", "tables", "surfaces", "stored_away", "uptime", "daily_puzzles")
 _CHOICES = ("preset", "pace", "language", "cpu")
@@ -69,8 +69,12 @@ class Answers:
             yield f"{word}, meant for {table_id}, is played at {heard}"
         replies = [sight for sight in step.sights if sight.message.is_visible_to(step.person)]
         is_only_one = len(day.members.tables_of(step.person, "tanen")) == 1
+        table = day.tables[table_id].table
         if not heard and not any(
-            says(sight.look.text, "typed.which") or is_only_one or sight.is_about(table_id)
+            says(sight.look.text, "typed.which")
+            or is_only_one
+            or sight.is_about(table_id)
+            or sight.message.channel.id == (table.thread_id or table.channel_id)
             for sight in replies
         ):
             yield f"{word} is neither played at {table_id} nor answered for it"

@@ -94,7 +94,9 @@ class Clocks:
             self._day.counts["time-outs"] += 1
         if is_missed and was_quiet and not table.is_scheduled:
             yield f"a second turn is played at {table.id} while everyone is away"
-        if (is_missed or was_quiet) and (move.ends or move.has_fact(move.new.game.result_fact)):
+        # Whoever woke the table is waiting for that very turn.
+        is_unwatched = is_missed and not old.players[entry.seat].called_until
+        if (is_unwatched or was_quiet) and (move.ends or move.has_fact(move.new.game.result_fact)):
             yield f"a game ends at {table.id} while everyone is away"
         if is_missed:
             self._missed[table.id] = step.number

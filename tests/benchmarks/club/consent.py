@@ -1,6 +1,6 @@
 """Nobody is seated, pinged or sent a DM without having asked or been invited."""
 
-from tests.benchmarks.club.step import says
+from tests.harness.wording import says
 
 
 def night_of(step):

@@ -20,6 +20,7 @@ from tests.harness.club import Club
 
 RULES = (Answers, Consent, Promises, Clocks, Records, Secrecy)
 """Each is made with the day. Its `check` is given every step, and yields what is wrong."""
+_NONCE_SECONDS = 300
 
 
 class BrokenRuleError(AssertionError):
@@ -89,17 +90,29 @@ class Day:
         """Await an action and all that it sets off, and then check every rule."""
         self._step, step.number = step, len(self.trace)
         self.trace.append(f"{' '.join(person.name for person in step.actors)}: {step.what}")
+        began = self.club.clock.now()
         step.interaction = await action
+        if self.club.clock.now() - began > _NONCE_SECONDS:
+            self._forget_nonces()
         await self.club.settle()
         self._step = Step("the rules' own questions")
         self.counts["steps"] += 1
         self.counts["tables"] += sum(move.old is None for move in step.moves)
+        self.counts["tables of nights"] += sum(
+            move.old is None and bool(move.new.table.night) for move in step.moves
+        )
         for rule in self.rules:
             async for fault in rule.check(step):
                 self._fail(step, f"{type(rule).__name__}: {fault}")
         if self._errors.found:
             self._fail(step, f"Logged: {self._errors.found[0]}")
         return step.interaction
+
+    def _forget_nonces(self):
+        """The stand-in goes by the real time, and not by the club's."""
+        for channel in self.club.discord.channels.values():
+            for message in channel.posts.values():
+                message.nonce = None
 
     def _fail(self, step, fault):
         seen = (

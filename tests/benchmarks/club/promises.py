@@ -3,7 +3,7 @@
 from bot.store.nudges import LIMITS
 from cogs.night import storage
 from tests.benchmarks.club.consent import night_of
-from tests.benchmarks.club.step import says
+from tests.harness.wording import says
 
 
 def _newly(move, has):

@@ -6,8 +6,8 @@ import json
 import re
 from collections import Counter
 
-from tests.benchmarks.club.step import says
 from tests.cogs.records.support import answer, clicked
+from tests.harness.wording import says
 
 
 def _seats(rows, place):

@@ -1,36 +1,14 @@
 """One thing that happens at the club, and everything that comes of it."""
 
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
-from string import Formatter
 from typing import NamedTuple
 
-import bot
-import cogs
 from bot.playground.interactions import Interaction
 from bot.playground.model import Message
 from bot.playground.person import Person
 from bot.tables.match import Match
 from bot.tables.names import table_name
-from bot.ui.text import LANGUAGES, SHARED, Catalog
-
-
-@cache
-def _wordings():
-    """By key, the longest fixed part of each text that has it, in either language."""
-    wordings = {}
-    for package in (bot, cogs):
-        for path in Path(package.__file__).parent.rglob("text.toml"):
-            catalog = Catalog(path)
-            for key, template in (p for lang in LANGUAGES for p in catalog[lang].templates.items()):
-                parts = (fixed for fixed, *_ in Formatter().parse(template))
-                wordings.setdefault(key, set()).add(max(parts, key=len, default="").split("`")[0])
-    return wordings
-
-
-def says(text, *keys):
-    return any(wording in text for key in keys for wording in _wordings()[key])
+from bot.ui.text import LANGUAGES, SHARED
 
 
 class Look(NamedTuple):

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from engine import saves
 from tests.benchmarks.crowd.reading import hand_in, table_of, viewer_of
+from tests.harness.wording import says
 
 FAULTS = {
     "lost": "confirmed moves lost",
@@ -28,6 +29,11 @@ _JUNK = re.compile(r"zq(\d+)qz")
 _LATEST_SECONDS = 30
 # An edit that was on its way can sit out the long outage, and then show its viewer their old hand.
 _STALEST_SECONDS = 120
+_ABOUT_A_REMATCH = (
+    *("dm.rematch", "lobby.rejoined", "lobby.ready"),
+    *("call.waiting_deal", "call.waiting_rematch"),
+)
+"""These come with a table's controls, but tell no move."""
 
 
 class Onlooker:
@@ -90,7 +96,7 @@ def judge_lines(ledger, user_id, sightings):
         return {line.strip() for item in told for line in item.text.splitlines()}
 
     shown = {line.strip() for _, content in sightings for line in content.splitlines()}
-    shown = {line for line in shown if "wants a rematch" not in line}
+    shown = {line for line in shown if not says(line, *_ABOUT_A_REMATCH)}
     if unexplained := shown - lines_for([ledger.table.seat_of(user_id)]):
         anyones = lines_for(range(len(ledger.table.players)))
         for line in unexplained:

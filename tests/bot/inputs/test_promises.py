@@ -120,3 +120,12 @@ async def test_the_call_list_can_be_joined_from_help(club):
     await club.slash(club.fox, "tanen")
     assert len(mentions(club, club.owl)) == 1
     assert "calls:" not in str((await answer(club, club.owl, "help", club.owl.dm)).components)
+
+
+async def test_a_press_that_changes_nothing_in_the_channel_is_answered_with_the_panel(club):
+    club.owl.dms_closed = True
+    table_id = await club.table("tanen", club.people[:3])
+    (mention,) = (m for m in club.channel.messages if m.pings(club.owl))
+    for person, message in ((club.fox, mention), (club.owl, club.channel.messages[0])):
+        pressed = await club.force(person, message, f"t:{table_id}:0:back:")
+        assert "cards to keep" in (await pressed.reply()).text
