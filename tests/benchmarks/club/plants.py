@@ -34,7 +34,7 @@ def unwatched_result():
 def endless_breaks():
     return _wrap(
         "bot.tables.absence.call_break",
-        lambda call, match, **named: call(_with_table(match, turns=match.table.turns + 1), **named),
+        lambda call, match, *rest: call(_with_table(match, turns=match.table.turns + 1), *rest),
     )
 
 

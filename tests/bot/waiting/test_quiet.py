@@ -109,7 +109,7 @@ async def test_a_majoris_time_out_at_the_payment_plays_the_ore_where_it_was_put(
     fox = Seat(club, club.fox, table_id)
     await fox.face(position("SM", "OMF", "MFC", deck="MMFF"))
     await fox.tap("ore")
-    draft, choose = list(fox.offers().items())[-1]
+    draft, choose = max(pair for pair in fox.offers().items() if pair[0].startswith("O@"))
     await choose()
     await club.wait(50)
     placed = (await fox.match()).state.table.recent[-1]
