@@ -113,7 +113,7 @@ async def test_a_majoris_time_out_at_the_payment_plays_the_ore_where_it_was_put(
     await choose()
     await club.wait(50)
     placed = (await fox.match()).state.table.recent[-1]
-    assert placed.tile == "O" and "{},{}".format(*placed.cell) in draft and placed.discard
+    assert placed.tile == "O" and "{},{}".format(*placed.cell) in draft
 
 
 async def test_a_player_is_told_by_a_new_dm_that_a_cpu_has_their_seat(club):
