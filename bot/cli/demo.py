@@ -6,6 +6,7 @@ import contextlib
 import errno
 import logging
 import os
+import socket
 import sys
 import tempfile
 import threading
@@ -13,7 +14,7 @@ import webbrowser
 from pathlib import Path
 
 from bot.cli.streams import print_json
-from bot.config import Config, DiscordConfig, StorageConfig
+from bot.config import Config, DiscordConfig, StorageConfig, WebConfig
 from bot.hosting.referee import load_referee
 from bot.hosting.serving import serve, start_logging
 from bot.playground import StandIn
@@ -67,7 +68,14 @@ async def _run(args: argparse.Namespace) -> None:
             gateway_url=standin.gateway_url,
             message_content=True,
         )
-        await serve(Config(discord=discord, storage=storage))
+        listen = f"127.0.0.1:{_free_port()}"
+        web = WebConfig(public_url=f"http://{listen}", listen=listen)
+        await serve(Config(discord=discord, storage=storage, web=web))
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
 
 
 def _announce(url: str, args: argparse.Namespace) -> None:

@@ -9,7 +9,7 @@ import sys
 from msgspec.structs import replace
 
 from bot.cli.streams import has_terminal, print_json
-from bot.config import DiscordConfig
+from bot.config import DiscordConfig, WebConfig, addresses
 from bot.config.file import (
     DEFAULT_PATH,
     add_config_argument,
@@ -17,7 +17,7 @@ from bot.config.file import (
     load_config,
     token_from_environment,
 )
-from bot.config.text import save_token
+from bot.config.text import MistakeError, save_setting
 from bot.hosting.login import visiting
 from bot.hosting.permissions import invite_link
 from bot.hosting.serving import start_logging
@@ -66,9 +66,23 @@ def _accepted_token(settings: DiscordConfig) -> tuple[str, str, str]:
             _tell(say("setup.again" if typed or settings.token else "setup.empty"))
 
 
+def _ask_for_an_address(web: WebConfig) -> str:
+    """Empty to leave the touch table off."""
+    _tell(say("setup.touch", listen=web.listen))
+    for _ in range(_TRIES):
+        print(say("setup.touch_prompt"), end="", file=sys.stderr, flush=True)
+        try:
+            typed = sys.stdin.readline(_LONGEST_LINE).strip()
+            return typed and addresses.public_url(typed)
+        except (MistakeError, UnicodeError) as mistake:
+            _tell(str(mistake))
+    return ""
+
+
 def execute(args: argparse.Namespace) -> None:
     file = args.config or DEFAULT_PATH
-    settings = load_config(args.config, may_be_new=True).discord
+    config = load_config(args.config, may_be_new=True)
+    settings = config.discord
     if not file.absolute().parent.is_dir():
         raise BadInputError(say("backup.no_folder", folder=file.parent))
     start_logging(logging.WARNING)
@@ -76,9 +90,12 @@ def execute(args: argparse.Namespace) -> None:
     if settings.token:
         _tell(say("setup.has_token"))
     typed, name, link = _accepted_token(settings)
-    save_token(file, typed or None)
+    save_setting(file, "discord", "token", typed or None)
     if typed and token_from_environment() not in ("", typed):
         _tell(say("setup.overridden"))
+    if has_terminal() and not config.web.public_url and (url := _ask_for_an_address(config.web)):
+        save_setting(file, "web", "public_url", url)
+        _tell(say("setup.touch_on"))
     if args.json:
         print_json({"config": str(file.absolute()), "bot": name, "invite": link})
     else:

@@ -6,6 +6,7 @@ import logging
 import pkgutil
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
+from functools import partial
 from typing import Any, cast
 
 import discord
@@ -24,6 +25,7 @@ from bot.messages.services import Services
 from bot.screens import presenter
 from bot.screens.presenter import Presenter
 from bot.screens.scene import GAME_CONTROL, TABLE_CONTROL
+from bot.screens.table import TOUCH_CONTROL
 from bot.session.peers import asker
 from bot.session.sessions import Sessions
 from bot.store.database import Database, StorageError, storage_refusal
@@ -32,6 +34,8 @@ from bot.timing.downtime import STORAGE
 from bot.timing.jobs import Tasks
 from bot.ui.commands import Translator, both, option
 from bot.ui.text import explain, language_of
+from bot.web.links import announce_address, answer_with_link
+from bot.web.site import Site
 from bot.wire import errors
 from bot.wire.call import Call
 from bot.wire.waits import Throttle
@@ -88,12 +92,15 @@ class Chabudai(commands.AutoShardedBot):
         self.controls = Controls(self.actions, self.opener)
         self.calling = self.controls.calling
         self.typed = Typed(self.actions)
+        rematches = self.calling.rematches
+        self.site = Site(services, self.sessions, rematches) if services.has_page else None
         self.throttle = Throttle(config.limits.clicks_per_second, services.clock)
         self.routes: dict[str, Route] = {
             GAME_CONTROL: self.controls.on_game_control,
             TABLE_CONTROL: self.controls.on_table_control,
             CALL_LIST_CONTROL: self.calling.on_call_list_control,
             MUTE_CONTROL: self.calling.on_mute_control,
+            TOUCH_CONTROL: partial(answer_with_link, self.actions),
         }
         self.tree.error(self._on_command_error)
 
@@ -142,6 +149,9 @@ class Chabudai(commands.AutoShardedBot):
         for prepare in self.before_play:
             await prepare()
         await self.sessions.start()
+        await announce_address(services)
+        if self.site:
+            await self.site.start()
         await self.tree.set_translator(Translator())
         api, is_first = services.api, services.sharding.owns(0)
         try:
@@ -228,6 +238,8 @@ class Chabudai(commands.AutoShardedBot):
         """Finish what people have begun. The rest is stored, and resumes next time."""
         self.services.gateway.stop()
         self.sessions.stop_clocks()
+        if self.site:
+            await self.site.stop()
         await self._answering.stop(_PATIENCE_WITH_PRESSES_SECONDS)
         self.messages.keep_digests()
         self.sessions.close()

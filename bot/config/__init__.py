@@ -60,8 +60,17 @@ class LimitsConfig(Section, frozen=True):
     lobby_minutes: Positive = 30
 
 
+class WebConfig(Section, frozen=True):
+    public_url: str = ""
+    """Where players' browsers reach `listen`. Empty for no touch table."""
+    listen: str = "127.0.0.1:8643"
+    max_connections: Positive = 800
+    """Below the 1,024 open files that many systems allow a process."""
+
+
 class Config(Section, frozen=True):
     discord: DiscordConfig = DiscordConfig()
     storage: StorageConfig = StorageConfig()
     play: PlayConfig = PlayConfig()
     limits: LimitsConfig = LimitsConfig()
+    web: WebConfig = WebConfig()

@@ -15,7 +15,7 @@ import msgspec
 from msgspec import inspect
 from msgspec.structs import fields, replace
 
-from bot.config import Config, DiscordConfig, StorageConfig
+from bot.config import Config, DiscordConfig, StorageConfig, WebConfig, addresses
 from bot.config.text import INVISIBLE, MistakeError, folded, parse, read_file
 from bot.terminal import say
 from bot.terminal.errors import BadInputError
@@ -44,6 +44,7 @@ def load_config(path: Path | None, *, may_be_new: bool = False) -> Config:
             config,
             discord=_settle_discord(config.discord),
             storage=_settle_storage(config.storage, file.absolute().parent),
+            web=_settle_web(config.web),
         )
     except MistakeError as mistake:
         raise BadInputError(f"{file}: {mistake}") from None
@@ -160,6 +161,11 @@ def _settle_discord(discord: DiscordConfig) -> DiscordConfig:
         token=token_from_environment() or bare_token(discord.token),
         api_url=discord.api_url.rstrip("/"),
     )
+
+
+def _settle_web(web: WebConfig) -> WebConfig:
+    addresses.host_and_port(web.listen)
+    return replace(web, public_url=web.public_url and addresses.public_url(web.public_url))
 
 
 def _settle_storage(storage: StorageConfig, folder: Path) -> StorageConfig:

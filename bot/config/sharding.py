@@ -21,9 +21,12 @@ class Sharding:
     def is_alone(self) -> bool:
         return len(self.ids) == self.count
 
-    def owns(self, guild_id: int) -> bool:
+    def shard_of(self, guild_id: int) -> int:
         """A `guild_id` of 0, for a DM, falls to shard 0 as Discord's own events do."""
-        return (guild_id >> 22) % self.count in self.ids
+        return (guild_id >> 22) % self.count
+
+    def owns(self, guild_id: int) -> bool:
+        return self.shard_of(guild_id) in self.ids
 
     def share_of(self, budget: int) -> int:
         return max(1, budget * len(self.ids) // self.count)

@@ -101,17 +101,17 @@ def _as_written(name: str, keys: Iterable[str]) -> str:
     return next((key for key in keys if folded(key) == name), name)
 
 
-def _with_token(typed: str, token: str) -> str:
+def _with_setting(typed: str, section: str, key: str, value: str) -> str:
     wanted = parse(typed)
-    section = _as_written("discord", wanted)
-    key = _as_written("token", wanted.setdefault(section, {}))
-    wanted[section][key] = token
+    section = _as_written(section, wanted)
+    key = _as_written(key, wanted.setdefault(section, {}))
+    wanted[section][key] = value
     with suppress(TOMLKitError, MistakeError):
         document = tomlkit.parse(as_toml(typed))
-        document.setdefault(section, tomlkit.table())[key] = token
+        document.setdefault(section, tomlkit.table())[key] = value
         if parse(text := document.as_string()) == wanted:
             return text
-    raise MistakeError(say("config.uneditable"))
+    raise MistakeError(say("config.uneditable", section=section, key=key))
 
 
 def _write_privately(file: Path, text: str) -> None:
@@ -131,11 +131,12 @@ def _write_privately(file: Path, text: str) -> None:
         Path(name).unlink(missing_ok=True)
 
 
-def save_token(file: Path, token: str | None) -> None:
-    """With None, the file's token stays as it is, and the file only becomes private."""
+def save_setting(file: Path, section: str, key: str, value: str | None) -> None:
+    """With None, the setting stays as it is, and the file only becomes private."""
     try:
         text = read_file(file, required=False) or say("setup.file_heading")
-        _write_privately(file.resolve(), text if token is None else _with_token(text, token))
+        text = text if value is None else _with_setting(text, section, key, value)
+        _write_privately(file.resolve(), text)
     except MistakeError as mistake:
         raise BadInputError(f"{file}: {mistake}") from None
     except OSError as error:

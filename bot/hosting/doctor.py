@@ -18,6 +18,7 @@ from bot.hosting.check import Check, failed, noted, passed
 from bot.hosting.health import state_of
 from bot.hosting.live_checks import check_live
 from bot.hosting.login import visiting
+from bot.hosting.page_check import check_page
 from bot.store.files import SqliteFiles
 from bot.store.opening import open_for_reading, refuse_if_lost
 from bot.store.schema import MIGRATIONS, schema_version
@@ -157,5 +158,6 @@ async def examine(file: Path | None, channel_id: int | None = None) -> AsyncIter
     yield check_backups(config.storage)
     yield check_index()
     yield check_bot(config)
+    yield await check_page(config)
     async for check in _at_discord(config, channel_id):
         yield check

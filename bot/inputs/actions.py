@@ -48,6 +48,7 @@ class PlayerActions:
         return self.services.panel_states.of(match.table.id, user_id)
 
     def touch(self, match: Match, user_id: int, language: Language | None = None) -> PanelState:
+        self.sessions.of(match).set_on_page(user_id, on=False)
         return self.services.panel_states.touch(match.table.id, user_id, language)
 
     def scene(self, match: Match, user_id: int, *, in_dm: bool = True) -> Scene:

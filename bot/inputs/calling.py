@@ -55,7 +55,7 @@ async def offer_another_table(call: Call, game: str, error: RefusedError) -> Non
 class Calling:
     def __init__(self, actions: PlayerActions, opener: Opener) -> None:
         self._actions, self._opener = actions, opener
-        self._services, self._rematches = actions.services, Rematches(actions, opener)
+        self._services, self.rematches = actions.services, Rematches(actions, opener)
         self.verbs: dict[str, Callable[[Call, Match, str], Awaitable[None]]] = {
             "join": self._join,
             "rematch": self._rematch,
@@ -130,7 +130,7 @@ class Calling:
             await self.open(call, match.table.game)
             return
         try:
-            following = await self._rematches.seat(call, match)
+            following = await self.rematches.press(call, match)
         except RefusedError as error:
             await offer_another_table(call, match.table.game, error)
             return

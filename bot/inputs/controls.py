@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 from bot.inputs.actions import PlayerActions
 from bot.inputs.calling import Calling, offer_another_table, tell_of_waiting
 from bot.inputs.opening import Opener
-from bot.inputs.place import check_permissions
+from bot.inputs.place import check_permissions, place_of
 from bot.screens.lobby import REMOVE_CPU, house_rules_screen
 from bot.screens.panel import LEAVING, leaving_screen
 from bot.screens.presenter import Press, Show, whole_number
@@ -162,7 +162,7 @@ class Controls:
             case "language":
                 return partial(lobby.set_language, user_id=user_id, language=language_of(choice))
             case "start":
-                check_permissions(call)
+                check_permissions(call, place_of(call))
                 return partial(lobby.start, user_id=user_id)
             case "preset":
                 length = partial(choices.with_length, presenter.game, name=choice)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.choosing import is_staying
-from bot.inputs.place import Place, place_of, prove_access
+from bot.inputs.place import Asker, Place, place_of, prove_access
 from bot.screens.lobby import lobby_screen
 from bot.store import people, servers
 from bot.store.servers import ServerSettings
@@ -50,20 +50,20 @@ class Opener:
     def public_language(self, call: Call, settings: ServerSettings) -> Language:
         return (self.chosen_language(settings) if call.guild_id else None) or call.language
 
-    async def seat_for(self, call: Call) -> Player:
-        """The caller as a player, if they may sit at one more table."""
+    async def seat_for(self, asker: Asker) -> Player:
+        """The asker as a player, if they may sit at one more table."""
         database, most = self._services.database, self._services.config.limits.tables_per_user
-        if len(await queries.tables_of(database, call.user_id)) >= most:
+        if len(await queries.tables_of(database, asker.user_id)) >= most:
             raise RefusedError("too_many_seats", most=most)
-        flags = await people.preferences(database, call.user_id)
-        return Player(call.user_id, call.name, call.language, preferences=flags)
+        flags = await people.preferences(database, asker.user_id)
+        return Player(asker.user_id, asker.name, asker.language, preferences=flags)
 
-    async def _check_place(self, call: Call, place: Place) -> ServerSettings:
+    async def _check_place(self, asker: Asker, place: Place) -> ServerSettings:
         database, most = self._services.database, self._services.config.limits.tables_per_server
         settings = await servers.load_settings(database, place.guild_id)
         is_allowed = not {place.channel_id, place.parent_id}.isdisjoint(settings.channels)
         if settings.channels and not place.is_private and not is_allowed:
-            guild = call.interaction.client.get_guild(place.guild_id)
+            guild = self._services.client.get_guild(place.guild_id)
             left = [each for each in settings.channels if not guild or guild.get_channel(each)]
             raise (
                 RefusedError("wrong_channel", channel=left[0])
@@ -73,7 +73,7 @@ class Opener:
         if place.guild_id and await queries.count_in_use(database, place.guild_id) >= most:
             raise RefusedError("too_many_tables", most=most)
         if not place.is_private:
-            await prove_access(self._services.api, call, place)
+            await prove_access(self._services.api, asker, place)
         return settings
 
     async def _new_id(self, user_id: int, guild_id: int) -> str:
@@ -86,26 +86,26 @@ class Opener:
         return next(each for each in ids if name_number(each) not in taken)
 
     async def table_in(
-        self, call: Call, game: str, place: Place, earlier: Table | None = None
+        self, asker: Asker, game: str, place: Place, earlier: Table | None = None
     ) -> Table:
         """A rematch takes its rules and CPUs from the `earlier` table, and all else from today."""
-        settings, presenter = await self._check_place(call, place), self._services.presenters[game]
+        settings, presenter = await self._check_place(asker, place), self._services.presenters[game]
         options = choices.opening_options(presenter.game, settings)
         if earlier is not None:
             options = replace(earlier.options, extras=earlier.options.extras | options.extras)
         chosen = self.chosen_language(settings) if place.guild_id else None
         cpus = (player for player in earlier.players if player.level) if earlier else ()
         return Table(
-            id=await self._new_id(call.user_id, place.guild_id),
+            id=await self._new_id(asker.user_id, place.guild_id),
             game=game,
             guild_id=place.guild_id,
             channel_id=place.channel_id,
             parent_id=place.parent_id,
-            language=chosen or (earlier or call).language,
+            language=chosen or (earlier or asker).language,
             created_at=self._services.clock.now(),
             seed=secrets.token_bytes(32),
             options=options,
-            players=(await self.seat_for(call), *cpus),
+            players=(await self.seat_for(asker), *cpus),
             can_attach=place.can_attach,
             can_thread=self._services.config.play.threads and place.can_thread,
             purpose=Private() if place.is_private else Public(),

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import discord
 
 from bot.tables.model import Table
+from bot.ui.text import SHARED, Language
 from bot.wire import errors
 from bot.wire.api import Api
 from bot.wire.budget import Ticket, Urgency
@@ -24,28 +25,42 @@ class Place(NamedTuple):
     is_private: bool
     can_attach: bool
     can_thread: bool
+    lacking: tuple[str, ...] = ()
+    """The permissions that a table needs, and that Discord does not state."""
+    is_private_thread: bool = False
+
+
+class Asker(Protocol):
+    """Whoever wants a seat, on Discord or on the page."""
+
+    @property
+    def user_id(self) -> int: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def language(self) -> Language: ...
 
 
 def _parent_id(call: Call) -> int:
     return getattr(call.interaction.channel, "parent_id", None) or 0
 
 
-def _lacking(call: Call, permissions: Iterable[str]) -> RefusedError:
-    names = (call.text(f"permission.{name}") for name in permissions)
-    return RefusedError("cannot_post", missing=call.text("comma").join(names))
+def _cannot_post(asker: Asker, permissions: Iterable[str]) -> RefusedError:
+    text = SHARED[asker.language]
+    names = (text(f"permission.{name}") for name in permissions)
+    return RefusedError("cannot_post", missing=text("comma").join(names))
 
 
-def check_permissions(call: Call) -> None:
-    """Refuse unless Discord states what a table needs where the caller is."""
-    needed = needed_to_post(in_thread=bool(_parent_id(call)))
-    if missing := [name for name in needed if not call.bot_has(name)]:
-        raise _lacking(call, missing)
+def check_permissions(asker: Asker, place: Place) -> None:
+    if place.lacking:
+        raise _cannot_post(asker, place.lacking)
 
 
-async def prove_access(api: Api, call: Call, place: Place) -> None:
+async def prove_access(api: Api, asker: Asker, place: Place) -> None:
     """A command works, and states permissions, even where the bot is shut out."""
-    if call.guild_id:
-        check_permissions(call)
+    check_permissions(asker, place)
     # An outage proves nothing, and the table can wait for its end.
     with suppress(*errors.REQUEST_ERRORS):
         try:
@@ -55,16 +70,14 @@ async def prove_access(api: Api, call: Call, place: Place) -> None:
                 raise RefusedError("channel_gone") from None
             if error.code != errors.MISSING_ACCESS:
                 raise
-            if (
-                getattr(call.interaction.channel, "type", None)
-                is discord.ChannelType.private_thread
-            ):
+            if place.is_private_thread:
                 raise RefusedError("not_in_thread") from None
-            raise _lacking(call, ["view_channel"]) from None
+            raise _cannot_post(asker, ["view_channel"]) from None
 
 
 def place_of(call: Call, *, is_private: bool = False) -> Place:
-    has_threads = getattr(call.interaction.channel, "type", None) in _WITH_THREADS
+    kind = getattr(call.interaction.channel, "type", None)
+    needed = needed_to_post(in_thread=bool(_parent_id(call)))
     may_thread = all(map(call.bot_may, ("create_public_threads", "send_messages_in_threads")))
     return Place(
         call.guild_id,
@@ -72,13 +85,17 @@ def place_of(call: Call, *, is_private: bool = False) -> Place:
         _parent_id(call),
         is_private=is_private or not call.guild_id,
         can_attach=call.bot_may("attach_files"),
-        can_thread=may_thread and has_threads,
+        can_thread=may_thread and kind in _WITH_THREADS,
+        lacking=tuple(name for name in needed if not call.bot_has(name)),
+        is_private_thread=kind is discord.ChannelType.private_thread,
     )
 
 
 def place_of_rematch(call: Call, old: Table) -> Place:
-    """Where the button was pressed or, if that was in a DM, where the last table was opened."""
-    if call.guild_id:
-        return place_of(call, is_private=not old.is_public)
+    """Where the button was pressed, unless that was in a DM."""
+    return place_of(call, is_private=not old.is_public) if call.guild_id else place_of_table(old)
+
+
+def place_of_table(old: Table) -> Place:
     where = old.guild_id, old.channel_id, old.parent_id
     return Place(*where, not old.is_public, old.can_attach, old.can_thread)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.inputs.actions import PlayerActions
 from bot.inputs.opening import Opener
-from bot.inputs.place import place_of_rematch
+from bot.inputs.place import Asker, Place, place_of_rematch
 from bot.messages.notices import mute_button, tell_people
 from bot.screens.scene import table_control
 from bot.store import nudges
@@ -29,9 +29,14 @@ def _joining(player: Player) -> Edit:
     return partial(latecomers.join, player=player)
 
 
-def _awaiting_screen(old: Table, new: Table, text: Text) -> Screen:
+def still_awaited(old: Table, new: Table) -> list[str]:
+    """Their names."""
     names = {player.user_id: player.name for player in (*old.people, *old.latecomers)}
-    awaited = [escape(names.get(user, "")) for user in new.awaited if new.seat_of(user) is None]
+    return [names.get(user, "") for user in new.awaited if new.seat_of(user) is None]
+
+
+def _awaiting_screen(old: Table, new: Table, text: Text) -> Screen:
+    awaited = [escape(name) for name in still_awaited(old, new)]
     line = text("lobby.rejoined", count=len(awaited), names=text("comma").join(awaited))
     start = Button(text("button.start"), table_control(new.id, "start"), "success")
     leave = Button(text("button.leave"), table_control(new.id, "leave"), "danger")
@@ -42,18 +47,10 @@ class Rematches:
     def __init__(self, actions: PlayerActions, opener: Opener) -> None:
         self._actions, self._opener, self._services = actions, opener, actions.services
 
-    async def seat(self, call: Call, finished: Match) -> Match:
-        """The match starts once the last one's people are all in.
-
-        Whoever comes after that waits for a CPU's seat, and is not answered here.
-        """
+    async def press(self, call: Call, finished: Match) -> Match:
+        """Whoever comes after the start waits for a CPU's seat, and is not answered here."""
         old = finished.table
-        if old.status != "finished" or old.is_scheduled:
-            raise RefusedError("stale")
-        if not old.is_public and old.seat_of(call.user_id) is None:
-            raise RefusedError("not_seated")
-        async with self._opener.one_at_a_time(call.user_id, old.guild_id):
-            match, is_new = await self._sit_at_rematch(call, old)
+        match, is_new = await self.seat(call, old, place_of_rematch(call, old))
         table = match.table
         if not table.has_started:
             await call.aside(_awaiting_screen(old, table, call.text))
@@ -62,10 +59,19 @@ class Rematches:
         elif table.seat_of(call.user_id) is not None:
             await call.tell(call.text("lobby.dealt"))
         if is_new:
-            await self._offer(call, old, table)
+            await self.offer(call, old, table)
         return match
 
-    async def _next_match(self, old: Table) -> tuple[str, Match | None]:
+    async def seat(self, asker: Asker, old: Table, place: Place) -> tuple[Match, bool]:
+        """The rematch, and whether it is new. It starts once the last one's people are all in."""
+        if old.status != "finished" or old.is_scheduled:
+            raise RefusedError("stale")
+        if not old.is_public and old.seat_of(asker.user_id) is None:
+            raise RefusedError("not_seated")
+        async with self._opener.one_at_a_time(asker.user_id, old.guild_id):
+            return await self._sit_at_rematch(asker, old, place)
+
+    async def next_match(self, old: Table) -> tuple[str, Match | None]:
         """The open rematch, or else the id for one. Every process comes to the same id."""
         for attempt in count():
             table_id = table_id_from(old.seed, "rematch", *[attempt] * bool(attempt))
@@ -76,16 +82,17 @@ class Rematches:
                 return table_id, await self._services.writer.load(table_id)
         return table_id, None
 
-    async def _sit_at_rematch(self, call: Call, old: Table) -> tuple[Match, bool]:
+    async def _sit_at_rematch(self, asker: Asker, old: Table, place: Place) -> tuple[Match, bool]:
         writer = self._services.writer
-        table_id, match = await self._next_match(old)
+        table_id, match = await self.next_match(old)
         if match is None:
-            table = await self._opener.table_in(call, old.game, place_of_rematch(call, old), old)
+            table = await self._opener.table_in(asker, old.game, place, old)
             caller, *cpus = table.players
             awaited = tuple(p.user_id for p in old.people if p.absence is None or not old.is_public)
             table = replace(
                 table,
                 id=table_id,
+                follows=old.id,
                 players=tuple(cpus),
                 awaited=(*awaited, *(player.user_id for player in old.latecomers)),
                 invited=(*old.invited, *(p.user_id for p in old.people)) * old.invitees_only,
@@ -96,24 +103,24 @@ class Rematches:
             except RefusedError as error:
                 if error.refusal.code != "already_open":
                     raise
-        elif match.table.seat_of(call.user_id) is not None:
+        elif match.table.seat_of(asker.user_id) is not None:
             return match, False
-        return await writer.change(table_id, _joining(await self._opener.seat_for(call))), False
+        return await writer.change(table_id, _joining(await self._opener.seat_for(asker))), False
 
-    async def _offer(self, call: Call, old: Table, new: Table) -> None:
-        database, occasion = self._services.database, str(call.interaction.id)
+    async def offer(self, asker: Asker, old: Table, new: Table) -> None:
+        database, occasion = self._services.database, f"{new.id} {new.created_at}"
         awaited = [user_id for user_id in new.awaited if new.seat_of(user_id) is None]
         asked: list[int] = []
         with suppress(StorageError):
-            asked = await nudges.take(database, call.user_id, awaited, occasion, call.at)
+            asked = await nudges.take(database, asker.user_id, awaited, occasion, new.created_at)
         offers = {}
         for player in (
             player for player in (*old.people, *old.latecomers) if player.user_id in asked
         ):
             text = self._services.presenters[old.game].catalog[player.language]
-            line = text("dm.rematch", name=escape(call.name), game=thread_title(new, text))
+            line = text("dm.rematch", name=escape(asker.name), game=thread_title(new, text))
             accept = Button(text("button.rematch"), table_control(old.id, "rematch"), "success")
             offers[player.user_id] = Screen(
-                content=line, rows=((accept, mute_button(call.user_id, text)),)
+                content=line, rows=((accept, mute_button(asker.user_id, text)),)
             )
         await tell_people(self._services, offers, new.channel_id, f"{new.id}-offer")

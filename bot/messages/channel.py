@@ -163,7 +163,8 @@ class ChannelMessage(PublicMessage[Post]):
         self._composed = match, page
         if page.is_full and not self.needs_sending:
             return Screen(content=page.content, cards=(page.card,) if page.card else ())
-        return replace(channel_screen(presenter, match, pictures=pictures), content=page.content)
+        table = channel_screen(presenter, match, pictures=pictures, has_page=self.services.has_page)
+        return replace(table, content=page.content)
 
     def has_news(self) -> bool:
         _, page = self._composed

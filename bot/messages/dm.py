@@ -36,6 +36,7 @@ class Results:
         unread = [entry for entry in match.recent if entry.seq > self._read_to]
         self._read_to = max(self._read_to, match.table.seq)
         is_wanted = match.table.players[panel.seat].is_present and not panel.place.closed
+        is_wanted &= not panel.owner.session.is_on_page(panel.user_id)
         if not (self.waiting or (unread and is_wanted)):
             return None
         pictures = panel.shows_pictures
@@ -152,7 +153,7 @@ class DmPanel(Panel, LiveMessage[Inbox]):
 
     def _urgency(self) -> Urgency:
         timer = self.owner.match.table.timer_of(self.seat)
-        if timer is not None and timer != self._shown_timer:
+        if timer is not None and timer != self._shown_timer and not self.is_set_aside:
             return Urgency.PROMPT
         return Urgency.REFRESH if self.state == "standing" else Urgency.MOVE
 
@@ -168,7 +169,7 @@ class DmPanel(Panel, LiveMessage[Inbox]):
         match, token = self._composed, self.token
         if not self._results.waiting:
             self._delivered, self._shown_timer = match, match.table.timer_of(self.seat)
-            self.owner.session.shown(self._shown_timer)
+            self.note_shown(match)
             return
         if self.showing.shows(self.next_screen(match)):
             self._results.leave_standing()
@@ -178,7 +179,7 @@ class DmPanel(Panel, LiveMessage[Inbox]):
     @property
     def _flags(self) -> int:
         """A new panel buzzes only after a deal or a result, and for someone who is not looking."""
-        is_looking = self.now() - self.player.at <= LOOKING_SECONDS
+        is_looking = self.is_set_aside or self.now() - self.player.at <= LOOKING_SECONDS
         return SILENT if is_looking or self.place.message_id else 0
 
     async def send(self, screen: Screen) -> None:

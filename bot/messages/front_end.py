@@ -101,8 +101,9 @@ class Messages:
         services, seat = self._services, play.seat_of(match, user_id)
         state = services.panel_states.of(table.id, user_id)
         with services.writer.guard(table.id):
-            presenter, pictures = services.presenters[table.game], call.bot_may("attach_files")
-            screen = panel_screen(presenter, match, seat, state, in_dm=in_dm, pictures=pictures)
+            looks = {"pictures": call.bot_may("attach_files"), "has_page": services.has_page}
+            presenter = services.presenters[table.game]
+            screen = panel_screen(presenter, match, seat, state, in_dm=in_dm, **looks)
         drawn_at = state.at
         is_drawn = await answer_with(call, screen, state) and state.at == drawn_at
         await self.update_panels(match, user_id, is_drawn=is_drawn)

@@ -58,6 +58,7 @@ class Handover:
         expected = self._expected.get(key) or self._expect(key, panels.in_dm)
         if not news.answer:
             return
+        table.session.set_on_page(news.user_id, on=False)
         answer, match = self._read(news, table.match), table.match
         state, theirs = services.panel_states.touch(*key, answer.state.language), answer.state
         state.show(theirs.shown, theirs.prompt_id, theirs.refusal)

@@ -7,7 +7,7 @@ import msgspec
 
 from bot.messages.message import TableOwner
 from bot.messages.tracked import Place, TrackedMessage
-from bot.screens.panel import panel_screen, private_scene
+from bot.screens.panel import elsewhere_screen, panel_screen, private_scene
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Show
 from bot.store.database import as_json
@@ -76,12 +76,24 @@ class Panel(TrackedMessage[Inbox]):
     def token(self, token: EditToken | None) -> None:
         setattr(self.player, "in_dm" if self.in_dm else "in_channel", token)
 
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether its player is on the touch table, so that it only says so."""
+        return self.owner.session.is_on_page(self.user_id) and self.owner.is_open
+
+    def note_shown(self, match: Match) -> None:
+        if not self.is_set_aside:
+            self.owner.session.shown(match.table.timer_of(self.seat))
+
     def render(self, match: Match) -> Screen:
         state = self.player
+        if self.is_set_aside:
+            return elsewhere_screen(self.owner.presenter, match.table, self.seat, state)
         shown = state.under(match.prompt_id(self.seat))
         warning = self.owner.session.warning_time(self.seat)
         is_late = warning is not None and warning <= self.now()
         looks = {"in_dm": self.in_dm, "pictures": self.shows_pictures, "is_late": is_late}
+        looks["has_page"] = self.services.has_page
         source = match, state.language, shown, state.refusal, looks
         if self._rendered is None or self._rendered[0] != source:
             screen = panel_screen(self.owner.presenter, match, self.seat, state, **looks)
@@ -93,7 +105,8 @@ class Panel(TrackedMessage[Inbox]):
     def _redraw_time(self) -> float | None:
         match, showing = self.owner.match, self.showing
         table, timer = match.table, match.table.timer_of(self.seat)
-        if timer is None or not timer.required or timer.prompt_id == self._redrawn_for:
+        is_due = timer and timer.required and timer.prompt_id != self._redrawn_for
+        if not is_due or self.is_set_aside:
             return None
         is_waited_for = table.players[self.seat].is_present and not table.is_asleep
         is_drawn = showing.screen is not None and showing.shows(self.render(match))
@@ -106,6 +119,8 @@ class Panel(TrackedMessage[Inbox]):
 
     def plan_ahead(self) -> None:
         """Be woken when time alone changes what the player should get."""
+        if self.is_set_aside:
+            return
         if moment := self._redraw_time():
             self.wake_by(moment)
         if (warning := self.owner.session.warning_time(self.seat)) and warning > self.now():
@@ -141,7 +156,7 @@ class ChannelPanel(Panel):
         if not self.showing.shows(screen) and self.showing.is_too_soon():
             return
         if self.showing.shows(screen) or await self.edit_by_token(screen):
-            self.owner.session.shown(match.table.timer_of(self.seat))
+            self.note_shown(match)
             self.plan_ahead()
 
 

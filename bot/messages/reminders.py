@@ -45,7 +45,8 @@ class Reminders:
     async def send_what_is_due(self) -> None:
         """Raises if a DM is refused as closed."""
         panel, table, timer = self._panel, self._owner.match.table, self._timer()
-        if panel.is_out_of_reach and not panel.place.told_closed and table.is_open:
+        is_unreached = panel.is_out_of_reach and not panel.is_set_aside
+        if is_unreached and not panel.place.told_closed and table.is_open:
             await self._mention("closed" if panel.place.closed else "barred", "c")
             self.buzzed_at = panel.now()
             panel.note(told_closed=True)
@@ -66,6 +67,8 @@ class Reminders:
         table = self._owner.match.table
         timer = table.timer_of(self._seat)
         if timer is None or table.is_asleep or not table.players[self._seat].is_present:
+            return None
+        if self._panel.is_set_aside:
             return None
         return timer if timer.required or timer.allowed >= SLOW_SECONDS else None
 

@@ -50,7 +50,8 @@ class Services(Core):
         client: discord.AutoShardedClient,
     ) -> None:
         super().__init__(config, database, referee, clock)
-        settings = config.discord
+        self.client, settings = client, config.discord
+        self.has_page = bool(config.web.public_url)
         per_second = self.sharding.share_of(settings.requests_per_second)
         # Another process's answers would replace attachments unseen.
         reuses = settings.reuse_pictures and self.sharding.is_alone

@@ -100,7 +100,7 @@ class TableMessages:
         shown = self.match if self.channel.is_out_of_reach else self.channel.delivered
         for in_dm, in_channel in self.panels.values():
             if shown and in_dm.is_out_of_reach and in_channel.is_out_of_reach:
-                self.session.shown(shown.table.timer_of(in_dm.seat))
+                in_dm.note_shown(shown)
         self.session.rested()
 
     def message_raised(self, error: Exception) -> None:

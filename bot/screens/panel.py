@@ -16,6 +16,7 @@ from bot.screens.table import (
     ending_row,
     link_to_channel,
     remember_button,
+    touch_button,
     wake_button,
     with_table_name,
 )
@@ -92,6 +93,7 @@ def panel_screen(
     in_dm: bool,
     pictures: bool | None = None,
     is_late: bool = False,
+    has_page: bool = False,
 ) -> Screen:
     """Everything that one player needs, for their DM or a private message in the channel."""
     table = match.table
@@ -132,7 +134,8 @@ def panel_screen(
         *_guide(presenter.coach.guide(view, scene) if table.is_guided else "", text),
         *notices,
     )
-    shared = () if is_mid_move else _shared_row(presenter, match, view, scene)
+    touch = touch_button(presenter, table, text) if has_page else ()
+    shared = () if is_mid_move else touch + _shared_row(presenter, match, view, scene)
     if not is_mid_move and (line := stamp_line(match, scene)):
         notices = (Card(text=line, colour=GUIDANCE), *notices)
     extras = () if is_mid_move else _extra_row(match, scene, len(own.rows))
@@ -150,7 +153,7 @@ def _extra_row(match: Match, scene: Scene, own_rows: int) -> Row:
     return (*stamps, *remember_button(match, scene.text))
 
 
-def _shared_row(presenter: Presenter, match: Match, view: Any, scene: Scene) -> Row:
+def _shared_row(presenter: Presenter, match: Match, view: Any, scene: Scene) -> tuple[Button, ...]:
     table, text = match.table, scene.text
     hint: tuple[Button, ...] = ()
     if table.hints_allowed and presenter.game.adviser(view):
@@ -174,12 +177,24 @@ def _last_buttons(table: Table, text: Text) -> tuple[Button, Button]:
     )
 
 
-def leaving_screen(table: Table, seat: int, text: Text) -> Screen:
-    """Asks before a seat is given up. `text` is the game's."""
+def elsewhere_screen(presenter: Presenter, table: Table, seat: int, state: PanelState) -> Screen:
+    """For a player who is on the touch table. No move changes it."""
+    text = presenter.catalog[state.language or table.players[seat].language]
+    card = Card(title=thread_title(table, text), text=text("panel.on_page"), colour=GUIDANCE)
+    here = Button(text("button.play_here"), table_control(table.id, "hand"), "primary")
+    return Screen(cards=(card,), rows=((here, *touch_button(presenter, table, text)),))
+
+
+def leaving_question(table: Table, seat: int, text: Text) -> str:
     key = "leave_late" if table.players[seat].joined_at else "leave"
     key = "leave_tagged" if table.is_puzzle else "leave_last" if len(table.staying) == 1 else key
     key = "leave_night" if table.night else key
-    question = text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
+    return text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
+
+
+def leaving_screen(table: Table, seat: int, text: Text) -> Screen:
+    """Asks before a seat is given up. `text` is the game's."""
+    question = leaving_question(table, seat, text)
     buttons = (
         Button(text("button.stay"), table_control(table.id, "hand"), "primary"),
         Button(text("button.leave"), table_control(table.id, "leave"), "danger"),

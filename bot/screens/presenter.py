@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from bot.screens.scene import Scene
+from bot.screens.touch import Touch
 from bot.ui.screen import Button, Card, Form, Screen
 from bot.ui.text import LANGUAGES, Catalog, Text, explain
 from engine.game import AnyGame, Outcome, Refusal, RefusedError
@@ -155,6 +156,7 @@ class Presenter:
     buttons: Buttons
     coach: Coach
     typing: Typing = Typing()
+    touch: Touch | None = None
 
 
 def _plain(name: str) -> str:

@@ -41,7 +41,7 @@ def _retold(
 ) -> list[tuple[str | Card, bool]]:
     """What an entry tells the scene's seat, and whether each item happened to that seat."""
     cache, seat = match.retold.setdefault(entry.seq, {}), scene.seat
-    key = seat, scene.text.language, scene.pictures, match.table.players
+    key = seat, type(scene.text), scene.text.language, scene.pictures, match.table.players
     told: list[tuple[str | Card, bool]] | None = cache.get(key)
     if told is None:
         told = cache[key] = [

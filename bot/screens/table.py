@@ -13,11 +13,12 @@ from bot.tables.model import Table
 from bot.tables.names import table_name, thread_title
 from bot.tables.timers import wait_of
 from bot.ui.markup import clip, day_and_time, escape, joined
-from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen
+from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen, button_rows
 from bot.ui.text import Text
 from engine.kana import sound_key
 
 MOST_ROWS = 5
+TOUCH_CONTROL = "touch"
 
 
 def public_scene(presenter: Presenter, table: Table, *, pictures: bool | None = None) -> Scene:
@@ -60,6 +61,12 @@ def asleep_card(table: Table, scene: Scene) -> Card:
 
 def wake_button(table: Table, scene: Scene) -> Button:
     return Button(scene.text("button.wake"), table_control(table.id, "back"), "success", "▶️")
+
+
+def touch_button(presenter: Presenter, table: Table, text: Text) -> tuple[Button, ...]:
+    """None for a lesson, whose guide speaks of the panel."""
+    button = Button(text("button.touch"), f"{TOUCH_CONTROL}:{table.id}", emoji="👆")
+    return (button,) if presenter.touch and not table.is_guided else ()
 
 
 def link_to_channel(table: Table, label: str) -> str:
@@ -108,7 +115,9 @@ def ending_row(match: Match, scene: Scene) -> Row:
     )
 
 
-def channel_screen(presenter: Presenter, match: Match, *, pictures: bool | None = None) -> Screen:
+def channel_screen(
+    presenter: Presenter, match: Match, *, pictures: bool | None = None, has_page: bool = False
+) -> Screen:
     """The table as anyone may see it. The latest moves go above, as its content."""
     table = match.table
     if table.status == "lobby":
@@ -125,6 +134,7 @@ def channel_screen(presenter: Presenter, match: Match, *, pictures: bool | None 
         return Screen(cards=cards, rows=(ending_row(match, scene),))
     shared = (
         Button(text("button.hand"), table_control(table.id, "hand"), "primary"),
+        *touch_button(presenter, table, text) * has_page,
         Button(text("button.rules"), f"rules:{table.game}:1"),
         *[Button(text("button.join_late"), table_control(table.id, "join"))] * may_be_joined(table),
         *remember_button(match, scene.text),
@@ -137,6 +147,6 @@ def channel_screen(presenter: Presenter, match: Match, *, pictures: bool | None 
         cards += (Card(text=news, colour=GUIDANCE),)
     if table.is_asleep:
         waking = (wake_button(table, scene), *shared)
-        return Screen(cards=(*cards, asleep_card(table, scene)), rows=(waking,))
+        return Screen(cards=(*cards, asleep_card(table, scene)), rows=button_rows(waking))
     rows = (*own.rows, shared, stamp_buttons(match, scene))
     return Screen(cards=cards, rows=tuple(filter(None, rows))[:MOST_ROWS])

@@ -21,6 +21,8 @@ class Core:
         self.cpus = CpuPool(config.play.cpu_workers)
         self.awaiting_advice: set[int] = set()
         """The people for whom a hint is being worked out."""
+        self.on_page: set[tuple[str, int]] = set()
+        """The tables and users of those who are playing on the touch table just now."""
 
     def words_at(self, match: Match) -> Words:
         return Words(self.referee, match.rulings)

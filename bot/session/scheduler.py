@@ -5,64 +5,18 @@ from contextlib import suppress
 from math import inf
 from typing import NamedTuple, cast
 
+from bot.session.clocks import SeatClocks
 from bot.session.core import Core
 from bot.tables import absence, upkeep
 from bot.tables.match import Change, Match
-from bot.tables.model import CloseReason, Table, Timer
-from bot.tables.timers import Wait, wait_of, warning_seconds
+from bot.tables.model import CloseReason, Timer
+from bot.tables.timers import Wait, wait_of
 from bot.tables.writer import Edit
-from bot.timing.clock import Clock
 from bot.timing.downtime import Downtime
 from bot.timing.jobs import Job
 from bot.workers.cpus import CpuError
 from engine.game import RefusedError
 from engine.rng import Rng, derive_seed
-
-_Question = tuple[int, int, str]
-
-
-def _question(timer: Timer) -> _Question:
-    """What stays the same when a deadline is moved."""
-    return timer.seat, timer.prompt_id, timer.kind
-
-
-class SeatClocks:
-    """When clocks really run out: each counts only the time in which its seat could act."""
-
-    def __init__(self, clock: Clock, downtime: Downtime) -> None:
-        self._clock, self._downtime = clock, downtime
-        self._watched_since = clock.now()
-        self._delivered: dict[_Question, float] = {}
-        self._asked: set[_Question] = set()
-
-    def follow(self, table: Table) -> None:
-        self._asked = {_question(timer) for timer in table.timers if timer.left is None}
-        self._delivered = {q: at for q, at in self._delivered.items() if q in self._asked}
-
-    def start(self, timer: Timer) -> bool:
-        """False if its prompt has gone, or its clock is running already."""
-        if _question(timer) not in self._asked or self.is_running(timer):
-            return False
-        self._delivered[_question(timer)] = self._clock.now()
-        return True
-
-    def is_running(self, timer: Timer) -> bool:
-        return _question(timer) in self._delivered
-
-    def lost(self, timer: Timer) -> float:
-        """The seconds since the timer was stored that do not count against it."""
-        lost_since = self._downtime.lost_since
-        waiting_from = max(timer.started, self._watched_since)
-        waiting_to = max(self._delivered.get(_question(timer), self._clock.now()), waiting_from)
-        before = lost_since(timer.started) - lost_since(waiting_from)
-        if timer.deadline + before < waiting_from:
-            # It ran out while its table was paused by an error, and nobody could act.
-            before = waiting_from - timer.started
-        return before + waiting_to - waiting_from + lost_since(waiting_to)
-
-    def ends_at(self, timer: Timer) -> float:
-        return timer.deadline + self.lost(timer)
-
 
 DELIVERY_GRACE_SECONDS = 1.5
 """Never shown. It covers the way from Discord to a phone, and back."""
@@ -76,7 +30,8 @@ _LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN = 3.0, 0.01
 class _Step(NamedTuple):
     moment: float
     edit: Edit
-    is_time_out: bool = False
+    timed_by: Downtime | None = None
+    """Set for a time-out."""
 
 
 class Scheduler:
@@ -95,24 +50,25 @@ class Scheduler:
 
     def update(self, match: Match) -> None:
         self._match, self.is_running, timers = match, True, match.table.timers
-        self._clocks.follow(match.table)
+        self._clocks.follow(match.table, self.is_on_page)
         self._answers = {timer: self._answers[timer] for timer in timers if timer in self._answers}
         self._plan()
 
+    def is_on_page(self, seat: int) -> bool:
+        table = self._match.table
+        return (table.id, table.players[seat].user_id) in self._core.on_page
+
     def start_clock(self, timer: Timer) -> bool:
-        if has_started := self._clocks.start(timer):
+        if has_started := self._clocks.start(timer, on_page=self.is_on_page(timer.seat)):
             self._plan()
         return has_started
 
-    def warning_time(self, seat: int) -> float | None:
-        """When a seat's turn nears its end, if its clock is running."""
-        table = self._match.table
-        timer = table.timer_of(seat)
-        if timer is None or not timer.required or table.is_asleep or table.waits_on(timer):
+    def ends_at(self, timer: Timer) -> float | None:
+        """None unless its clock is running."""
+        table, clocks = self._match.table, self._clocks
+        if table.is_asleep or table.waits_on(timer) or clocks.downtime_of(timer).is_on:
             return None
-        if self._downtime.is_on or not self._clocks.is_running(timer):
-            return None
-        return self._clocks.ends_at(timer) - warning_seconds(timer)
+        return clocks.ends_at(timer) if clocks.is_running(timer) else None
 
     def _plan(self) -> None:
         if self.job.phase != "stopped":
@@ -122,8 +78,8 @@ class Scheduler:
     async def _take_step(self) -> None:
         step, writer = self._next, self._core.writer
         if step and step.moment <= self._core.clock.now():
-            if step.is_time_out:
-                await self._downtime.look()
+            if step.timed_by:
+                await self._downtime.look(step.timed_by)
             try:
                 match = await writer.change(self._match.table.id, step.edit)
             except RefusedError:
@@ -155,7 +111,7 @@ class Scheduler:
             for timer in running:
                 if not table.players[timer.seat].is_present:
                     yield from self._cpu_step(timer)
-                elif not self._downtime.is_on and not table.waits_on(timer):
+                elif not self._clocks.downtime_of(timer).is_on and not table.waits_on(timer):
                     yield from self._clock_step(timer)
 
     def _closing(self, wait: Wait, reason: CloseReason = "expired") -> Iterator[_Step]:
@@ -169,14 +125,15 @@ class Scheduler:
             yield _Step(wait.due + lost, close)
 
     def _clock_step(self, timer: Timer) -> Iterator[_Step]:
-        core, clocks, lost_since = self._core, self._clocks, self._downtime.lost_since
+        core, clocks, record = self._core, self._clocks, self._clocks.downtime_of(timer)
+        lost_since = record.lost_since
         downtime, is_running = lost_since(timer.started), clocks.is_running(timer)
         lost = clocks.lost(timer) if is_running else downtime
         is_shown_wrong = lost > max(_LEAST_LOSS_SHOWN_SECONDS, _LEAST_SHARE_SHOWN * timer.allowed)
 
         def ring(match: Match) -> Change | None:
             table = match.table
-            if timer not in table.timers or self._downtime.is_on:
+            if timer not in table.timers or record.is_on:
                 return None
             if is_shown_wrong or lost_since(timer.started) != downtime:
                 return upkeep.give_back(match, core.clock.now(), clocks.lost)
@@ -187,7 +144,7 @@ class Scheduler:
         if is_shown_wrong:
             yield _Step(0.0, ring)
         elif is_running:
-            yield _Step(timer.deadline + lost + DELIVERY_GRACE_SECONDS, ring, is_time_out=True)
+            yield _Step(timer.deadline + lost + DELIVERY_GRACE_SECONDS, ring, record)
 
     def _pending_action(self, match: Match, timer: Timer) -> object | None:
         prompt_id, request = self.pending.get(timer.seat, (0, None))

@@ -13,7 +13,7 @@ from bot.store.database import StorageError
 from bot.tables import play
 from bot.tables.match import Change, Match
 from bot.tables.model import Timer
-from bot.tables.timers import wait_of
+from bot.tables.timers import wait_of, warning_seconds
 from bot.tables.writer import Edit
 from bot.timing.jobs import Job
 from bot.workers.cpus import CpuError
@@ -130,9 +130,26 @@ class Session:
         """What a seat has chosen and has only to confirm. It is played if time runs out."""
         self._scheduler.pending[seat] = prompt_id, request
 
+    def ends_at(self, timer: Timer) -> float | None:
+        """None unless its clock is running."""
+        return self._scheduler.ends_at(timer)
+
     def warning_time(self, seat: int) -> float | None:
         """When a seat's turn nears its end, if its clock is running."""
-        return self._scheduler.warning_time(seat)
+        timer = self.match.table.timer_of(seat)
+        if timer is None or not timer.required or (end := self.ends_at(timer)) is None:
+            return None
+        return end - warning_seconds(timer)
+
+    def is_on_page(self, user_id: int) -> bool:
+        return (self.match.table.id, user_id) in self._core.on_page
+
+    def set_on_page(self, user_id: int, *, on: bool) -> None:
+        """Say where a player is playing: on the touch table, or else on their panel."""
+        if on != self.is_on_page(user_id):
+            self._core.on_page ^= {(self.match.table.id, user_id)}
+            if self._scheduler.is_running:
+                self.update(self.match)
 
     def rested(self) -> None:
         """A front end may have nothing left to deliver."""

@@ -235,7 +235,7 @@ class Sessions:
                 guild_id
             ):
                 await self.refresh(table_id)
-        for name in ("nudges", "erased_tries"):
+        for name in ("nudges", "erased_tries", "passes"):
             if await database.fetch(f"SELECT 1 FROM {name} WHERE expires_at < $1 LIMIT 1", now):
                 await database.execute(f"DELETE FROM {name} WHERE expires_at < $1", now)
         if now - self._pruned_at >= DAY and self._core.sharding.owns(0):

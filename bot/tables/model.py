@@ -96,6 +96,8 @@ class Table(Record, frozen=True, kw_only=True):
     players: tuple[Player, ...] = ()
     awaited: tuple[int, ...] = ()
     """The people of a rematch. It starts by itself once all of them have joined."""
+    follows: str = ""
+    """The table of which this is the rematch."""
     thread_id: int = 0
     can_attach: bool = True
     can_thread: bool = False

@@ -57,7 +57,7 @@ class TableWriter:
         """Each is told of such a table whose change may or may not have been stored."""
         self.on_pause: list[Callable[[str], None]] = []
         self.paused: set[str] = set()
-        self.downtime = Downtime(clock)
+        self.downtime = Downtime(clock, own=Downtime(clock))
         self._open: dict[str, Match] = {}
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

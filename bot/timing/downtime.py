@@ -23,8 +23,8 @@ SKEW_SECONDS = 2.0
 
 
 class Downtime:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, clock: Clock, own: "Downtime | None" = None) -> None:
+        self._clock, self._own = clock, own
         self.outages: list[Outage] = []
         """In order, and never overlapping."""
         self.on_change: list[Callable[[Hashable], None]] = []
@@ -36,6 +36,11 @@ class Downtime:
         """Set while no move has been stored since one failed. A small write can work meanwhile."""
         self._causes: set[Hashable] = set()
         self._began = 0.0
+
+    @property
+    def own(self) -> "Downtime":
+        """The record without Discord's outages, which do not stop anyone on the page."""
+        return self._own or self
 
     @property
     def is_on(self) -> bool:
@@ -51,21 +56,25 @@ class Downtime:
         """Whether what is sent to this shard gets an answer."""
         return self._causes.isdisjoint((shard_id, (QUIET, shard_id), REQUESTS))
 
-    async def look(self) -> None:
-        """Before anyone is held to a deadline, as the silence may not be theirs."""
-        for check in self.checks:
+    async def look(self, record: "Downtime") -> None:
+        """Before anyone is held to a deadline by `record`, as the silence may not be theirs."""
+        for check in record.checks:
             await check()
         if self.no_move_since is not None:
             self.add(self.no_move_since, self._clock.now())
 
     def begin(self, cause: Hashable, since: float | None = None) -> None:
         since = self._clock.now() if since is None else since
+        if self._own and cause in (STOPPED, STORAGE):
+            self._own.begin(cause, since)
         self._began = min(self._began, since) if self.is_on else since
         if cause not in self._causes:
             self._causes.add(cause)
             self._changed(cause)
 
     def end(self, cause: Hashable) -> None:
+        if self._own:
+            self._own.end(cause)
         if cause in self._causes:
             self._causes.remove(cause)
             now = self.ended_at[cause] = self._clock.now()
@@ -74,6 +83,8 @@ class Downtime:
             self._changed(cause)
 
     def add(self, began: float, ended: float) -> None:
+        if self._own:
+            self._own.add(began, ended)
         self._record(began, ended)
         self._changed(None)
 
@@ -86,15 +97,17 @@ class Downtime:
         self.outages = sorted([*others, (min(starts), max(ends))])
 
     def lost_since(self, moment: float) -> float:
-        """The seconds lost to outages that are over."""
-        lost, soon = 0.0, self._clock.now() + SKEW_SECONDS
-        while self.outages and self.outages[-1][1] > soon:
+        """The seconds lost to outages, with any that is under way."""
+        now = self._clock.now()
+        up_to = max(moment, self._began) if self.is_on else now
+        lost = max(0.0, now - up_to)
+        while self.outages and self.outages[-1][1] > now + SKEW_SECONDS:
             # The system's clock has been set back since.
             self.outages.pop()
         for began, ended in reversed(self.outages):
             if ended <= moment:
                 break
-            lost += ended - max(began, moment)
+            lost += max(0.0, (min(ended, up_to) if self.is_on else ended) - max(began, moment))
         return lost
 
     def _changed(self, cause: Hashable) -> None:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Style = Literal["primary", "secondary", "success", "danger"]
+Style = Literal["primary", "secondary", "success", "danger", "link"]
 
 NEUTRAL = 0x8D6E4B
 WARNING = 0xE0A030
@@ -17,6 +17,7 @@ class Button(Struct, frozen=True):
 
     label: str
     id: str
+    """For a `link`, its address."""
     style: Style = "secondary"
     emoji: str = ""
     disabled: bool = False

@@ -58,7 +58,8 @@ _CHANNELS_WITH_CHAT = [
 def _button(button: Button, row: int) -> ui.Item[Any]:
     return ui.Button(
         style=discord.ButtonStyle[button.style],
-        custom_id=button.id,
+        custom_id=None if button.style == "link" else button.id,
+        url=button.id if button.style == "link" else None,
         label=clip(button.label, 80) or None,
         emoji=button.emoji or None,
         disabled=button.disabled,

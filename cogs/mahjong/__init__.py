@@ -6,6 +6,7 @@ from bot.ui.commands import both
 from bot.ui.text import catalog_beside
 from cogs.mahjong import coaching, narration, panel, steps, table, wording
 from cogs.mahjong.controls import Controls
+from cogs.mahjong.touch import TOUCH
 from engine.mahjong.game import GAME
 
 PRESENTER = Presenter(
@@ -33,6 +34,7 @@ PRESENTER = Presenter(
         listens=lambda view: view.result is None,
         typed=lambda view, scene, line, words: Controls(view, scene, words).typed(line),
     ),
+    TOUCH,
 )
 
 

@@ -13,8 +13,7 @@ from bot.ui.screen import Button, Option, Row, Select, Style, button_rows
 from cogs.mahjong import table
 from cogs.mahjong.sheet import back_button
 from cogs.mahjong.spelling import free_tiles
-from cogs.mahjong.steps import CallWord, RefusedCall, Spelling, aims, offered, step_of
-from engine.mahjong.layout import lay_out
+from cogs.mahjong.steps import CallWord, RefusedCall, Spelling, aims, step_of
 from engine.mahjong.model import Claim
 from engine.mahjong.tiles import KINDS, MIN_WORD, without
 from engine.mahjong.view import View
@@ -72,7 +71,7 @@ def _discard_rows(view: View, scene: Scene) -> tuple[Row, ...]:
 
 def _tile_rows(view: View, scene: Scene, verb: str, free: str, prompt_id: int) -> tuple[Row, ...]:
     """No button moves as tiles are used or one is drawn, so that a player can tap ahead."""
-    fresh = offered(view) or view.hand.drawn
+    fresh = view.offered or view.hand.drawn
     tiles = without(view.hand.tiles, view.hand.drawn) + fresh
     return button_rows(
         Button(
@@ -96,16 +95,10 @@ def _answers(view: View, scene: Scene) -> tuple[Button, ...]:
 
 
 def _ready_calls(view: View, scene: Scene) -> tuple[Button, ...]:
-    """The player's own words that take the discard need no spelling."""
-    fitting = {}
-    for group in view.layout.groups:
-        laid = lay_out((group.word,), view.hand.tiles + view.tile, using=view.tile)
-        if not laid.missing and view.tile in laid.groups[0].tiles:
-            fitting[group.word.reading] = group.word.spelling
     return tuple(
-        Button(clip(spelling, 20), scene.control("call", reading), "primary")
-        for reading, spelling in fitting.items()
-    )[:_MOST_CALL_BUTTONS]
+        Button(clip(word.spelling, 20), scene.control("call", word.reading), "primary")
+        for word in view.ready_calls[:_MOST_CALL_BUTTONS]
+    )
 
 
 def _call_rows(view: View, scene: Scene) -> tuple[Row, ...]:

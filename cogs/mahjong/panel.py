@@ -13,7 +13,6 @@ from cogs.mahjong.steps import (
     Spelling,
     aims,
     is_alone,
-    offered,
     open_tip,
     spelling_of,
     step_of,
@@ -81,7 +80,7 @@ def _unlaid(view: View) -> str:
     return " ".join(piece for piece in pieces if clean(piece)[0] not in laid)
 
 
-def _mark(word: Word, view: View) -> str:
+def mark_of(word: Word, view: View) -> str:
     note = next((note for note in view.hand.notes if note.reading == word.reading), None)
     decision = note.decision if note else "unjudged"
     if decision != "reject" and is_listed(word.reading, view.deal.themes):
@@ -96,7 +95,7 @@ def _mark(word: Word, view: View) -> str:
 def _marked_words(view: View, scene: Scene) -> str:
     """What is known of each word. It never says whether they add up to a win."""
     words = [group.word for group in view.layout.groups if len(group.word.reading) >= MIN_WORD]
-    marks = [_mark(word, view) for word in words]
+    marks = [mark_of(word, view) for word in words]
     return "　".join(
         scene.text(
             f"mark.{mark}",
@@ -121,7 +120,7 @@ def _notes(view: View, scene: Scene) -> list[str]:
 
 
 def _hand_card(view: View, question: str, scene: Scene) -> Card:
-    text, hand, extra = scene.text, view.hand, offered(view)
+    text, hand, extra = scene.text, view.hand, view.offered
     groups = hand_groups(hand.layout, hand.tiles + extra, view.me.open_words, extra or hand.drawn)
     spelt = wording.spelt(groups, text)
     return Card(

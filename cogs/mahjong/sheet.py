@@ -1,8 +1,10 @@
 """The private sheet for a win, a riichi or a proof of tenpai, and the forms for typing words."""
 
+from typing import NamedTuple
+
 from bot.screens import votes
 from bot.screens.scene import Scene
-from bot.ui.markup import escape, joined
+from bot.ui.markup import joined
 from bot.ui.screen import WARNING, Button, Card, Form, Option, Row, Screen, Select, TextBox
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
@@ -22,7 +24,8 @@ def _claims(checked: Preview, scene: Scene) -> list[str]:
     text, claim = scene.text, checked.claim
     if checked.needs_ballot:
         return [
-            f"🗳️ {escape(wording.question(line, claim, text))}{wording.matched(line, claim, text)}"
+            f"🗳️ {text.quote(wording.question(line, claim, text))}"
+            + wording.matched(line, claim, text)
             for line in claim.lines
         ]
     return list(wording.tallies(checked.tallies, claim, text))
@@ -95,13 +98,15 @@ def _rows(
     return (*filter(None, rows), (declare, *instead, back_button(view, scene)))
 
 
-def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
-    text, verdicts = scene.text, draft.declaration.words
-    offered = view.tile if draft.aim == "ron" else ""
-    groups = hand_groups(
-        layable(verdicts), view.hand.tiles + offered, view.me.open_words, offered or view.hand.drawn
-    )
-    spelt = wording.spelt(groups, text)
+class Findings(NamedTuple):
+    claims: list[str]
+    verdict: str
+    is_sound: bool
+    may_appeal: bool
+
+
+def findings(view: View, draft: Draft, scene: Scene) -> Findings:
+    text = scene.text
     checked = preview(view, draft.action)
     if not isinstance(checked, Refusal):
         verdict = _prospect(draft, checked, scene)
@@ -114,6 +119,17 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     if counted := _appeal(view, draft):
         claims = claims or wording.tallies(unbacked(view, counted.claim), counted.claim, text)
         verdict = joined(verdict, _appeal_offer(draft, counted, scene))
+    return Findings(claims, verdict, is_sound, counted is not None)
+
+
+def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
+    text, verdicts = scene.text, draft.declaration.words
+    offered = view.tile if draft.aim == "ron" else ""
+    groups = hand_groups(
+        layable(verdicts), view.hand.tiles + offered, view.me.open_words, offered or view.hand.drawn
+    )
+    spelt = wording.spelt(groups, text)
+    claims, verdict, is_sound, may_appeal = findings(view, draft, scene)
     # This part grows with each claim, so it stands above what must stay in reach.
     details = joined(
         wording.themes(view.deal.themes, text),
@@ -130,7 +146,7 @@ def sheet(view: View, draft: Draft, scene: Scene) -> Screen:
     )
     return Screen(
         cards=(Card(text=details, colour=wording.COLOUR), card),
-        rows=_rows(view, draft, scene, is_sound=is_sound, may_appeal=counted is not None),
+        rows=_rows(view, draft, scene, is_sound=is_sound, may_appeal=may_appeal),
     )
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.screens.presenter import Intent, Play, Press, Show
 from bot.screens.scene import Scene
-from cogs.mahjong.steps import Spelling, draft_of, new_draft, offered, show, spelling_of
+from cogs.mahjong.steps import Spelling, draft_of, new_draft, show, spelling_of
 from engine.kana import LONG
 from engine.mahjong.actions import UndoArrange
 from engine.mahjong.layout import concealed, lay_out
@@ -22,7 +22,7 @@ VERBS = ("spell", "missing", "next_word", "break", "undo", "done")
 def free_tiles(view: View, step: Spelling) -> str:
     """The tiles that a tap could add to a word."""
     words = concealed(view.hand.layout, view.me.open_words)
-    free = lay_out(words, view.hand.tiles + offered(view)).leftover
+    free = lay_out(words, view.hand.tiles + view.offered).leftover
     return free if step.is_word_open else free.replace(LONG, "")
 
 

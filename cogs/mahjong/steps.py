@@ -113,11 +113,6 @@ def open_tip(view: View, scene: Scene) -> Tip | None:
     return step if isinstance(step, Tip) and step.tiles == view.hand.tiles else None
 
 
-def offered(view: View) -> str:
-    """The discard, while the player is claiming it."""
-    return view.tile if view.asked == "typing" else ""
-
-
 def aims(view: View) -> tuple[Aim, ...]:
     """What the seat may declare now, whatever its tiles."""
     if view.asked == "tenpai":

@@ -7,7 +7,7 @@ discard, and never tells who has passed, reserved or is holding the window.
 from bot.screens import votes
 from bot.screens.presenter import Press, whole_number
 from bot.screens.scene import Scene
-from bot.ui.markup import escape, joined
+from bot.ui.markup import joined
 from bot.ui.screen import Button, Card, Option, Row, Screen, Select
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
@@ -46,7 +46,7 @@ def questions(view: View, claim: Claim, scene: Scene) -> list[str]:
     is_alone = not voters(view.seats, claim.seat)
     return [
         ("▫️ " if is_backed(line, claim, view.deal, is_alone=is_alone) else "🗳️ ")
-        + escape(wording.question(line, claim, scene.text))
+        + scene.text.quote(wording.question(line, claim, scene.text))
         + wording.matched(line, claim, scene.text)
         for line in claim.lines
     ]
@@ -100,15 +100,19 @@ def _has_drawn(view: View) -> bool:
     return view.phase == "turn" and not view.tile
 
 
-def _latest_discarder(view: View) -> int | None:
+def latest_discarder(view: View) -> int | None:
     if view.phase == "window":
         return view.turn
     return (view.turn - 1) % SEATS if _has_drawn(view) else None
 
 
-def _wall(view: View) -> int:
+def wall_shown(view: View) -> int:
     """Others count a draw once its discard is made."""
     return view.wall + (_has_drawn(view) and view.asked != "turn")
+
+
+def next_to_discard(view: View) -> int:
+    return (view.turn + 1) % SEATS if view.phase == "window" else view.turn
 
 
 def whose_move(view: View, scene: Scene) -> str:
@@ -116,7 +120,7 @@ def whose_move(view: View, scene: Scene) -> str:
         return scene.text("now.tenpai", name=scene.name(view.turn))
     if view.phase == "window" and not view.wall:
         return scene.text("now.last_discard")
-    seat = (view.turn + 1) % SEATS if view.phase == "window" else view.turn
+    seat = next_to_discard(view)
     if seat == view.seat:
         return scene.text("now.yours_next")
     return scene.text("now.turn", name=scene.name(seat))
@@ -143,7 +147,7 @@ def _tiles_line(view: View, seat: int, scene: Scene) -> str:
 
 def _band(view: View, seat: int, scene: Scene) -> Band:
     text, player = scene.text, view.seats[seat]
-    river = discard_groups(player.discards, is_latest=seat == _latest_discarder(view))
+    river = discard_groups(player.discards, is_latest=seat == latest_discarder(view))
     marks = [text("table.riichi_mark")] * player.riichi
     marks += [text("table.dealer_mark")] * (seat == view.deal.dealer)
     small, name = open_groups(player.open_words) + river, name_in_picture(seat, scene)
@@ -173,7 +177,7 @@ def table_card(view: View, scene: Scene, heading: str = "") -> Card:
         seats = in_pairs if view.seat is None else []
     else:
         seats = [f"{line}\n　{row}" for line, row in zip(seats, tiles, strict=True)]
-    title, is_public = wording.table_title(view.deal, _wall(view), scene), view.seat is None
+    title, is_public = wording.table_title(view.deal, wall_shown(view), scene), view.seat is None
     return Card(
         title=title if is_public else "",
         text=joined("" if is_public else f"-# {title}", heading, *seats, *shown),
@@ -182,14 +186,18 @@ def table_card(view: View, scene: Scene, heading: str = "") -> Card:
     )
 
 
-def _waiting(view: View, scene: Scene) -> str:
+def awaited(view: View, scene: Scene, deadline: str = "") -> str:
     if not view.waiting_for:
         return ""
     names = scene.text("comma").join(map(scene.name, view.waiting_for))
     if view.ballot and view.ballot.seat in view.waiting_for:
         names = scene.text("ballot.onlookers")
-    deadline = wording.clock("close" if view.ballot else "deal", view.waiting_for[0], scene)
     return scene.text("now.waiting", names=names, deadline=deadline).rstrip()
+
+
+def _waiting(view: View, scene: Scene) -> str:
+    first = next(iter(view.waiting_for), None)
+    return awaited(view, scene, wording.clock("close" if view.ballot else "deal", first, scene))
 
 
 def _ballot_lines(view: View, claim: Claim, scene: Scene) -> str:

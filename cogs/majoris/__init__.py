@@ -7,6 +7,7 @@ from bot.ui.text import catalog_beside
 from cogs.majoris import coaching, inputs, narration, screens, wording
 from cogs.majoris.draft import Draft, Suggestions
 from cogs.majoris.sketch import WholeBoard
+from cogs.majoris.touch import TOUCH
 from engine.majoris.game import GAME
 
 PRESENTER = Presenter(
@@ -30,6 +31,7 @@ PRESENTER = Presenter(
     ),
     Coach(coaching.present_hints, coaching.guide, coaching.debrief),
     Typing(lambda view: view.on_turn, inputs.typed, inputs.fits),
+    TOUCH,
 )
 
 

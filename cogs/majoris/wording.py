@@ -105,10 +105,14 @@ def _is_visible(change: Change, scene: Scene) -> bool:
     return _areas(change.before, scene) != _areas(change.after, scene)
 
 
+def signed(points: int) -> str:
+    return f"{points:+}".replace("-", "−")
+
+
 def _gains(effect: Preview, scene: Scene) -> str:
     signs = ("",) if is_solo(scene) else SEAT_SIGNS
     gains = [
-        f"{signs[seat]}\u00a0**{gain:+}**".lstrip().replace("**-", "**−")
+        f"{signs[seat]}\u00a0".lstrip() + scene.text.styled("**{}**", signed(gain))
         for seat, gain in enumerate(effect.gains)
         if gain
     ]

@@ -31,6 +31,7 @@ class Erasing:
 
     async def purge(self, guild_id: int) -> None:
         await self._erasures.purge(guild_id)
+        await self._bot.sessions.rewritten(())
         await self.finish()
 
     async def finish(self) -> None:

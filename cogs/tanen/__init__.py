@@ -8,6 +8,7 @@ from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
 from bot.ui.commands import both, option
 from bot.ui.text import catalog_beside
 from cogs.tanen import coaching, controls, narration, screens
+from cogs.tanen.touch import TOUCH
 from engine.tanen.game import GAME
 from engine.tanen.requests import is_speaker
 
@@ -28,6 +29,7 @@ PRESENTER = Presenter(
         controls.overheard,
         screens.open_question,
     ),
+    TOUCH,
 )
 
 

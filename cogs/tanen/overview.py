@@ -11,7 +11,7 @@ from engine.tanen import cards, inference
 from engine.tanen.cards import VALUE
 from engine.tanen.view import View
 
-_SYLLABARY = (
+SYLLABARY = (
     *("あいうえお", "かきくけこ", "さしすせそ", "たちつてと", "なにぬねの"),
     *("はひふへほ", "まみむめも", "や ゆ よ", "らりるれろ", "わ   ん"),
 )
@@ -59,7 +59,7 @@ def _draw_seat(felt: Felt, seat: SeatRow, y: int) -> None:
 
 
 def _draw_chart(felt: Felt, chart: Chart, top: int) -> None:
-    for column, kanas in enumerate(_SYLLABARY):
+    for column, kanas in enumerate(SYLLABARY):
         for row, kana in enumerate(kanas):
             x, y = column * _COLUMN, top + row * _ROW
             if kana in chart.unsaid:
@@ -68,7 +68,7 @@ def _draw_chart(felt: Felt, chart: Chart, top: int) -> None:
                 felt.lay([TileGroup(kana, "missing")], x, y, _TILE)
             elif kana != " ":
                 felt.label(kana, x + _GAP, y + _GAP, _TEXT + 2, _FADED)
-    x, y = 0, top + len(_SYLLABARY[0]) * _ROW + _GAP
+    x, y = 0, top + len(SYLLABARY[0]) * _ROW + _GAP
     samples = (TileGroup(" "), TileGroup(" ", "missing"))
     for sample, caption in zip(samples, chart.captions, strict=True):
         felt.lay([sample], x, y, _KEY_TILE)

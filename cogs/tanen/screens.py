@@ -51,7 +51,7 @@ def _doubt_question(view: View, word: Doubt, scene: Scene) -> str:
         lines += [
             text(f"doubt.{word.reason}") + tally,
             votes.argued(view.turn, word.argument, scene),
-            f"-# {_rule(view, word, scene)}",
+            text.styled("-# {}", _rule(view, word, scene)),
         ]
     return "\n".join(filter(None, lines))
 
@@ -98,7 +98,7 @@ def _deadline(view: View, scene: Scene) -> str:
     return moment and scene.text(f"time_up.{view.phase}", clock=moment)
 
 
-def _situation(view: View, scene: Scene) -> str:
+def situation(view: View, scene: Scene) -> str:
     text, is_asked = scene.text, view.seat in view.waiting
     if view.doubt is not None:
         return _doubt_question(view, view.doubt, scene)
@@ -123,11 +123,11 @@ def _shared_buttons(view: View, scene: Scene, prompt_id: int) -> tuple[Button, .
 
 def table(view: View, scene: Scene) -> Screen:
     asked = [seat for seat in view.waiting if not scene.is_cpu(seat)]
-    situation = _situation(view, scene) + _deadline(view, scene)
+    question = situation(view, scene) + _deadline(view, scene)
     # Between games the seats are only named, as each player's answer would cost an edit.
     names = scene.text("comma").join(map(scene.marked_name, scene.seats))
     seats = names if view.phase in ("keep", "next") else seat_lines(view, scene)
-    card = _card(view, scene, f"{situation}\n\n{seats}")
+    card = _card(view, scene, f"{question}\n\n{seats}")
     buttons = _shared_buttons(view, scene, scene.prompt_id(asked[0])) if asked else ()
     return Screen(cards=(card,), rows=(buttons,) if buttons else ())
 
@@ -181,7 +181,7 @@ def _words_so_far(view: View, scene: Scene) -> str:
 
 
 def _question(view: View, scene: Scene) -> str:
-    question = _situation(view, scene) + _deadline(view, scene)
+    question = situation(view, scene) + _deadline(view, scene)
     is_first_turn = view.game == 1 and len(view.history) < len(view.humans)
     if is_first_turn and view.phase == "speak" and view.seat == view.turn:
         other_way = scene.text("now.or_type" if scene.result_is_posted else "now.or_say")

@@ -64,7 +64,13 @@ class BreakWord(Tagged, frozen=True):
     reading: str
 
 
-Arranging = TypeWords | AddKana | BreakWord
+class LayTiles(Tagged, frozen=True):
+    """The whole layout, as a row of tiles for each word."""
+
+    rows: tuple[str, ...]
+
+
+Arranging = TypeWords | AddKana | BreakWord | LayTiles
 _AsItStands = Reserve | Vote | Argue | CountIt | Next | UndoArrange | SetWantedOnly
 Request = DiscardTile | Decline | CallWith | Declare | Arranging | _AsItStands
 
@@ -80,6 +86,8 @@ def arranging(word_list: WordList, request: Arranging) -> actions.Arrange:
         return word_list.with_kana(request.kana, on_last_word=request.on_last_word)
     if isinstance(request, BreakWord):
         return word_list.without(request.reading)
+    if isinstance(request, LayTiles):
+        return word_list.laid_as(request.rows)
     if request.replaces:
         return word_list.replaced_by(request.text)
     return word_list.with_line(word_list.read(request.text))
@@ -100,6 +108,6 @@ def action_for(view: View, request: Request, words: Words) -> actions.Action:
             registered = (view.hand.registered or Declaration(())).words
             verdicts = registered if text is None else word_list.to_declare(text)
             return declaring(aim, Declaration(verdicts, themed, conversation, connection, appeal))
-        case TypeWords() | AddKana() | BreakWord():
+        case TypeWords() | AddKana() | BreakWord() | LayTiles():
             return arranging(word_list, request)
     return request

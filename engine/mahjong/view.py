@@ -67,6 +67,27 @@ class View(Struct, frozen=True):
         return lay_out(concealed(self.hand.layout, self.me.open_words), self.hand.tiles)
 
     @property
+    def offered(self) -> str:
+        """The discard, while the player is claiming it."""
+        return self.tile if self.asked == "typing" else ""
+
+    @property
+    def claiming_layout(self) -> Layout:
+        """`layout`, with the discard in hand while the player is claiming it."""
+        words = concealed(self.hand.layout, self.me.open_words)
+        return lay_out(words, self.hand.tiles + self.offered, using=self.offered)
+
+    @property
+    def ready_calls(self) -> tuple[Word, ...]:
+        """The player's own words that the discard completes, or is in."""
+        words = {}
+        for word in concealed(self.hand.layout, self.me.open_words):
+            laid = lay_out((word,), self.hand.tiles + self.tile, using=self.tile)
+            if not laid.missing and self.tile in laid.groups[0].tiles:
+                words[word.reading] = word
+        return tuple(words.values())
+
+    @property
     def wanted(self) -> str:
         """The tiles that hold a claim window for this seat."""
         return self._wanted_beside(self.hand.tiles)

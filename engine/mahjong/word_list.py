@@ -134,11 +134,25 @@ class WordList:
             kept, tiles = layout[:-1], tiles_of(layout[-1].reading) + kana
         else:
             kept, tiles = self.finished, kana
+        note = self._heard(tiles)
+        return self._arranged((*kept, Word(note.reading, note.reading)), note)
+
+    def _heard(self, tiles: str) -> WordNote:
         verdict = self.words.referee.judge(tiles, game="mahjong", server_words=self.words.rulings)
         # Tiles have no small kana, so the referee may hear きやく as きゃく.
         reading = verdict.reading if tiles_of(verdict.reading) == tiles else tiles
-        note = replace(WordNote.of(verdict), reading=reading)
-        return self._arranged((*kept, Word(reading, reading)), note)
+        return replace(WordNote.of(verdict), reading=reading)
+
+    def laid_as(self, rows: Sequence[str]) -> Arrange:
+        """A word that is there already keeps its spelling."""
+        if not all(row and set(row) <= COPIES.keys() for row in rows):
+            raise RefusedError("unknown_control")
+        if sum(map(len, rows)) > MOST_KANA_LAID:
+            raise RefusedError("no_room_for_words")
+        words = {group.tiles: group.word for group in self.view.claiming_layout.groups}
+        notes = {row: self._heard(row) for row in rows if row not in words}
+        words |= {row: Word(note.reading, note.reading) for row, note in notes.items()}
+        return self._arranged(tuple(words[row] for row in rows), *notes.values())
 
     def without(self, reading: str) -> Arrange:
         layout = list(self.view.hand.layout)

@@ -70,7 +70,7 @@ def unasked_rematch():
         if old.seat_of(call.user_id) is not None:
             await original(rematches, call, old, new)
 
-    return _wrap("bot.inputs.rematches.Rematches._offer", offer)
+    return _wrap("bot.inputs.rematches.Rematches.offer", offer)
 
 
 def untold_closing():

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.config.file import load_config
-from bot.config.text import save_token
+from bot.config.text import save_setting
 from tests.harness.postgres import eventually
 
 ROOT = Path(__file__).parents[3]
@@ -168,12 +168,12 @@ def test_any_file_that_loads_takes_a_token_and_keeps_the_rest(tmp_path, monkeypa
     if content is not None:
         file.write_bytes(content if isinstance(content, bytes) else content.encode())
     before = load_config(file, may_be_new=True)
-    save_token(file, token := 'a"b#c\\d')
+    save_setting(file, "discord", "token", token := 'a"b#c\\d')
     assert load_config(file) == replace(before, discord=replace(before.discord, token=token))
     assert not content or "#" in file.read_text(encoding="utf-8")
 
 
 def test_a_linked_file_stays_linked(tmp_path):
     (tmp_path / "link.toml").symlink_to("real.toml")
-    save_token(tmp_path / "link.toml", "x")
+    save_setting(tmp_path / "link.toml", "discord", "token", "x")
     assert 'token = "x"' in (tmp_path / "real.toml").read_text(encoding="utf-8")

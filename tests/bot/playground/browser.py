@@ -36,6 +36,10 @@ def find_chromium():
     return _do_without("no Chromium on PATH (on Debian: apt install chromium)")
 
 
+async def launch(playwright):
+    return await playwright.chromium.launch(executable_path=find_chromium(), args=_QUIET)
+
+
 def require_fonts():
     """Heights mean little in any other fonts."""
     listed = shutil.which("fc-list") and subprocess.check_output(["fc-list", ":", "family"])
@@ -89,7 +93,6 @@ class DemoPage:
 @contextlib.asynccontextmanager
 async def open_page(url, *, language="en", size=DESKTOP, scale=1):
     """Yields once the bot is ready. Fails on any script error or request to another site."""
-    executable = find_chromium()
     problems = []
 
     def check_request(request):
@@ -97,7 +100,7 @@ async def open_page(url, *, language="en", size=DESKTOP, scale=1):
             problems.append(request.url)
 
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=executable, args=_QUIET)
+        browser = await launch(playwright)
         try:
             page = await browser.new_page(locale=language, viewport=size, device_scale_factor=scale)
             page.set_default_timeout(PATIENCE_MS)

@@ -1,0 +1,270 @@
+"""What a page is sent. Nothing here may change when another seat does something hidden."""
+
+import re
+from functools import cache
+
+from bot.inputs.rematches import still_awaited
+from bot.screens.panel import leaving_question
+from bot.screens.presenter import Presenter
+from bot.screens.recap import stamp_buttons, told_in
+from bot.screens.scene import Scene
+from bot.screens.standings import standings
+from bot.screens.touch import Shown, Touch
+from bot.session.session import Session
+from bot.tables.match import Match
+from bot.tables.model import Table
+from bot.tables.names import table_name
+from bot.tables.result import is_drawn, seat_results
+from bot.ui.markup import joined
+from bot.ui.screen import Card
+from bot.ui.text import Catalog, Language, Text
+from engine.rng import derive_seed
+
+_MOST_NEWS = 8
+_BOLD, _SMALL = "\x02", "\x03"
+_SENT_TEXTS = (
+    *("touch.", "button.", "stamp.", "rules.", "tile.", "vote.", "declare."),
+    *("game.title", "comma", "player.onlooker"),
+)
+
+
+class PageText(Text):
+    """Style is marked by control characters, which `quote` takes out of what players wrote."""
+
+    def _styled(self, template: str) -> str:
+        return _page_style(template)
+
+
+@cache
+def _page_style(template: str) -> str:
+    bare = re.sub(r"(?m)^#+ (.*)", r"**\1**", template).replace("`", "")
+    return bare.replace("**", _BOLD).replace("-# ", _SMALL)
+
+
+def page_text(catalog: Catalog, language: Language) -> Text:
+    return PageText(language, catalog[language].templates)
+
+
+class Welcome(Shown, frozen=True, tag=True):
+    game: str
+    language: Language
+    texts: dict[str, str]
+    constants: object
+
+
+class Pong(Shown, frozen=True, tag=True):
+    now: float
+
+
+class Done(Shown, frozen=True, tag=True, omit_defaults=True):
+    id: str
+    answer: object = None
+    code: str = ""
+    """Of a refusal, which has its reason and details too."""
+    why: str = ""
+    details: dict[str, str | int] = {}  # noqa: RUF012
+
+
+class Goodbye(Shown, frozen=True, tag=True):
+    code: str
+    why: str
+
+
+class Player(Shown, frozen=True):
+    name: str
+    is_cpu: bool
+
+
+class Countdown(Shown, frozen=True):
+    ends_at: float
+    seconds: float
+    is_mine: bool
+
+
+class News(Shown, frozen=True, omit_defaults=True):
+    id: str
+    text: str
+    stamp_from: int | None = None
+    """For a stamp, its seat, or -1 for an onlooker."""
+
+
+class Result(Shown, frozen=True):
+    title: str
+    text: str
+    footer: str
+
+
+class Ending(Shown, frozen=True):
+    standings: Result
+    winners: tuple[int, ...]
+    is_in_a_night: bool
+    may_rematch: bool
+    ready: tuple[str, ...]
+    """The names of those who have asked for a rematch, and then of those whom it waits for."""
+    awaited: tuple[str, ...]
+    has_asked: bool
+
+
+class Frame(Shown, frozen=True, tag=True):
+    table: str
+    name: str
+    seat: int | None
+    players: tuple[Player, ...]
+    prompt: int
+    countdown: Countdown | None
+    halt: str
+    """Why this page cannot play just now."""
+    may: tuple[str, ...]
+    """Which of the controls that all games share are on offer."""
+    leaving: str
+    news: tuple[News, ...]
+    results: tuple[Result, ...]
+    ending: Ending | None
+    view: Shown
+
+
+def welcome(presenter: Presenter, touch: Touch, language: Language) -> Welcome:
+    templates = presenter.catalog[language].templates.items()
+    texts = {key: _page_style(text) for key, text in templates if key.startswith(_SENT_TEXTS)}
+    name = presenter.game.name
+    return Welcome(game=name, language=language, texts=texts, constants=touch.constants)
+
+
+def _result(card: Card) -> Result:
+    fields = (
+        f"{_BOLD}{field.name.replace(_BOLD, '')}{_BOLD}\n{field.text}" for field in card.fields
+    )
+    return Result(title=card.title, text=joined(card.text, *fields), footer=card.footer)
+
+
+def _news(presenter: Presenter, match: Match, scene: Scene) -> tuple[News, ...]:
+    """Each has an id that is no count, as the log's numbers count hidden actions too."""
+    news: list[News] = []
+    for entry in reversed(match.recent):
+        told: list[tuple[str, int | None]] = [
+            (scene.text(f"stamp.{note.detail}"), -1 if note.seat is None else note.seat)
+            for note in entry.notes
+            if note.kind == "stamp"
+        ]
+        for item in told_in(presenter, match, entry, scene):
+            told.append((item if isinstance(item, str) else item.title, None))
+        if told := [pair for pair in told if pair[0]]:
+            mark = derive_seed(match.table.seed, "news", entry.seq).hex()[:8]
+            news[:0] = (
+                News(id=f"{mark}{place}", text=line, stamp_from=seat)
+                for place, (line, seat) in enumerate(told)
+            )
+        if len(news) >= _MOST_NEWS:
+            break
+    return tuple(news)
+
+
+def _results(presenter: Presenter, match: Match, scene: Scene) -> tuple[Result, ...]:
+    for entry in reversed(match.recent):
+        told = told_in(presenter, match, entry, scene)
+        if cards := [item for item in told if isinstance(item, Card)]:
+            return tuple(map(_result, cards))
+    return ()
+
+
+def _countdown(
+    session: Session, table: Table, seat: int | None, asked: int | None
+) -> Countdown | None:
+    timer = table.timer_of(asked)
+    if timer is None or not table.players[timer.seat].is_present:
+        return None
+    if asked == seat:
+        end = session.ends_at(timer)
+    else:
+        end = None if table.is_asleep or table.waits_on(timer) else timer.deadline
+    if end is None:
+        return None
+    seconds = max(timer.allowed, timer.deadline - timer.started)
+    return Countdown(ends_at=round(end, 1), seconds=round(seconds), is_mine=asked == seat)
+
+
+def _halt(table: Table, scene: Scene) -> str:
+    text, seat = scene.text, scene.seat
+    if table.status != "playing":
+        return text(f"closed.{table.close_reason}") if table.close_reason else ""
+    if table.shut_out_at is not None:
+        return text("sleep.shut_out")
+    if seat is not None and (absence := table.players[seat].absence):
+        return text(f"panel.{absence}")
+    if table.sleep and table.sleep.seat is not None:
+        return text("sleep.break", name=scene.name(table.sleep.seat))
+    return text("sleep.quiet") if table.is_asleep else ""
+
+
+def _offers(match: Match, view: object, scene: Scene, user_id: int) -> tuple[str, ...]:
+    table, seat = match.table, scene.seat
+    if table.status != "playing" or table.shut_out_at is not None:
+        return ()
+    # A player's shared screen speaks for nobody.
+    has_a_voice = table.seat_of(user_id) == seat and not table.is_asleep
+    offers = {
+        "stamp": has_a_voice and bool(stamp_buttons(match, scene)),
+        "vote": has_a_voice,
+        "ask": table.is_public,
+    }
+    if seat is not None:
+        player = table.players[seat]
+        is_playing = player.is_present and not table.is_asleep
+        offers |= {
+            "hint": is_playing and table.hints_allowed and bool(match.game.adviser(view)),
+            "free_hint": player.hinted,
+            "pause": is_playing and not (table.is_unhurried or table.is_scheduled),
+            "wake": player.is_present and table.is_asleep,
+            "come_back": not player.is_present,
+        }
+    return tuple(name for name, is_offered in offers.items() if is_offered)
+
+
+def _ending(presenter: Presenter, match: Match, scene: Scene, lobby: Table | None) -> Ending | None:
+    table, seat = match.table, scene.seat
+    if table.status != "finished" or match.outcome is None:
+        return None
+    seats = seat_results(table, match.outcome)
+    has_a_winner = len(seats) > 1 and not is_drawn(seats)
+    return Ending(
+        standings=_result(standings(presenter, table, match.outcome, scene)),
+        winners=tuple(s for s in scene.seats if has_a_winner and seats[s].place == 1),
+        is_in_a_night=bool(table.night),
+        may_rematch=seat is not None and not table.is_scheduled,
+        ready=tuple(player.name for player in lobby.people) if lobby else (),
+        awaited=tuple(still_awaited(table, lobby)) if lobby else (),
+        has_asked=bool(
+            lobby and seat is not None and lobby.seat_of(table.players[seat].user_id) is not None
+        ),
+    )
+
+
+def frame_of(
+    presenter: Presenter,
+    session: Session,
+    match: Match,
+    scene: Scene,
+    user_id: int,
+    lobby: Table | None,
+) -> Frame:
+    """`lobby` is that of a rematch which has not begun."""
+    table, seat, touch = match.table, scene.seat, presenter.touch
+    assert touch is not None
+    view = match.view(seat)
+    asked = seat if seat in match.prompts else touch.waits_for(view)
+    may_leave = seat is not None and table.is_open and table.players[seat].absence != "left"
+    return Frame(
+        table=table.id,
+        name=table_name(table.id, scene.text),
+        seat=seat,
+        players=tuple(Player(name=scene.name(s), is_cpu=scene.is_cpu(s)) for s in scene.seats),
+        prompt=match.prompt_id(asked if seat is None else seat),
+        countdown=_countdown(session, table, seat, asked),
+        halt=_halt(table, scene),
+        may=_offers(match, view, scene, user_id),
+        leaving=leaving_question(table, seat or 0, scene.text) if may_leave else "",
+        news=_news(presenter, match, scene),
+        results=_results(presenter, match, scene) if touch.has_result(view) else (),
+        ending=_ending(presenter, match, scene, lobby),
+        view=touch.show(view, scene),
+    )
