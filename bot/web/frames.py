@@ -11,6 +11,7 @@ from bot.screens.scene import Scene
 from bot.screens.standings import standings
 from bot.screens.touch import Shown, Touch
 from bot.session.session import Session
+from bot.tables.latecomers import awaited_by_latecomers, is_waiting
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import table_name
@@ -183,8 +184,8 @@ def _countdown(
     return Countdown(ends_at=round(end, 1), seconds=round(seconds), is_mine=asked == seat)
 
 
-def _halt(table: Table, scene: Scene) -> str:
-    text, seat = scene.text, scene.seat
+def _halt(match: Match, scene: Scene, user_id: int) -> str:
+    table, text, seat = match.table, scene.text, scene.seat
     if table.status != "playing":
         return text(f"closed.{table.close_reason}") if table.close_reason else ""
     if table.shut_out_at is not None:
@@ -193,6 +194,9 @@ def _halt(table: Table, scene: Scene) -> str:
         return text(f"panel.{absence}")
     if table.sleep and table.sleep.seat is not None:
         return text("sleep.break", name=scene.name(table.sleep.seat))
+    if is_waiting(table, user_id) and not table.is_asleep:
+        names = text("comma").join(text.quote(player.name) for player in table.latecomers)
+        return text(f"table.latecomers_{awaited_by_latecomers(match)}", names=names)
     return text("sleep.quiet") if table.is_asleep else ""
 
 
@@ -260,7 +264,7 @@ def frame_of(
         players=tuple(Player(name=scene.name(s), is_cpu=scene.is_cpu(s)) for s in scene.seats),
         prompt=match.prompt_id(asked if seat is None else seat),
         countdown=_countdown(session, table, seat, asked),
-        halt=_halt(table, scene),
+        halt=_halt(match, scene, user_id),
         may=_offers(match, view, scene, user_id),
         leaving=leaving_question(table, seat or 0, scene.text) if may_leave else "",
         news=_news(presenter, match, scene),

@@ -16,15 +16,19 @@ from engine.mahjong.actions import Argue, SetWantedOnly
 from engine.mahjong.hints import Hint
 from engine.mahjong.match import ASK_ALL, WANTED_ONLY
 from engine.mahjong.requests import Aim, Declare, LayTiles, TypeWords
-from engine.mahjong.tiles import KINDS
 from engine.mahjong.view import View
 from engine.mahjong.word_list import WordList
 from engine.words.referee import Words
 
-
 _CHART = (
     *("あいうえお     ", "かきくけこがぎぐげご", "さしすせそざじずぜぞ", "たちつてとだ  でど"),
-    *("なにぬねの     ", "はひふへほばびぶべぼ", "まみむめもぱぴぷぺぽ", "や ゆ よらりるれろ", "わをんー"),
+    *(
+        "なにぬねの     ",
+        "はひふへほばびぶべぼ",
+        "まみむめもぱぴぷぺぽ",
+        "や ゆ よらりるれろ",
+        "わをんー",
+    ),
 )
 """Every kind of tile, where a reader of kana looks for it."""
 

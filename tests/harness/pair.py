@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from bot.client import Chabudai
+from bot.config import WebConfig
 from bot.config.sharding import Sharding
 from bot.session.peers import Rewritten
 from bot.store.opening import open_database
@@ -51,14 +52,15 @@ class Process:
 class Pair(Club):
     """`guild` is on shard 1, so every DM crosses over. `bot` is the one that has it."""
 
-    def __init__(self, folder, url, **options):
+    def __init__(self, folder, url, *, sites=({}, {}), **options):
+        """`sites` are the settings under [web] of each shard."""
         super().__init__(folder, storage={"url": url}, **options)
         self.guild = self.discord.add_guild("far")
         self.channel = self.guild.channel
         assert Sharding(2, (1,)).owns(self.guild.id)
         for person in self.people:
             person.join(self.guild, manager=person is self.fox)
-        self.shards = {}
+        self.shards, self._sites = {}, sites
         self._onlooker = None
 
     @property
@@ -77,7 +79,7 @@ class Pair(Club):
 
     async def start_shard(self, shard_id):
         shards = replace(self.config.discord, shard_count=2, shard_ids=(shard_id,))
-        config = replace(self.config, discord=shards)
+        config = replace(self.config, discord=shards, web=WebConfig(**self._sites[shard_id]))
         bot = Chabudai(config, await open_database(config.storage), open_referee(), self.clock)
         process = Process(bot)
         await bot.login(self.discord.token)

@@ -38,7 +38,7 @@ class Tab:
         self.pass_id, _, self.secret = url.fragment.partition(".")
         self.origin, self.cookie = str(url.origin()), ""
         self.address = f"{through or str(url.with_fragment(None)).rstrip('/')}/pass/{self.pass_id}"
-        self.heard, self.frame, self.goodbye = [], None, None
+        self.heard, self.game, self.frame, self.goodbye = [], "", None, None
         self.on_frame = lambda frame: None
         self._options, self._socket, self._reading = options, None, None
         self._http = aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar())
@@ -87,6 +87,8 @@ class Tab:
                 case "Frame":
                     self.frame = message
                     self.on_frame(message)
+                case "Welcome":
+                    self.game = message["game"]
                 case "Goodbye":
                     self.goodbye = message
                 case "Pong":

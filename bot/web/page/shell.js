@@ -96,7 +96,8 @@ function drawSheet(table) {
 function keepingFocus(redraw) {
   const focused = document.activeElement;
   redraw();
-  if (!(focused instanceof HTMLElement) || focused.isConnected) return;
+  if (!(focused instanceof HTMLElement) || document.activeElement !== document.body) return;
+  if (focused.isConnected) return focused.focus({ preventScroll: true });
   const places = [
     `button[data-piece="${focused.dataset.piece}"]`,
     "dialog button",

@@ -48,7 +48,9 @@ class Answers:
                 yield "nothing answers it"
             if says(step.answer, "refusal.failed", "refusal.paused"):
                 yield f"it fails: {step.answer}"
-        if self._is_refusal(step.answer) and before:
+        # A move on a page can be several messages, of which only the last is refused.
+        is_refused_there = step.done and "code" in step.done and step.verb
+        if (is_refused_there or self._is_refusal(step.answer)) and before:
             self._day.counts["refusals"] += 1
             changed = [name for name in before if before[name] != self._stored[name]]
             changed += (

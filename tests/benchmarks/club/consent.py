@@ -37,9 +37,9 @@ class Consent:
         if not (person := step.person):
             return
         answer, night = step.answer, night_of(step)
-        if says(answer, "call.listed"):
+        if step.control.endswith((":listed:1", "calls:on")):
             self._listed.add(person.id)
-        if says(answer, "call.stopped", "call.unlisted"):
+        if step.control.endswith((":listed:0", "calls:off")) and "⚠️" not in answer:
             self._listed.discard(person.id)
         if step.control.startswith("mute:"):
             _, choice, sender = step.control.split(":")

@@ -12,13 +12,14 @@ from tests.benchmarks.club.answers import Answers
 from tests.benchmarks.club.clocks import Clocks
 from tests.benchmarks.club.consent import Consent
 from tests.benchmarks.club.members import Members
+from tests.benchmarks.club.pages import Pages
 from tests.benchmarks.club.promises import Promises
 from tests.benchmarks.club.records import Records
 from tests.benchmarks.club.secrecy import Secrecy
 from tests.benchmarks.club.step import Look, Move, Sight, Step
-from tests.harness.club import Club
+from tests.harness.tabs import TouchClub
 
-RULES = (Answers, Consent, Promises, Clocks, Records, Secrecy)
+RULES = (Answers, Consent, Promises, Clocks, Records, Secrecy, Pages)
 """Each is made with the day. Its `check` is given every step, and yields what is wrong."""
 _NONCE_SECONDS = 300
 
@@ -38,7 +39,7 @@ class _Errors(logging.Handler):
 
 class Day:
     def __init__(self, folder, seed):
-        self.club, self.rng = Club(folder, seed=seed), random.Random(seed)
+        self.club, self.rng = TouchClub(folder, seed=seed), random.Random(seed)
         self.tables = {}
         """The latest match of every table so far."""
         self.trace, self.counts = [], Counter()
@@ -91,10 +92,15 @@ class Day:
         self._step, step.number = step, len(self.trace)
         self.trace.append(f"{' '.join(person.name for person in step.actors)}: {step.what}")
         began = self.club.clock.now()
-        step.interaction = await action
+        before = {tab: len(tab.heard) for tab in self.club.tabs}
+        outcome = await action
+        step.interaction, step.done = (
+            (None, outcome) if isinstance(outcome, dict) else (outcome, None)
+        )
         if self.club.clock.now() - began > _NONCE_SECONDS:
             self._forget_nonces()
         await self.club.settle()
+        step.heard = {tab: tab.heard[before.get(tab, 0) :] for tab in self.club.tabs}
         self._step = Step("the rules' own questions")
         self.counts["steps"] += 1
         self.counts["tables"] += sum(move.old is None for move in step.moves)

@@ -1,15 +1,16 @@
 """What the club's people do: anything that they can see, and now and then nothing for days."""
 
 from bot.playground.model import Kind
+from tests.benchmarks.club.browsing import Browsing
 from tests.benchmarks.club.good_play import play_well
-from tests.benchmarks.club.hands import CHAT, GAMES, Hands
+from tests.benchmarks.club.hands import CHAT, GAMES
 from tests.benchmarks.club.step import Step
 from tests.benchmarks.crowd.tactics import words_by_first_kana
 
 _SOCIABLE = ("join", "rematch", "start", "back", "add_cpu")
 
 
-class Members(Hands):
+class Members(Browsing):
     def __init__(self, day):
         super().__init__(day)
         self._habits = {
@@ -24,6 +25,10 @@ class Members(Hands):
             self._stall: 1.5,
             self._play_on: 5,
             self._walk_out: 1,
+            self._wait_for_the_others: 1,
+            self._open_a_page: 5,
+            self._play_on_a_page: 6,
+            self._use_a_page: 6,
             self._wait: 12,
             self._restart: 0.5,
         }
@@ -148,6 +153,20 @@ class Members(Hands):
             Step(f"play on at {table.id}", actors), play_well(self._club, table.id, self._rng)
         )
 
+    async def _wait_for_the_others(self, person):
+        """One stays at the table, and wakes it, while the rest have put their phones down."""
+        if not (tables := [m for m in self.tables_of(person) if len(m.table.staying) > 1]):
+            return
+        table_id = self._rng.choice(tables).table.id
+        await self._command(person, "help", {}, person.dm)
+        control = {"custom_id": f"t:{table_id}:0:back:", "type": Kind.BUTTON}
+        page = person.dm.messages[-1]
+        for _ in range(10):
+            await self._press(person, page, control)
+            await self._pass(45)
+            if page.deleted:
+                return
+
     async def _wait(self, _):
         (most,) = self._rng.choices((8, 70, 1500, 9 * 86_400), (55, 35, 9, 0.6))
         await self._pass(self._rng.uniform(most / 8, most))
@@ -157,3 +176,4 @@ class Members(Hands):
         self._day.downtime += downtime
         self._day.counts["restarts"] += 1
         await self._day.take(Step(f"a restart after {downtime} s"), self._club.restart(downtime))
+        await self._reconnect_pages()

@@ -5,7 +5,7 @@ def _asked(match):
     return {seat: (prompt.id, prompt.kind) for seat, prompt in match.prompts.items()}
 
 
-def _is_hidden(move):
+def is_hidden(move):
     is_play = move.old is not None and move.old.table.status == move.new.table.status == "playing"
     is_same = is_play and move.old.table.latecomers == move.new.table.latecomers
     return is_same and not move.entry.is_public and _asked(move.old) == _asked(move.new)
@@ -17,7 +17,7 @@ class Secrecy:
 
     async def check(self, step):
         members = self._day.members
-        if step.control.startswith("g:") and all(map(_is_hidden, step.moves)):
+        if step.control.startswith("g:") and all(map(is_hidden, step.moves)):
             self._day.counts["hidden actions"] += 1
             for sight in step.sights:
                 if sight.reader is not step.person and sight.look != sight.before:

@@ -75,6 +75,10 @@ class Step:
     word: tuple[str, str] | None = None
     """A table's id, and a word that is meant for it."""
     interaction: Interaction | None = None
+    done: dict | None = None
+    """The answer to a page's message."""
+    heard: dict = field(default_factory=dict)
+    """What each open page was sent."""
     number: int = 0
     sights: list[Sight] = field(default_factory=list)
     moves: list[Move] = field(default_factory=list)

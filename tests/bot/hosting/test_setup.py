@@ -3,6 +3,7 @@ import os
 import stat
 import subprocess
 import sys
+from collections import Counter
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -27,7 +28,7 @@ sys.exit(main(["setup"]))
 
 class Terminal:
     def __init__(self, master, process):
-        self.master, self.process, self._shown, self._answers = master, process, b"", 0
+        self.master, self.process, self._shown, self._answers = master, process, b"", Counter()
 
     @property
     def shown(self):
@@ -37,8 +38,8 @@ class Terminal:
         return self._shown.decode(errors="replace")
 
     async def answer(self, prompt, keys):
-        self._answers += 1
-        await eventually(lambda: self.shown.count(prompt) == self._answers)
+        self._answers[prompt] += 1
+        await eventually(lambda: self.shown.count(prompt) == self._answers[prompt])
         os.write(self.master, keys.encode())
 
     async def status(self):
@@ -75,6 +76,7 @@ async def test_a_wrong_token_is_asked_for_again_and_none_is_shown(discord, confi
     with setup_at_a_terminal(tmp_path) as terminal:
         await terminal.answer("Paste the token", "sesame\n")
         await terminal.answer("Paste the token", f"\x1b[D Bot {discord.token} \n")
+        await terminal.answer("Type the address", "\n")
         assert await terminal.status() == 0
         shown = terminal.shown
     assert "developer portal" in shown and "refused the token" in shown
@@ -83,6 +85,17 @@ async def test_a_wrong_token_is_asked_for_again_and_none_is_shown(discord, confi
     assert file.read_text() == before.replace('token = ""', f'token = "{discord.token}"')
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert list(tmp_path.iterdir()) == [file]
+
+
+async def test_the_last_step_turns_the_touch_table_on(discord, configure, tmp_path):
+    file = configure(discord)
+    with setup_at_a_terminal(tmp_path) as terminal:
+        await terminal.answer("Paste the token", "\n")
+        await terminal.answer("Type the address", "http://games.example\n")
+        await terminal.answer("Type the address", " https://Games.example/\n")
+        assert await terminal.status() == 0
+        assert "must start with https" in terminal.shown
+    assert load_config(file).web.public_url == "https://games.example"
 
 
 @pytest.mark.parametrize(("key", "status"), [("\x03", 130), ("\x04", 2)])
