@@ -34,15 +34,17 @@ class Results:
     def next_screen(self, match: Match) -> Screen | None:
         panel, presenter = self._panel, self._panel.owner.presenter
         unread = [entry for entry in match.recent if entry.seq > self._read_to]
-        self._read_to = max(self._read_to, match.table.seq)
+        self.pass_over(match)
         is_wanted = match.table.players[panel.seat].is_present and not panel.place.closed
-        is_wanted &= not panel.owner.session.is_on_page(panel.user_id)
         if not (self.waiting or (unread and is_wanted)):
             return None
         pictures = panel.shows_pictures
         scene = private_scene(presenter, match, panel.seat, panel.player, pictures=pictures)
         self.waiting += (entry for entry in unread if result_screen(presenter, match, entry, scene))
         return result_screen(presenter, match, self.waiting[0], scene) if self.waiting else None
+
+    def pass_over(self, match: Match) -> None:
+        self._read_to = max(self._read_to, match.table.seq)
 
     def leave_standing(self) -> None:
         panel, self.last_message_id = self._panel, self._panel.place.message_id
@@ -94,6 +96,11 @@ class DmPanel(Panel, LiveMessage[Inbox]):
             await call.acknowledge()
         else:
             await super().answer(call, match)
+
+    def table_changed(self) -> None:
+        if self.owner.session.is_on_page(self.user_id):
+            self._results.pass_over(self.owner.match)
+        super().table_changed()
 
     def wake(self) -> None:
         """News must not wait behind this panel's own less urgent request."""

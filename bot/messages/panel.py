@@ -63,6 +63,7 @@ class Panel(TrackedMessage[Inbox]):
         self._rendered: tuple[object, Screen] | None = None
         """The latest screen, and what it was made from."""
         self._redrawn_for = 0
+        self._set_aside_with: object = None
 
     @property
     def player(self) -> PanelState:
@@ -80,6 +81,14 @@ class Panel(TrackedMessage[Inbox]):
     def is_set_aside(self) -> bool:
         """Whether its player is on the touch table, so that it only says so."""
         return self.owner.session.is_on_page(self.user_id) and self.owner.is_open
+
+    def table_changed(self) -> None:
+        """One that is set aside has only a stand-in or a call back to tell, and rests otherwise."""
+        player = self.owner.match.table.players[self.seat]
+        news = (player.away_since, player.called_until) if self.is_set_aside else None
+        if news is None or news != self._set_aside_with:
+            self.wake()
+        self._set_aside_with = news
 
     def note_shown(self, match: Match) -> None:
         if not self.is_set_aside:

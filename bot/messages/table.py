@@ -62,8 +62,10 @@ class TableMessages:
         if is_starting and table.can_thread and is_undecided:
             self.channel.venue = "thread" if self._wants_thread(table) else "unless_taken"
         self._seat_panels()
-        for message in self.messages():
-            message.wake()
+        for panels in self.panels.values():
+            for panel in panels:
+                panel.table_changed()
+        self.channel.wake()
 
     def _wants_thread(self, table: Table) -> bool:
         """The first table in a channel plays there, among the chat. Later ones get a thread."""
@@ -71,7 +73,7 @@ class TableMessages:
         is_taken = any(isinstance(m, ChannelMessage) and m.takes_up_the_channel for m in others)
         return is_taken or bool(table.night)
 
-    def clock_started(self, seat: int) -> None:
+    def clock_started(self, table_id: str, seat: int) -> None:
         for panel in self.panels.get(self.match.table.players[seat].user_id, ()):
             panel.plan_ahead()
 

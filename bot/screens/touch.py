@@ -28,7 +28,10 @@ class Touch:
     folder: Path
     """It has `table.js` and `table.css`."""
     show: Callable[[Any, Scene], Shown]
-    """What a page draws of a view. It must tell no more than a panel, or the channel, would."""
+    """What a page draws of a view. It must tell no more than a panel, or the channel, would.
+
+    It is kept while the view and the players stay the same, so it may read no clock.
+    """
     has_result: Callable[[Any], bool]
     """Whether a view stands at the end of a game or hand."""
     waits_for: Callable[[Any], int | None]

@@ -33,7 +33,7 @@ class FrontEnd(Protocol):
     def changed(self, match: Match) -> None:
         """The table has changed, or how its clocks run."""
 
-    def clock_started(self, seat: int) -> None: ...
+    def clock_started(self, table_id: str, seat: int) -> None: ...
 
     def close(self) -> None: ...
 
@@ -113,7 +113,7 @@ class Session:
         """This prompt has reached its seat. The first call starts its clock."""
         if timer and self._scheduler.start_clock(timer):
             for front_end in self._front_ends:
-                front_end.clock_started(timer.seat)
+                front_end.clock_started(self.match.table.id, timer.seat)
 
     def active(self, user_id: int) -> None:
         """A player has done something, which also clears their missed turns."""

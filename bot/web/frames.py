@@ -6,12 +6,13 @@ from functools import cache
 from bot.inputs.rematches import still_awaited
 from bot.screens.panel import leaving_question
 from bot.screens.presenter import Presenter
-from bot.screens.recap import stamp_buttons, told_in
+from bot.screens.recap import told_in
 from bot.screens.scene import Scene
 from bot.screens.standings import standings
 from bot.screens.touch import Shown, Touch
 from bot.session.session import Session
 from bot.tables.latecomers import awaited_by_latecomers, is_waiting
+from bot.tables.log import Entry
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import table_name
@@ -19,6 +20,7 @@ from bot.tables.result import is_drawn, seat_results
 from bot.ui.markup import joined
 from bot.ui.screen import Card
 from bot.ui.text import Catalog, Language, Text
+from bot.web.replies import Countdown, Ending, Frame, News, Player, Result, Welcome
 from engine.rng import derive_seed
 
 _MOST_NEWS = 8
@@ -46,84 +48,6 @@ def page_text(catalog: Catalog, language: Language) -> Text:
     return PageText(language, catalog[language].templates)
 
 
-class Welcome(Shown, frozen=True, tag=True):
-    game: str
-    language: Language
-    texts: dict[str, str]
-    constants: object
-
-
-class Pong(Shown, frozen=True, tag=True):
-    now: float
-
-
-class Done(Shown, frozen=True, tag=True, omit_defaults=True):
-    id: str
-    answer: object = None
-    code: str = ""
-    """Of a refusal, which has its reason and details too."""
-    why: str = ""
-    details: dict[str, str | int] = {}  # noqa: RUF012
-
-
-class Goodbye(Shown, frozen=True, tag=True):
-    code: str
-    why: str
-
-
-class Player(Shown, frozen=True):
-    name: str
-    is_cpu: bool
-
-
-class Countdown(Shown, frozen=True):
-    ends_at: float
-    seconds: float
-    is_mine: bool
-
-
-class News(Shown, frozen=True, omit_defaults=True):
-    id: str
-    text: str
-    stamp_from: int | None = None
-    """For a stamp, its seat, or -1 for an onlooker."""
-
-
-class Result(Shown, frozen=True):
-    title: str
-    text: str
-    footer: str
-
-
-class Ending(Shown, frozen=True):
-    standings: Result
-    winners: tuple[int, ...]
-    is_in_a_night: bool
-    may_rematch: bool
-    ready: tuple[str, ...]
-    """The names of those who have asked for a rematch, and then of those whom it waits for."""
-    awaited: tuple[str, ...]
-    has_asked: bool
-
-
-class Frame(Shown, frozen=True, tag=True):
-    table: str
-    name: str
-    seat: int | None
-    players: tuple[Player, ...]
-    prompt: int
-    countdown: Countdown | None
-    halt: str
-    """Why this page cannot play just now."""
-    may: tuple[str, ...]
-    """Which of the controls that all games share are on offer."""
-    leaving: str
-    news: tuple[News, ...]
-    results: tuple[Result, ...]
-    ending: Ending | None
-    view: Shown
-
-
 def welcome(presenter: Presenter, touch: Touch, language: Language) -> Welcome:
     templates = presenter.catalog[language].templates.items()
     texts = {key: _page_style(text) for key, text in templates if key.startswith(_SENT_TEXTS)}
@@ -138,26 +62,21 @@ def _result(card: Card) -> Result:
     return Result(title=card.title, text=joined(card.text, *fields), footer=card.footer)
 
 
-def _news(presenter: Presenter, match: Match, scene: Scene) -> tuple[News, ...]:
+def _news_of(presenter: Presenter, match: Match, entry: Entry, scene: Scene) -> list[News]:
     """Each has an id that is no count, as the log's numbers count hidden actions too."""
-    news: list[News] = []
-    for entry in reversed(match.recent):
-        told: list[tuple[str, int | None]] = [
-            (scene.text(f"stamp.{note.detail}"), -1 if note.seat is None else note.seat)
-            for note in entry.notes
-            if note.kind == "stamp"
-        ]
-        for item in told_in(presenter, match, entry, scene):
-            told.append((item if isinstance(item, str) else item.title, None))
-        if told := [pair for pair in told if pair[0]]:
-            mark = derive_seed(match.table.seed, "news", entry.seq).hex()[:8]
-            news[:0] = (
-                News(id=f"{mark}{place}", text=line, stamp_from=seat)
-                for place, (line, seat) in enumerate(told)
-            )
-        if len(news) >= _MOST_NEWS:
-            break
-    return tuple(news)
+    told: list[tuple[str, int | None]] = [
+        (scene.text(f"stamp.{note.detail}"), -1 if note.seat is None else note.seat)
+        for note in entry.notes
+        if note.kind == "stamp"
+    ]
+    for item in told_in(presenter, match, entry, scene):
+        told.append((item if isinstance(item, str) else item.title, None))
+    mark = told and derive_seed(match.table.seed, "news", entry.seq).hex()[:8]
+    return [
+        News(id=f"{mark}{place}", text=line, stamp_from=seat)
+        for place, (line, seat) in enumerate(told)
+        if line
+    ]
 
 
 def _results(presenter: Presenter, match: Match, scene: Scene) -> tuple[Result, ...]:
@@ -207,7 +126,7 @@ def _offers(match: Match, view: object, scene: Scene, user_id: int) -> tuple[str
     # A player's shared screen speaks for nobody.
     has_a_voice = table.seat_of(user_id) == seat and not table.is_asleep
     offers = {
-        "stamp": has_a_voice and bool(stamp_buttons(match, scene)),
+        "stamp": has_a_voice and len(table.people) > 1,
         "vote": has_a_voice,
         "ask": table.is_public,
     }
@@ -243,32 +162,50 @@ def _ending(presenter: Presenter, match: Match, scene: Scene, lobby: Table | Non
     )
 
 
-def frame_of(
-    presenter: Presenter,
-    session: Session,
-    match: Match,
-    scene: Scene,
-    user_id: int,
-    lobby: Table | None,
-) -> Frame:
-    """`lobby` is that of a rematch which has not begun."""
-    table, seat, touch = match.table, scene.seat, presenter.touch
-    assert touch is not None
-    view = match.view(seat)
-    asked = seat if seat in match.prompts else touch.waits_for(view)
-    may_leave = seat is not None and table.is_open and table.players[seat].absence != "left"
-    return Frame(
-        table=table.id,
-        name=table_name(table.id, scene.text),
-        seat=seat,
-        players=tuple(Player(name=scene.name(s), is_cpu=scene.is_cpu(s)) for s in scene.seats),
-        prompt=match.prompt_id(asked if seat is None else seat),
-        countdown=_countdown(session, table, seat, asked),
-        halt=_halt(match, scene, user_id),
-        may=_offers(match, view, scene, user_id),
-        leaving=leaving_question(table, seat or 0, scene.text) if may_leave else "",
-        news=_news(presenter, match, scene),
-        results=_results(presenter, match, scene) if touch.has_result(view) else (),
-        ending=_ending(presenter, match, scene, lobby),
-        view=touch.show(view, scene),
-    )
+class Framer:
+    """For one page. It keeps the parts that most changes leave as they were."""
+
+    def __init__(self, presenter: Presenter, touch: Touch) -> None:
+        self._presenter, self._touch = presenter, touch
+        self._reader: object = None
+        self._told: dict[int, list[News]] = {}
+        self._shown: tuple[object, Shown] | None = None
+
+    def _news(self, match: Match, scene: Scene) -> tuple[News, ...]:
+        earlier, self._told, news = self._told, {}, list[News]()
+        for entry in reversed(match.recent):
+            if (told := earlier.get(entry.seq)) is None:
+                told = _news_of(self._presenter, match, entry, scene)
+            news[:0] = self._told[entry.seq] = told
+            if len(news) >= _MOST_NEWS:
+                break
+        return tuple(news)
+
+    def frame(
+        self, session: Session, match: Match, scene: Scene, user_id: int, lobby: Table | None
+    ) -> Frame:
+        """`lobby` is that of a rematch which has not begun."""
+        presenter, touch, table, seat = self._presenter, self._touch, match.table, scene.seat
+        reader = table.id, table.players, seat, scene.text.language
+        if reader != self._reader:
+            self._reader, self._told, self._shown = reader, {}, None
+        view = match.view(seat)
+        if self._shown is None or self._shown[0] != view:
+            self._shown = view, touch.show(view, scene)
+        asked = seat if seat in match.prompts else touch.waits_for(view)
+        may_leave = seat is not None and table.is_open and table.players[seat].absence != "left"
+        return Frame(
+            table=table.id,
+            name=table_name(table.id, scene.text),
+            seat=seat,
+            players=tuple(Player(name=scene.name(s), is_cpu=scene.is_cpu(s)) for s in scene.seats),
+            prompt=match.prompt_id(asked if seat is None else seat),
+            countdown=_countdown(session, table, seat, asked),
+            halt=_halt(match, scene, user_id),
+            may=_offers(match, view, scene, user_id),
+            leaving=leaving_question(table, seat or 0, scene.text) if may_leave else "",
+            news=self._news(match, scene),
+            results=_results(presenter, match, scene) if touch.has_result(view) else (),
+            ending=_ending(presenter, match, scene, lobby),
+            view=self._shown[1],
+        )

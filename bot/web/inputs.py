@@ -14,9 +14,9 @@ from bot.store.database import StorageError, storage_refusal
 from bot.tables import absence, lobby, play
 from bot.timing.downtime import STORAGE
 from bot.web import protocol
-from bot.web.frames import Done, Pong
 from bot.web.pages import Pages
 from bot.web.protocol import Act, Ask, Command, Hint, Looking, Numbered, Ping, Speak, Stamp
+from bot.web.replies import Done, Pong
 from bot.web.visit import Visit, send
 from bot.wire.waits import Throttle
 from engine.game import Refusal, RefusedError

@@ -48,8 +48,10 @@ class Pages:
         for visit in list(self._ended) if table.follows or table.night else ():
             self.go_on(visit, match)
 
-    def clock_started(self, seat: int) -> None:
-        pass
+    def clock_started(self, table_id: str, seat: int) -> None:
+        for visit in self._at.get(table_id, ()):
+            if visit.seat == seat:
+                visit.drawing.wake()
 
     def close(self) -> None:
         """A page stays open while its table is out of memory."""

@@ -16,8 +16,9 @@ from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.timing.jobs import Job
 from bot.ui.text import LANGUAGES, SHARED
-from bot.web.frames import Frame, Goodbye, frame_of, page_text, welcome
+from bot.web.frames import Framer, page_text, welcome
 from bot.web.passes import Pass
+from bot.web.replies import Frame, Goodbye
 from engine.game import RefusedError
 
 _encode = msgspec.json.Encoder().encode
@@ -51,6 +52,9 @@ class Visit:
         self.is_looking = False
         self.drawing = Job(services.tasks, self.draw)
         self._sent: Frame | None = None
+        self._framer = Framer(self.presenter, self.touch)
+        self._source: object = None
+        """What the last frame was made from."""
         self._order = asyncio.Lock()
 
     @property
@@ -87,14 +91,17 @@ class Visit:
         async with self._order:
             if self.drawing.phase == "stopped":
                 return
-            match, session = self.match, self.session
-            if self.seat is not None and session.is_on_page(self.held.user_id):
-                session.shown(match.table.timer_of(self.seat))
+            match, session, user_id = self.match, self.session, self.held.user_id
+            timer = match.table.timer_of(self.seat)
+            if session.is_on_page(user_id):
+                session.shown(timer)
+            source = match, self.lobby, self.held, timer and session.ends_at(timer)
+            if source == self._source:
+                return
+            self._source = source
             with suppress(RefusedError):
                 with self._services.writer.guard(match.table.id):
-                    frame = frame_of(
-                        self.presenter, session, match, self.scene, self.held.user_id, self.lobby
-                    )
+                    frame = self._framer.frame(session, match, self.scene, user_id, self.lobby)
                 if frame != self._sent:
                     self._sent = frame
                     await send(self.socket, frame)

@@ -101,9 +101,12 @@ class Tab:
         answer = asyncio.ensure_future(answer)
         with suppress(ConnectionError):
             await self._socket.send_str(text)
-        await asyncio.wait([answer, self._reading], return_when="FIRST_COMPLETED", timeout=60)
-        assert answer.done() or not self.is_open, f"nothing answers {text}"
-        return None if answer.cancel() else answer.result()
+        try:
+            await asyncio.wait([answer, self._reading], return_when="FIRST_COMPLETED", timeout=60)
+            assert answer.done() or not self.is_open, f"nothing answers {text}"
+            return answer.result() if answer.done() else None
+        finally:
+            answer.cancel()
 
     async def catch_up(self):
         if self.is_open:

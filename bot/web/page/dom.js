@@ -27,7 +27,7 @@ function flatten(child) {
 }
 
 /**
- * @param {string} spec A tag and its classes, such as "button.tile".
+ * @param {string} spec A tag and its classes, such as "span.tile".
  * @param {Props} [props]
  * @param {...Child} children
  * @returns {Plan}

@@ -2,8 +2,9 @@
 
 /** @import { Done, Frame, Goodbye, Pong, Welcome } from "./types.js" */
 
-const PING_MS = 3000;
-const SILENCE_MS = 9000;
+/** How long a silence is let pass, by itself and while an answer is due, before a ping. */
+const [QUIET_MS, UNANSWERED_MS] = [7000, 1500];
+const PONG_MS = 5000;
 const LONGEST_WAIT_MS = 4000;
 // What a message is told if its first sending did arrive.
 const OVERTAKEN = ["repeated", "stale", "not_your_turn"];
@@ -84,10 +85,14 @@ export class Link {
 
   #watch() {
     const now = performance.now();
-    // A hidden page's timers are slowed, so its silence means nothing.
-    if (document.hidden) this.#heardAt = now - PING_MS;
-    else if (this.#socket && now - this.#heardAt > SILENCE_MS) this.#reconnect();
-    else if (now - Math.max(this.#heardAt, this.#pingedAt) > PING_MS) this.#ping();
+    if (!this.#socket || document.hidden) {
+      // A hidden page's timers are slowed, so it is asked afresh when it is shown.
+      this.#pingedAt = Math.min(this.#pingedAt, this.#heardAt);
+    } else if (this.#pingedAt > this.#heardAt) {
+      if (now - this.#pingedAt > PONG_MS) this.#reconnect();
+    } else if (now - this.#heardAt > (this.#unanswered.size ? UNANSWERED_MS : QUIET_MS)) {
+      this.#ping();
+    }
   }
 
   #ping() {
@@ -104,7 +109,11 @@ export class Link {
   #hear(message) {
     this.#heardAt = performance.now();
     if (message.type === "Pong") {
-      this.offset = message.now - (this.#pingedAt + this.#heardAt) / 2000;
+      // A slow answer says little about the time.
+      const trip = this.#heardAt - this.#pingedAt;
+      if (trip < UNANSWERED_MS || this.offset === undefined) {
+        this.offset = message.now - (this.#heardAt - trip / 2) / 1000;
+      }
     } else if (message.type === "Done") {
       const waiting = this.#unanswered.get(message.id);
       this.#unanswered.delete(message.id);

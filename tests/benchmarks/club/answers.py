@@ -76,7 +76,10 @@ class Answers:
             says(sight.look.text, "typed.which")
             or is_only_one
             or sight.is_about(table_id)
-            or sight.message.channel.id == (table.thread_id or table.channel_id)
+            or (
+                sight.message.channel.id in (table.thread_id, table.channel_id)
+                and not any(map(sight.is_about, day.tables))
+            )
             for sight in replies
         ):
             yield f"{word} is neither played at {table_id} nor answered for it"

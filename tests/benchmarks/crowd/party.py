@@ -63,6 +63,12 @@ class Party:
                     await self._arrange_lobby()
                 self._ended.add(self.table)
 
+    async def open_table(self):
+        """Start one match, and leave its play to the caller."""
+        await self._find_table()
+        while "start" in self._offered():
+            await self._arrange_lobby()
+
     def _unplayed(self):
         return [table for table in self.messages if table not in self._ended]
 
@@ -114,9 +120,9 @@ class Crowd:
     def __init__(self, discord, seed=0):
         self.parties = []
         self.sightings = defaultdict(list)
+        """When each table's lines of moves were shown to a user, or with 0 in the channel."""
         self.notices = defaultdict(list)
         """A move that concerns a player is told in a card of their panel, not above it."""
-        """When each table's lines of moves were shown to a user, or with 0 in the channel."""
         self.posts = defaultdict(dict)
         """Each table's public messages, by id."""
         self._discord, self._rng = discord, random.Random(seed)

@@ -6,7 +6,7 @@ import sys
 
 from bot.cli.streams import print_json
 from tests.benchmarks import engine_speed
-from tests.benchmarks.speed import load, requests, size
+from tests.benchmarks.speed import load, page, requests, size
 from tests.benchmarks.speed.venue import Figure
 
 
@@ -22,6 +22,7 @@ async def measure_engine():
 PARTS = {
     "requests": requests.measure,
     "load": load.measure,
+    "page": page.measure,
     "overload": load.measure_overload,
     "engine": measure_engine,
     "memory": size.measure_memory,

@@ -41,7 +41,7 @@ class Watcher:
     def changed(self, match):
         self._session.shown(match.table.timer_of(0))
 
-    def clock_started(self, seat):
+    def clock_started(self, table_id, seat):
         pass
 
     def close(self):

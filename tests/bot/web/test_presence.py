@@ -168,3 +168,10 @@ async def test_a_page_changes_its_language_for_good(club):
     await club.restart()
     await fox.connect()
     assert "あなたの番" in fox.view["question"]
+
+
+async def test_a_page_that_is_not_in_use_still_counts_down_with_the_panel(club):
+    _, fox, owl = await at_majoris(club)
+    await club.press(club.owl, club.panel(club.owl), "Play here")
+    await club.do(answer_prompt(fox, random.Random(0)))
+    assert owl.frame["countdown"]["isMine"]

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from bot.screens.scene import Scene
-from bot.web.frames import frame_of, page_text
+from bot.web.frames import Framer, page_text
 from engine.catalog import NAMES
 from engine.rng import Rng, derive_seed
 from tests.cogs.mahjong.support import LACKING_E, Seated
@@ -19,6 +19,7 @@ from tests.engine.tanen import support as tanen
 from tests.harness.monkey import Monkey
 from tests.harness.page_play import answer_prompt, is_asked
 
+_FRAME = Framer.frame
 SUPPORT = {"tanen": tanen, "mahjong": mahjong, "majoris": majoris}
 
 
@@ -36,7 +37,9 @@ def in_another_world(club, match, seat, user_id, rng):
     )
     presenter = club.bot.actions.presenter(match)
     scene = Scene(table, page_text(presenter.catalog, "en"), seat)
-    frame = frame_of(presenter, club.bot.sessions.of(match), other, scene, user_id, None)
+    frame = _FRAME(
+        Framer(presenter, presenter.touch), club.bot.sessions.of(match), other, scene, user_id, None
+    )
     return json.loads(msgspec.json.encode(frame))
 
 
@@ -47,14 +50,14 @@ async def test_no_frame_of_a_whole_match_holds_a_secret(club, game, monkeypatch)
     )
     made, reshuffling, rng = set(), Rng(derive_seed(game)), random.Random(game)
 
-    def checked_frame(presenter, session, match, scene, user_id, lobby):
-        frame = frame_of(presenter, session, match, scene, user_id, lobby)
+    def checked_frame(framer, session, match, scene, user_id, lobby):
+        frame = _FRAME(framer, session, match, scene, user_id, lobby)
         shown = json.loads(msgspec.json.encode(frame))
         assert shown == in_another_world(club, match, scene.seat, user_id, reshuffling)
         made.add((scene.seat, json.dumps(shown)))
         return frame
 
-    monkeypatch.setattr("bot.web.visit.frame_of", checked_frame)
+    monkeypatch.setattr(Framer, "frame", checked_frame)
     tabs = [await club.open(person, table_id) for person in club.people[:4]]
     while not tabs[0].frame["ending"]:
         asked = next(filter(is_asked, tabs), None)
