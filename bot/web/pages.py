@@ -50,7 +50,8 @@ class Pages:
 
     def clock_started(self, table_id: str, seat: int) -> None:
         for visit in self._at.get(table_id, ()):
-            if visit.seat == seat:
+            # A page that is in use has started that clock itself.
+            if visit.seat == seat and not visit.session.is_on_page(visit.held.user_id):
                 visit.drawing.wake()
 
     def close(self) -> None:

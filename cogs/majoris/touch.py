@@ -120,7 +120,10 @@ def _option(view: View, scene: Scene, tile: Tile) -> Option:
     return Option(spots=spots, why_not=why_not)
 
 
-def _standing(table: model.Table, seat: int, scene: Scene) -> str:
+def _standing(table: model.Table, position: Position, seat: int, scene: Scene) -> str:
+    if table.rules.solo:
+        best = {area.material: area.points for area in position.areas if area.owner == 0}
+        return "　".join(f"{wording.EMOJI[m]} {best.get(m, '—')}" for m in MATERIALS)
     if table.rules.games == 1:
         return ""
     standing = table.standings[seat]
@@ -128,12 +131,10 @@ def _standing(table: model.Table, seat: int, scene: Scene) -> str:
     return scene.text("table.so_far", points=standing.points, progress=progress)
 
 
-def _status(view: View, position: Position, scene: Scene) -> str:
+def _status(view: View, scene: Scene) -> str:
     table, text = view.table, scene.text
     if table.rules.solo:
-        best = {area.material: area.points for area in position.areas if area.owner == 0}
-        parts = " ".join(f"{wording.EMOJI[m]}{best.get(m, '—')}" for m in MATERIALS)
-        return text("asking.solo", turns=view.turns_left, best=parts)
+        return text("asking.solo", turns=view.turns_left)
     parts = text("brief.deck", deck=view.deck) if table.phase == "main" else text("brief.end_phase")
     if table.waiting:
         heir, tile = wording.SEAT_SIGNS[table.turn], wording.EMOJI[table.waiting]
@@ -166,12 +167,12 @@ def show(view: View, scene: Scene) -> Table:
                 points=points[seat] if is_ending or table.rules.solo else None,
                 markers=table.markers_left[seat] if table.phase == "end" else None,
                 known=table.exposed[seat] if is_ending and seat != view.seat else (),
-                standing=_standing(table, seat, scene),
+                standing=_standing(table, position, seat, scene),
             )
             for seat in table.end_order or (0,)
         ),
         turn=table.turn if table.result is None else None,
-        status=_status(view, position, scene),
+        status=_status(view, scene),
         unseen={tile: count for tile, count in unseen_tiles(view).items() if count},
         hand=view.hand,
         options=options,

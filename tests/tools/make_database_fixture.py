@@ -1,4 +1,4 @@
-"""Writes a database with each game finished and in mid-play, a lobby and a game night.
+"""Writes a database with each game finished and in mid-play, a lobby, a game night and a pass.
 
     python -m tests.tools.make_database_fixture
 
@@ -16,8 +16,8 @@ from bot.store.schema import MIGRATIONS
 from bot.store.sqlite_file import copy_file
 from engine.catalog import NAMES, load_game
 from tests.cogs.night.support import signed_up
-from tests.harness.club import Club
 from tests.harness.monkey import Monkey
+from tests.harness.tabs import TouchClub, links_in
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 STEPS_TO_MID_PLAY = {"tanen": 7, "mahjong": 24, "majoris": 24}
@@ -40,6 +40,8 @@ async def fill(club):
         table_id = await club.table(game, people, preset="quick", channel=next(places))
         match = await Monkey(club, table_id, people).play(STEPS_TO_MID_PLAY[game])
         assert match.table.is_open
+    pressed = await club.force(club.fox, club.panel(club.fox), f"touch:{table_id}")
+    await club.new_tab(links_in(await pressed.reply())[0]).sign_in()
     await club.lobby("tanen", club.people[:2], cpus=1, channel=next(places))
     await signed_up(club, club.people[:2], game="majoris")
 
@@ -51,7 +53,7 @@ async def main():
         sys.exit(f"{fixture.name} exists already")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        async with Club(folder) as club:
+        async with TouchClub(folder) as club:
             await fill(club)
         copy_file(folder / "chabudai.db", folder / "copy.db")
         fixture.write_bytes(gzip.compress((folder / "copy.db").read_bytes(), mtime=0))
