@@ -20,6 +20,7 @@ IS_WINDOWS = os.name == "nt"
 PROGRAMS = VENV / ("Scripts" if IS_WINDOWS else "bin")
 PYTHON = str(PROGRAMS / "python")
 OLDEST_PYTHON = (3, 11)
+MOST_TEST_WORKERS = 8
 
 
 def _say(english: str, japanese: str) -> str:
@@ -75,7 +76,9 @@ def main(arguments: "list[str]") -> None:
     if arguments[:1] == ["test"]:
         install(".[test]")
         os.chdir(ROOT)
-        command = [PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]]
+        # Some tests mostly wait for other processes, so there is one worker more than cores.
+        workers = str(min((os.cpu_count() or 1) + 1, MOST_TEST_WORKERS))
+        command = [PYTHON, "-m", "pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]]
     else:
         install(".")
         command = [str(PROGRAMS / "chabudai"), *arguments]

@@ -23,8 +23,8 @@ async def test_a_sound_installation_passes_and_nothing_is_written(discord, comma
     result = await command("doctor", "--json")
     assert (result.status, result.failures) == (0, [])
     assert [line["check"] for line in result.lines] == [
-        *("config", "database", "backups", "index", "bot", "token", "application", "clock"),
-        *("intents", "install_types", "interactions", "permissions"),
+        *("config", "database", "backups", "index", "bot", "web", "token", "application"),
+        *("clock", "intents", "install_types", "interactions", "permissions"),
     ]
     assert result.check("token")["detail"].startswith("logged in as Chabudai")
     assert discord.token not in result.out + result.err
