@@ -38,6 +38,7 @@ from bot.web.links import announce_address, answer_with_link
 from bot.web.site import Site
 from bot.wire import errors
 from bot.wire.call import Call
+from bot.wire.login import ignore_own_edits
 from bot.wire.waits import Throttle
 from bot.wire.watch import LONGEST_SLEEP_SECONDS
 from engine.game import RefusedError
@@ -80,6 +81,7 @@ class Chabudai(commands.AutoShardedBot):
                 guild=True, dm_channel=True, private_channel=False
             ),
         )
+        ignore_own_edits(self)
         self._answering = Tasks(services.clock)
         """The presses, commands, typed lines and other events that are under way."""
         self._wrapped_listeners: dict[tuple[Listener, str], Listener] = {}
@@ -102,6 +104,8 @@ class Chabudai(commands.AutoShardedBot):
             MUTE_CONTROL: self.calling.on_mute_control,
             TOUCH_CONTROL: partial(answer_with_link, self.actions),
         }
+        self.quick_routes = {GAME_CONTROL, TABLE_CONTROL, TOUCH_CONTROL}
+        """They only show things, or themselves refuse a hasty tap that would do more."""
         self.tree.error(self._on_command_error)
 
     def add_listener(self, func: Listener, /, name: str = "") -> None:
@@ -198,6 +202,8 @@ class Chabudai(commands.AutoShardedBot):
         name, _, rest = call.control.partition(":")
         if name not in self.routes:
             raise RefusedError("unknown_control")
+        if name not in self.quick_routes:
+            call.require_a_look()
         await self.routes[name](call, rest)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:

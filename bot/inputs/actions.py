@@ -7,6 +7,7 @@ from bot.messages.services import Services
 from bot.screens.panel import private_scene
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Intent, Play, Prefer, Presenter, Press, Show
+from bot.screens.questions import ASKING_ABOUT_A_HINT
 from bot.screens.scene import Scene
 from bot.session.sessions import Sessions
 from bot.store import people
@@ -19,6 +20,10 @@ from bot.wire.call import Call
 from engine.game import RefusedError
 
 MOST_TYPED_CHARACTERS = 200
+
+
+def _has_a_panel(match: Match, user_id: int) -> bool:
+    return match.table.has_started and match.table.seat_of(user_id) is not None
 
 
 class PlayerActions:
@@ -82,29 +87,31 @@ class PlayerActions:
         self.touch(match, call.user_id, call.language)
         await self.messages.answer_with_panel(call, match)
 
+    async def refuse(self, call: Call, match: Match, error: RefusedError) -> None:
+        """On the caller's panel if they used it. Raises the error if they have none."""
+        user_id = call.user_id
+        if not _has_a_panel(match, user_id) or error.refusal.code == "paused":
+            raise error
+        match = await self.services.writer.load(match.table.id)
+        if call.on_private_message:
+            self.show_refusal(match, user_id, error)
+            await self.answer_with_panel(call, match)
+            return
+        why = self._why(match, user_id, error)
+        if call.interaction.message is None:
+            # Nothing else shows which table a command has reached.
+            why = call.text("typed.at", table=table_name(match.table.id, call.text), answer=why)
+        await call.tell(f"⚠️ {why}")
+
     async def answer(self, call: Call, match: Match, request: Awaitable[Match | None]) -> None:
         """Run a player's request and answer it, unless it has answered and returns None."""
         user_id = call.user_id
-        is_seated = match.table.has_started and match.table.seat_of(user_id) is not None
-        if is_seated:
+        if _has_a_panel(match, user_id):
             self.touch(match, user_id, call.language)
         try:
             result = await request
         except RefusedError as error:
-            if not is_seated or error.refusal.code == "paused":
-                raise
-            match = await self.services.writer.load(match.table.id)
-            if call.on_private_message:
-                self.show_refusal(match, user_id, error)
-                await self.answer_with_panel(call, match)
-            else:
-                why = self._why(match, user_id, error)
-                if call.interaction.message is None:
-                    # Nothing else shows which table a command has reached.
-                    why = call.text(
-                        "typed.at", table=table_name(match.table.id, call.text), answer=why
-                    )
-                await call.tell(f"⚠️ {why}")
+            await self.refuse(call, match, error)
             return
         if result is None:
             return
@@ -126,6 +133,10 @@ class PlayerActions:
         if isinstance(intent, Form):
             await call.form(intent)
             return None
+        if intent.needs_a_look:
+            # Another process may have drawn the button, but not before its prompt began.
+            timer = match.table.timer_of(seat)
+            call.require_a_look(timer.started if timer and prompt_id else 0.0)
         match = await self._carry_out(match, call.user_id, prompt_id, intent)
         if isinstance(intent, Play):
             state.last_move = prompt_id, press
@@ -136,6 +147,7 @@ class PlayerActions:
         request = meaning(match.view(None), press) if match.table.has_started else None
         if request is None:
             raise RefusedError("not_seated")
+        call.require_a_look()
         match = await self.sessions.of(match).act(call.user_id, prompt_id, request)
         await self.messages.answer_in_channel(call, match)
 
@@ -157,7 +169,16 @@ class PlayerActions:
         self.show(match, user_id, intent if isinstance(intent, Show) else intent.then)
         return match
 
-    async def hint(self, match: Match, user_id: int, prompt_id: int) -> Match:
+    async def hint(self, match: Match, user_id: int, prompt_id: int, *, is_sure: bool) -> Match:
+        """The first one costs the player their result, so they are asked."""
+        table = match.table
+        is_free = table.is_guided or table.players[play.seat_of(match, user_id)].hinted
+        if table.hints_allowed and not (is_sure or is_free):
+            play.acting_seat(match, user_id, 0)
+            self.show(match, user_id, ASKING_ABOUT_A_HINT)
+            return match
+        if is_sure:
+            self.show(match, user_id, Show())
         match, (view, found) = await self.sessions.of(match).hint(user_id, prompt_id)
         shown = self.presenter(match).coach.hint(found, view, self.scene(match, user_id))
         self.show(match, user_id, shown)

@@ -9,8 +9,8 @@ from bot.inputs.calling import Calling, offer_another_table, tell_of_waiting
 from bot.inputs.opening import Opener
 from bot.inputs.place import check_permissions, place_of
 from bot.screens.lobby import REMOVE_CPU, house_rules_screen
-from bot.screens.panel import LEAVING, leaving_screen
 from bot.screens.presenter import Press, Show, whole_number
+from bot.screens.questions import ASKING_ABOUT_LEAVING, leaving_screen
 from bot.tables import absence, choices, lobby, play
 from bot.tables.latecomers import is_waiting
 from bot.tables.match import Change, Match
@@ -19,6 +19,8 @@ from bot.ui.screen import Screen
 from bot.ui.text import language_of
 from bot.wire.call import Call
 from engine.game import RefusedError
+
+_ONLY_SHOWING = ("hand", "hint", "leaving", "more")
 
 
 class Controls:
@@ -58,9 +60,19 @@ class Controls:
                 raise
             await offer_another_table(call, game, error)
             return
+        try:
+            if press.verb not in _ONLY_SHOWING:
+                call.require_a_look()
+        except RefusedError as error:
+            await self._actions.refuse(call, match, error)
+        else:
+            await self._obey(call, match, prompt_id, press)
+
+    async def _obey(self, call: Call, match: Match, prompt_id: int, press: Press) -> None:
         actions, user_id = self._actions, call.user_id
         requests: dict[str, Callable[[], Awaitable[Match]]] = {
-            "hint": lambda: actions.hint(match, user_id, prompt_id),
+            "hint": lambda: actions.hint(match, user_id, prompt_id, is_sure=False),
+            "take_hint": lambda: actions.hint(match, user_id, 0, is_sure=True),
             "typed": lambda: actions.type_line(match, user_id, press.argument, prompt_id),
             "back": lambda: self._change_play(match, user_id, absence.come_back),
             "pause": lambda: self._change_play(match, user_id, absence.call_break),
@@ -137,7 +149,7 @@ class Controls:
             text = self._actions.presenter(match).catalog[call.language]
             await call.update(leaving_screen(match.table, seat, text))
         else:
-            self._actions.show(match, call.user_id, Show(LEAVING))
+            self._actions.show(match, call.user_id, ASKING_ABOUT_LEAVING)
             await self._actions.answer_with_panel(call, match)
 
     async def leave(self, call: Call, match: Match) -> None:

@@ -12,8 +12,9 @@ from bot.messages.panel import Panel, note_pending
 from bot.messages.services import Services
 from bot.messages.showing import Write
 from bot.messages.table import TableMessages
-from bot.screens.panel import Leaving, panel_screen
+from bot.screens.panel import panel_screen
 from bot.screens.panel_state import PanelState
+from bot.screens.questions import Asking
 from bot.session.peers import Used
 from bot.store.database import StorageError
 from bot.tables.match import Match
@@ -76,7 +77,7 @@ class Handover:
     def _read(self, news: Used, match: Match) -> Answered:
         """Only the game's presenter knows the type of a step."""
         answer = msgspec.json.decode(news.answer, type=Answered)
-        kind = self._services.presenters[match.table.game].buttons.step_type | Leaving | str
+        kind = self._services.presenters[match.table.game].buttons.step_type | Asking | str
         shown = answer.state.shown
         answer.state.shown = dataclasses.replace(shown, step=msgspec.convert(shown.step, kind))
         return answer

@@ -1,4 +1,4 @@
-"""What a player's panels have in common, and the one that is private in the channel."""
+"""What a player's panels have in common."""
 
 from contextlib import suppress
 from typing import ClassVar
@@ -144,29 +144,6 @@ class Panel(TrackedMessage[Inbox]):
         with self.showing.writing() as write:
             if await answer_with(call, screen, self.player):
                 write.screen = screen
-
-
-class ChannelPanel(Panel):
-    """It lasts only as long as its token, so nothing of it is stored."""
-
-    in_dm = False
-
-    @property
-    def is_out_of_reach(self) -> bool:
-        return self.token is None
-
-    async def sync(self) -> None:
-        if (token := self.token) is None:
-            return
-        self.note(channel_id=token.channel_id, message_id=token.message_id)
-        self.doubt_a_standing_turn()
-        match = self.owner.match
-        screen = self.render(match)
-        if not self.showing.shows(screen) and self.showing.is_too_soon():
-            return
-        if self.showing.shows(screen) or await self.edit_by_token(screen):
-            self.note_shown(match)
-            self.plan_ahead()
 
 
 def note_pending(panel: Panel) -> None:

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 # Someone who acted this recently is still looking, and needs no notification.
 LOOKING_SECONDS = 25.0
 # A message would move the buttons under the finger of someone who is tapping.
-_TAPPING_SECONDS = 10.0
+_TAPPING_SECONDS, _CHOOSING_SECONDS = 10.0, 120.0
 _IN_SIGHT_SECONDS = 600.0
 _CALLS = {"woken": "woken", "reinvited": "woken", "joined": "company", "returned": "company"}
 
@@ -88,7 +88,8 @@ class Reminders:
             await self._notify("your_turn" if timer.required else "your_answer", f"r{prompt_id}")
         moment, now = self._owner.session.warning_time(self._seat), panel.now()
         if moment and moment <= now and prompt_id == self._prompt_id() != panel.place.warned_of:
-            if now - panel.player.at > _TAPPING_SECONDS:
+            has_begun = panel.player.at > timer.started
+            if now - panel.player.at > (_CHOOSING_SECONDS if has_begun else _TAPPING_SECONDS):
                 await self._notify("deadline", f"l{prompt_id}")
             panel.note(warned_of=prompt_id)
 

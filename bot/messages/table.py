@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from bot.messages.channel import ChannelMessage
+from bot.messages.channel_panel import ChannelPanel
 from bot.messages.dm import DmPanel
-from bot.messages.panel import ChannelPanel, Inbox
+from bot.messages.panel import Inbox
 from bot.messages.post import CHANNEL, Post
 from bot.messages.public import PublicMessages
 from bot.messages.services import Services
@@ -101,6 +102,7 @@ class TableMessages:
         """A player whom no panel can reach has the channel's My hand button, or else /hand."""
         shown = self.match if self.channel.is_out_of_reach else self.channel.delivered
         for in_dm, in_channel in self.panels.values():
+            in_channel.keep_below(self.channel_id, self.channel.place.message_id)
             if shown and in_dm.is_out_of_reach and in_channel.is_out_of_reach:
                 in_dm.note_shown(shown)
         self.session.rested()

@@ -62,6 +62,7 @@ def _paging(board: Board, page: Page, text: Text) -> Row:
 class Leaderboard(BotCog):
     async def cog_load(self) -> None:
         self.bot.routes |= {"board": self._on_control, "results-csv": self._on_export}
+        self.bot.quick_routes.add("board")
 
     async def _on_export(self, call: Call, rest: str) -> None:
         """Its button is on the settings screen."""

@@ -104,6 +104,7 @@ class Replays(BotCog):
         self._recent: LRUCache[Hashable, list[Card]] = LRUCache(_KEPT_REPLAYS)
 
     async def cog_load(self) -> None:
+        self.bot.quick_routes.add("replay")
         self.bot.routes |= {
             "replay": self._on_step,
             "replays": self._on_list,

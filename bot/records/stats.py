@@ -147,6 +147,7 @@ def _head_to_head(career: Career, text: Text) -> list[Card]:
 class Stats(BotCog):
     async def cog_load(self) -> None:
         self.bot.routes["stats"] = self._on_control
+        self.bot.quick_routes.add("stats")
 
     @app_commands.command(
         name=both("stats", "成績"),

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Presenter
+from bot.screens.questions import ASKING_ABOUT_LEAVING, Asking, question_screen
 from bot.screens.recap import recap, stamp_buttons, stamp_line, told_in
-from bot.screens.scene import PanelStep, Scene, table_control
+from bot.screens.scene import Scene, table_control
 from bot.screens.standings import standings
 from bot.screens.table import (
     MOST_ROWS,
@@ -31,13 +32,6 @@ _LINES_BEFORE_A_RESULT = 2
 _FEW_ROWS = 2
 
 
-class Leaving(PanelStep, frozen=True):
-    """The panel asks whether its player really means to leave."""
-
-
-LEAVING = Leaving()
-
-
 def private_scene(
     presenter: Presenter,
     match: Match,
@@ -51,7 +45,7 @@ def private_scene(
     table = match.table
     text = presenter.catalog[state.language or table.players[seat].language]
     step = state.under(match.prompt_id(seat)).step
-    step = "" if step == LEAVING else step
+    step = "" if isinstance(step, Asking) else step
     pictures = in_dm or table.can_attach if pictures is None else pictures
     return Scene(table, text, seat, pictures, step, result_is_posted=in_dm, is_late=is_late)
 
@@ -103,21 +97,22 @@ def panel_screen(
     text = scene.text
     if table.status == "closed":
         return closed_screen(table, scene)
-    if match.outcome is None and (absence := table.players[seat].absence):
+    absence, step = table.players[seat].absence, state.shown.step
+    may_ask = absence is None or (absence != "left" and step == ASKING_ABOUT_LEAVING.step)
+    if match.outcome is None and isinstance(step, Asking) and may_ask:
+        question = question_screen(step, table, seat, scene)
+        return replace(question, cards=(*_notices("", state, table), *question.cards))
+    if match.outcome is None and absence:
         back = Button(text("button.come_back"), table_control(table.id, "back"), "success")
         card = Card(title=thread_title(table, text), text=text(f"panel.{absence}"), colour=WARNING)
         asleep = (asleep_card(table, scene),) if table.is_asleep else ()
-        if state.shown.step == LEAVING and absence != "left":
-            return leaving_screen(table, seat, text)
         return Screen(cards=(_with_link(table, scene, card), *asleep), rows=((back,),))
-    if match.outcome is None and state.shown.step == LEAVING:
-        return leaving_screen(table, seat, text)
     if table.is_asleep:
         card = replace(asleep_card(table, scene), title=thread_title(table, text))
         waking = (wake_button(table, scene),) if table.shut_out_at is None else ()
-        rows = ((*waking, *_last_buttons(table, text)),)
+        row = (*waking, *_last_buttons(table, text))
         return Screen(
-            cards=(*_notices("", state, table), _with_link(table, scene, card)), rows=rows
+            cards=(*_notices("", state, table), _with_link(table, scene, card)), rows=(row,)
         )
 
     view = match.view(seat)
@@ -135,11 +130,12 @@ def panel_screen(
         *notices,
     )
     touch = touch_button(presenter, table, text) if has_page else ()
-    shared = () if is_mid_move else touch + _shared_row(presenter, match, view, scene)
+    shared = touch + _shared_row(presenter, match, view, scene)
+    rows = presenter.buttons.with_shared(view, scene, own.rows, shared)
     if not is_mid_move and (line := stamp_line(match, scene)):
         notices = (Card(text=line, colour=GUIDANCE), *notices)
     extras = () if is_mid_move else _extra_row(match, scene, len(own.rows))
-    all_rows = tuple(filter(None, (extras, *own.rows, shared)))
+    all_rows = tuple(filter(None, (extras, *rows)))
     *above, last = with_table_name(table, scene, own.cards)
     return replace(screen, cards=(*above, *notices, last), rows=all_rows[:MOST_ROWS])
 
@@ -157,16 +153,13 @@ def _shared_row(presenter: Presenter, match: Match, view: Any, scene: Scene) -> 
     table, text = match.table, scene.text
     hint: tuple[Button, ...] = ()
     if table.hints_allowed and presenter.game.adviser(view):
-        cost = "button.hint_unrecorded" if scene.is_solitary else "button.hint_unrates"
-        is_free = table.is_guided or (scene.seat is not None and table.players[scene.seat].hinted)
-        label = text("button.hint" if is_free else cost)
         control = table_control(table.id, "hint", prompt_id=match.prompt_id(scene.seat))
-        hint = (Button(label, control, emoji="💡"),)
+        hint = (Button(text("button.hint"), control, emoji="💡"),)
     rules, leave = _last_buttons(table, text)
     if table.is_unhurried or table.is_scheduled:
         return (*hint, rules, leave)
     pause = Button(text("button.pause"), table_control(table.id, "pause"))
-    # Four buttons would wrap on a phone.
+    # A game or the touch table may add a button, and five would wrap on a phone.
     return (*(hint or (rules,)), pause, leave)
 
 
@@ -183,21 +176,3 @@ def elsewhere_screen(presenter: Presenter, table: Table, seat: int, state: Panel
     card = Card(title=thread_title(table, text), text=text("panel.on_page"), colour=GUIDANCE)
     here = Button(text("button.play_here"), table_control(table.id, "hand"), "primary")
     return Screen(cards=(card,), rows=((here, *touch_button(presenter, table, text)),))
-
-
-def leaving_question(table: Table, seat: int, text: Text) -> str:
-    key = "leave_late" if table.players[seat].joined_at else "leave"
-    key = "leave_tagged" if table.is_puzzle else "leave_last" if len(table.staying) == 1 else key
-    key = "leave_night" if table.night else key
-    return text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
-
-
-def leaving_screen(table: Table, seat: int, text: Text) -> Screen:
-    """Asks before a seat is given up. `text` is the game's."""
-    question = leaving_question(table, seat, text)
-    buttons = (
-        Button(text("button.stay"), table_control(table.id, "hand"), "primary"),
-        Button(text("button.leave"), table_control(table.id, "leave"), "danger"),
-    )
-    card = Card(title=thread_title(table, text), text=question, colour=WARNING)
-    return Screen(cards=(card,), rows=(buttons,))

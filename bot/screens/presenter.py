@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from bot.screens.scene import Scene
 from bot.screens.touch import Touch
-from bot.ui.screen import Button, Card, Form, Screen
+from bot.ui.screen import Button, Card, Form, Row, Screen
 from bot.ui.text import LANGUAGES, Catalog, Text, explain
 from engine.game import AnyGame, Outcome, Refusal, RefusedError
 from engine.kana import enlarge, spell_out_long_vowels, to_hiragana
@@ -16,6 +16,8 @@ from engine.words.referee import Words
 
 View = Any
 """Each game has its own."""
+Rows = tuple[Row, ...]
+Shared = tuple[Button, ...]
 Overheard = Literal["move", "chat", "unsure"]
 
 
@@ -56,6 +58,8 @@ class Show:
     notice: str = ""
     lasting: bool = False
     """Keep the step when the prompt changes."""
+    needs_a_look: bool = field(default=False, compare=False)
+    """As for `Play`, where a second tap would take the first one back."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ class Play:
     then: Show = Show()
     remember: tuple[tuple[str, bool], ...] = ()
     """Preferences to set with it, on or off, for the player's later tables."""
+    needs_a_look: bool = True
+    """Refuse it if its button has only just appeared. Off for what the player can undo."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,7 @@ class Prefer:
     flag: str
     on: bool
     then: Show = Show()
+    needs_a_look: bool = True
 
 
 Intent = Show | Play | Prefer
@@ -108,7 +115,12 @@ class Buttons:
     pending: Callable[[View, Scene], object | None] = lambda view, scene: None
     """The request that this step has only to confirm. It is played if time runs out."""
     is_mid_move: Callable[[View, Scene], bool] = lambda view, scene: False
-    """Whether the panel needs all its room, so that news and the shared buttons give way."""
+    """Whether the panel needs all its room, so that news gives way."""
+    with_shared: Callable[[View, Scene, Rows, Shared], Rows] = lambda view, scene, own, shared: (
+        *own,
+        shared,
+    )
+    """A panel's rows, from its own and the buttons that every game has at the bottom."""
 
 
 def _use_buttons(view: View, scene: Scene, line: str, words: Words) -> Intent:

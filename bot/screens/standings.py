@@ -20,8 +20,9 @@ def _against_the_records(table: Table, seats: Seats, scene: Scene) -> list[str]:
     else:
         is_beaten = is_recorded and seats[0].score > solo.earlier_best
         lines.append(text("end.new_best" if is_beaten else "end.best", best=solo.earlier_best))
-    if is_recorded and solo.players > 1:
-        lines.append(text("end.solo_place", place=solo.place, players=solo.players))
+    if is_recorded and table.guild_id:
+        key = "end.solo_place" if solo.players > 1 else "end.solo_first"
+        lines.append(text(key, place=solo.place, players=solo.players))
     return lines
 
 
@@ -43,9 +44,11 @@ def _line(table: Table, seats: Seats, seat: int, scene: Scene) -> str:
         place = "🙂"
     else:
         place = MEDALS.get(own.place) or text("end.place", rank=own.place)
+    is_hinted = table.players[seat].hinted and not table.is_guided
     remarks = {
         "end.joined_late": table.players[seat].joined_at,
-        "end.helped": own.helped and is_rated(seats),
+        "end.hinted": is_hinted,
+        "end.helped": own.helped and is_rated(seats) and not is_hinted,
         "end.walked_out": own.walked_out,
     }
     line = text("end.line", place=place, name=seat_line(table, seat, scene), score=own.score)

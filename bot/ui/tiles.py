@@ -17,7 +17,8 @@ Rgb = tuple[int, int, int]
 Face = Literal["word", "open", "loose", "fresh", "missing"]
 
 WIDTH = 608
-"""With its margins, about twice the width that a phone gives a picture."""
+"""Layouts are in these units, two to each of a phone's points."""
+_PIXELS_A_UNIT = 0.75
 LARGE = 60
 
 WHITE: Rgb = (255, 255, 255)
@@ -32,8 +33,8 @@ _FACES: dict[Face, Rgb] = {
 }
 _VOICED, _HALF_VOICED = "\u3099", "\u309a"
 _INKS: dict[str, Rgb] = {"": (30, 28, 26), _VOICED: (20, 62, 168), _HALF_VOICED: (200, 24, 32)}
-_MARGIN = 16
-# Enough at twice a phone's width, and each further one makes every upload larger.
+_MARGIN = 10
+# Enough to look smooth, and each further one makes every upload larger.
 _BLENDS = 3
 _OVERSAMPLING = 3
 
@@ -69,6 +70,10 @@ def _palette() -> Image.Image:
 
 def _on_palette(image: Image.Image) -> Image.Image:
     return image.quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+
+def _pixels(units: int) -> int:
+    return round(units * _PIXELS_A_UNIT)
 
 
 def _height(size: int) -> int:
@@ -122,16 +127,6 @@ def _label(text: str, size: int, colour: Rgb) -> Image.Image:
     return _on_palette(image)
 
 
-@cache
-def _badge(number: int, size: int) -> Image.Image:
-    side = size * _OVERSAMPLING
-    image = Image.new("RGB", (side, side), _FELT)
-    draw = ImageDraw.Draw(image)
-    draw.ellipse((0, 0, side - 1, side - 1), GOLD)
-    write(draw, (side / 2, side * 0.47), str(number), side * 4 // 5, _FELT)
-    return _on_palette(image.reduce(_OVERSAMPLING))
-
-
 class Felt:
     """A picture being laid out from the top down. It grows to hold what is put on it."""
 
@@ -140,18 +135,18 @@ class Felt:
         self._sprites: list[tuple[Image.Image, int, int]] = []
 
     def _put(self, sprite: Image.Image, x: int, y: int) -> None:
-        self._sprites.append((sprite, x, y))
-        self.bottom = max(self.bottom, y + sprite.height)
+        self._sprites.append((sprite, _pixels(x), _pixels(y)))
+        self.bottom = max(self.bottom, y + round(sprite.height / _PIXELS_A_UNIT))
 
     def label(self, text: str, x: int, y: int, size: int, colour: Rgb = WHITE) -> None:
-        self._put(_label(text, size, colour), x, y)
+        self._put(_label(text, _pixels(size), colour), x, y)
 
     def card(self, kana: str, number: int, x: int, y: int, size: int) -> None:
         """A numbered playing card, half as tall again as it is wide."""
-        self._put(_card(kana, number, size), x, y)
+        self._put(_card(kana, number, _pixels(size)), x, y)
 
     def rule(self, y: int) -> None:
-        self._put(Image.new("P", (WIDTH, 2), 1), 0, y)
+        self._put(Image.new("P", (_pixels(WIDTH), 2), 1), 0, y)
 
     def lay(self, groups: Iterable[TileGroup], left: int, top: int, size: int) -> None:
         """Set out tiles in lines. A word is broken only if no line could hold it."""
@@ -164,13 +159,14 @@ class Felt:
             for index, kana in enumerate(group.tiles):
                 if x + size > WIDTH:
                     x, y = left, y + line
-                self._put(_tile(kana, group.face_at(index), size), x, y)
+                self._put(_tile(kana, group.face_at(index), _pixels(size)), x, y)
                 x += size + is_loose * size // 20
             x += bool(group.tiles) * size * 3 // 8
 
     def png(self) -> bytes:
-        side, top = margins(WIDTH, self.bottom, _MARGIN)
-        image = Image.new("P", (WIDTH + 2 * side, self.bottom + 2 * top))
+        width, height = _pixels(WIDTH), _pixels(self.bottom)
+        side, top = margins(width, height, _pixels(_MARGIN))
+        image = Image.new("P", (width + 2 * side, height + 2 * top))
         image.putpalette(_palette().getpalette() or ())
         for sprite, x, y in self._sprites:
             image.paste(sprite, (side + x, top + y))

@@ -4,8 +4,8 @@ import re
 from functools import cache
 
 from bot.inputs.rematches import still_awaited
-from bot.screens.panel import leaving_question
 from bot.screens.presenter import Presenter
+from bot.screens.questions import leaving_question
 from bot.screens.recap import told_in
 from bot.screens.scene import Scene
 from bot.screens.standings import standings

@@ -117,6 +117,7 @@ class Api:
     async def delete(self, channel_id: int, message_id: int, ticket: Ticket | None = None) -> None:
         await self._wait_for_budget(ticket)
         await self._message(channel_id, message_id).delete()
+        self.screens.stillness.shifted(channel_id, message_id)
 
     async def open_dm(self, user_id: int, ticket: Ticket | None = None) -> int:
         await self._wait_for_budget(ticket)
@@ -253,6 +254,7 @@ class Api:
     async def delete_follow_up(self, token: str, message_id: int, channel_id: int) -> None:
         webhook = self._webhook(token)
         await self._within_token_limits(channel_id, lambda: webhook.delete_message(message_id))
+        self.screens.stillness.shifted(channel_id, message_id)
 
 
 @contextmanager

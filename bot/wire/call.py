@@ -15,7 +15,7 @@ from bot.timing.jobs import Tasks
 from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen
 from bot.ui.text import SHARED, language_of
-from bot.wire import errors
+from bot.wire import errors, stillness
 from bot.wire.api import EPHEMERAL, Answer, Api, EditToken
 from bot.wire.views import marked, submitted_values, unmarked
 from engine.game import RefusedError
@@ -44,7 +44,8 @@ class Call:
         self.text = SHARED[self.language]
         self._is_pick = "values" in data
         self.control: str = data.get("custom_id", "")
-        if self._is_pick or "components" in data:
+        self._is_tap = not self._is_pick and "components" not in data
+        if not self._is_tap:
             self.control = unmarked(self.control)
         self.values: tuple[str, ...] = tuple(map(str, data.get("values", ())))
         self.inputs = submitted_values(data.get("components", []))
@@ -98,6 +99,17 @@ class Call:
         self.require_server()
         if not self.is_manager:
             raise RefusedError("managers_only")
+
+    def require_a_look(self, since: float = 0.0) -> None:
+        """Refuse a tap on a button that has only just come there, or is no older than `since`."""
+        still, pressed = self._api.screens.stillness, self._pressed_id
+        is_hasty = (
+            self.at - stillness.SEEING_SECONDS < since <= self.at
+            or still.has_just_appeared(pressed, self.control, self.at)
+            or (self.on_private_message and still.has_just_moved(self.channel_id, pressed, self.at))
+        )
+        if pressed and self._is_tap and is_hasty:
+            raise RefusedError("too_soon")
 
     def bot_has(self, permission: str) -> bool:
         """Whether Discord states one of discord.py's named permissions where the caller is."""

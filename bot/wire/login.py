@@ -1,6 +1,7 @@
-"""What discord.py has no public way to do: change its addresses, and send a heartbeat."""
+"""What discord.py has no public way to do: change addresses, send a heartbeat, skip an event."""
 
 from contextlib import suppress
+from typing import Any
 
 import aiohttp
 import discord
@@ -38,3 +39,15 @@ async def heartbeat_seconds() -> float:
             return float((await socket.receive_json())["d"]["heartbeat_interval"]) / 1000
         except (KeyError, TypeError, ValueError) as error:
             raise ConnectionError("the gateway sent no greeting") from error
+
+
+def ignore_own_edits(client: discord.Client) -> None:
+    """Discord echoes each edit, and reading those is a twentieth of the CPU time at busy tables."""
+    parsers = client._connection.parsers
+    parse = parsers["MESSAGE_UPDATE"]
+
+    def unless_ours(message: dict[str, Any]) -> None:
+        if not client.user or message.get("author", {}).get("id") != str(client.user.id):
+            parse(message)
+
+    parsers["MESSAGE_UPDATE"] = unless_ours

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from bot.ui.markup import clip, escape
 from bot.ui.screen import Card, Picture, Screen
-from bot.wire.views import embed_of, picture_name, view_of
+from bot.wire.views import RowsView, embed_of, picture_name
 from bot.workers.pictures import PictureRenderer
 
 _KEPT_MESSAGES = 5000
@@ -107,7 +107,7 @@ async def to_edit(
     return {
         "content": clip(screen.content, 2000),
         "embeds": embeds,
-        "view": view_of(screen.rows),
+        "view": RowsView(screen.rows),
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=pinged or False
         ),

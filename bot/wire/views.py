@@ -49,22 +49,24 @@ class MenuIds:
         )
 
 
+_BUTTON = discord.ComponentType.button.value
+_STYLES = {name: style.value for name, style in discord.ButtonStyle.__members__.items()}
 _CONTROLS = (ui.Button, ui.Select, ui.UserSelect, ui.ChannelSelect)
 _CHANNELS_WITH_CHAT = [
     discord.ChannelType[name] for name in ("text", "news", "forum", "media", "voice", "stage_voice")
 ]
 
 
-def _button(button: Button, row: int) -> ui.Item[Any]:
-    return ui.Button(
-        style=discord.ButtonStyle[button.style],
-        custom_id=None if button.style == "link" else button.id,
-        url=button.id if button.style == "link" else None,
-        label=clip(button.label, 80) or None,
-        emoji=button.emoji or None,
-        disabled=button.disabled,
-        row=row,
-    )
+def _button(button: Button) -> dict[str, Any]:
+    parts = {
+        "type": _BUTTON,
+        "style": _STYLES[button.style],
+        "url" if button.style == "link" else "custom_id": button.id,
+        "label": clip(button.label, 80),
+        "emoji": button.emoji and {"name": button.emoji},
+        "disabled": button.disabled,
+    }
+    return {name: part for name, part in parts.items() if part}
 
 
 def _option(option: Option) -> discord.SelectOption:
@@ -76,14 +78,13 @@ def _option(option: Option) -> discord.SelectOption:
     )
 
 
-def _select(select: Select, row: int | None = None) -> ui.Item[Any]:
+def _select(select: Select) -> ui.Item[Any]:
     common: dict[str, Any] = {
         "custom_id": select.id,
         "placeholder": clip(select.placeholder, 150) or None,
         "min_values": select.least,
         "max_values": select.most,
         "required": select.least > 0,
-        "row": row,
     }
     if select.of == "users":
         return ui.UserSelect(**common)
@@ -92,16 +93,24 @@ def _select(select: Select, row: int | None = None) -> ui.Item[Any]:
     return ui.Select(options=[_option(option) for option in select.options], **common)
 
 
-def view_of(rows: tuple[Row, ...]) -> ui.View:
-    view = ui.View(timeout=None)
-    for number, row in enumerate(filter(None, rows)):
-        if isinstance(row, Select):
-            view.add_item(_select(row, number))
-        else:
-            for button in row:
-                view.add_item(_button(button, number))
-    view.stop()
-    return view
+class RowsView(ui.View):
+    """An object for each button would be a thirtieth of all the CPU time at busy tables."""
+
+    def __init__(self, rows: tuple[Row, ...]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "type": discord.ComponentType.action_row.value,
+                "components": [_select(row).to_component_dict()]
+                if isinstance(row, Select)
+                else list(map(_button, row)),
+            }
+            for row in filter(None, self._rows)
+        ]
 
 
 def view_with_new_id(message: discord.Message, control: str, new_id: str | None) -> ui.View:

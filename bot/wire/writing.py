@@ -23,6 +23,7 @@ from bot.wire.parts import (
     to_edit,
     without_pictures,
 )
+from bot.wire.stillness import Stillness
 from bot.wire.views import MenuIds
 from bot.workers.pictures import PictureRenderer
 
@@ -61,6 +62,7 @@ def _message_in(result: object) -> discord.Message | None:
 class ScreenWriter:
     def __init__(self, pictures: PictureRenderer, clock: Clock, *, reuses_pictures: bool) -> None:
         self.menu_ids = MenuIds()
+        self.stillness = Stillness(clock)
         self.command_ids: dict[str, int] = {}
         self._pictures = pictures
         self._reuses_pictures = reuses_pictures
@@ -85,10 +87,15 @@ class ScreenWriter:
         screen = replace(screen, rows=self.menu_ids.applied(message_id, screen.rows))
         write, kept = self._kept.begin(message_id)
         try:
-            result = await self._attempt(channel_id, screen, request, kept)
+            with self.stillness.editing(message_id, screen.rows):
+                result = await self._attempt(channel_id, screen, request, kept)
         finally:
             was_alone = self._kept.end(message_id, write) or not message_id
         message = _message_in(result)
+        if message and not message_id:
+            self.stillness.posted(message.id, screen.rows)
+            if not message.flags.ephemeral:
+                self.stillness.shifted(channel_id, message.id)
         if message and was_alone and self._reuses_pictures and has_pictures(screen):
             hashes = await picture_hashes(screen, self._pictures)
             self._kept.by_message[message.id] = attachments_of(message, hashes)

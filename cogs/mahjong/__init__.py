@@ -4,7 +4,7 @@ from bot.client import Chabudai
 from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
 from bot.ui.commands import both
 from bot.ui.text import catalog_beside
-from cogs.mahjong import coaching, narration, panel, steps, table, wording
+from cogs.mahjong import buttons, coaching, narration, panel, steps, table, wording
 from cogs.mahjong.controls import Controls
 from cogs.mahjong.touch import TOUCH
 from engine.mahjong.game import GAME
@@ -28,6 +28,7 @@ PRESENTER = Presenter(
         table.vote_of,
         steps.pending,
         is_mid_move=lambda view, scene: steps.open_tip(view, scene) is not None,
+        with_shared=lambda view, scene, own, shared: (*own, buttons.last_row(view, scene, shared)),
     ),
     Coach(coaching.hint, coaching.guide, coaching.why),
     Typing(

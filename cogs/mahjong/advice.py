@@ -56,7 +56,9 @@ def in_the_lesson(view: View, scene: Scene) -> str:
         return _on_a_discard(view, scene)
     if spelling := spelling_of(view, scene):
         is_guided = lesson.is_on_course(view) and not _ready_for(view)
-        return _while_spelling(view, spelling, scene) if is_guided else text("lesson.finish")
+        if is_guided:
+            return _while_spelling(view, spelling, scene)
+        return text("lesson.finish" if spelling.menu == "tiles" else "lesson.go_back")
     # The CPUs' turns go by too fast to read anything.
     return _on_a_turn(view, scene) if view.asked == "turn" else ""
 
@@ -145,6 +147,8 @@ def _about_a_stray(word: Word, scene: Scene) -> str:
 
 def _while_spelling(view: View, step: Spelling, scene: Scene) -> str:
     text, due, strays = scene.text, lesson.words_due(view), lesson.strays(view)
+    if step.menu in ("join", "join_drawn"):
+        return text("lesson.go_back")
     last = view.hand.layout[-1] if step.is_word_open and view.hand.layout else None
     begun = tiles_of(last.reading) if last and last in strays else ""
     going_on = [

@@ -1,40 +1,37 @@
 """The rows of controls under a player's hand.
 
-The last two rows hold no tiles. So a tap that was meant for a claim window, and lands as the turn
-arrives, discards nothing.
+The last two rows hold no tiles, and Type is always in the last. So a tap that was meant for a claim
+window, and lands as the turn arrives, discards nothing.
 """
 
+import math
 import re
 
 from bot.screens import votes
 from bot.screens.scene import Scene
 from bot.ui.markup import clip
 from bot.ui.screen import Button, Option, Row, Select, Style, button_rows
-from cogs.mahjong import table
+from cogs.mahjong import coaching, table
 from cogs.mahjong.sheet import back_button
-from cogs.mahjong.spelling import free_tiles
-from cogs.mahjong.steps import CallWord, RefusedCall, Spelling, aims, step_of
+from cogs.mahjong.spelling import free_tiles, joins, piece_to_join
+from cogs.mahjong.steps import (
+    CallWord,
+    Draft,
+    RefusedCall,
+    Spelling,
+    aims,
+    open_tip,
+    spelling_of,
+    step_of,
+)
+from cogs.mahjong.tile_buttons import tile_label, tile_rows
 from engine.mahjong.model import Claim
 from engine.mahjong.tiles import KINDS, MIN_WORD, without
 from engine.mahjong.view import View
 
-_LOOK_ALIKES = {
-    kana: (twin, sound)
-    for kana, twin, sound in zip(
-        "ばびぶべぼぱぴぷぺぽ",
-        "ぱぴぷぺぽばびぶべぼ",
-        ("ba", "bi", "bu", "be", "bo", "pa", "pi", "pu", "pe", "po"),
-        strict=True,
-    )
-}
 _MOST_CALL_BUTTONS = 3
 _MENUS = re.split("(?=[たはま])", KINDS)
 """Every kind of tile, in menus of at most 25."""
-
-
-def _tile_label(tile: str, among: str) -> str:
-    twin, sound = _LOOK_ALIKES.get(tile, ("", ""))
-    return f"{tile} {sound}" if twin and twin in among else tile
 
 
 def _button(verb: str, scene: Scene, style: Style = "secondary", *, usable: bool = True) -> Button:
@@ -54,33 +51,13 @@ def _keyboard(scene: Scene, aim: str = "") -> Button:
 
 
 def _discard_rows(view: View, scene: Scene) -> tuple[Row, ...]:
-    """One for each kind of tile: those in words, then leftovers, then the drawn tile."""
-    legal, drawn, layout = view.legal_discards, view.hand.drawn, view.layout
-    kinds = sorted(dict.fromkeys(layout.held), key=lambda t: (t == drawn, t in layout.leftover))
-    return button_rows(
-        Button(
-            _tile_label(tile, legal),
-            scene.control("discard", tile),
-            "primary" if tile in layout.leftover else "secondary",
-            "✨" * (tile == drawn),
-        )
-        for tile in kinds
-        if tile in legal
-    )
-
-
-def _tile_rows(view: View, scene: Scene, verb: str, free: str, prompt_id: int) -> tuple[Row, ...]:
-    """No button moves as tiles are used or one is drawn, so that a player can tap ahead."""
-    fresh = view.offered or view.hand.drawn
-    tiles = without(view.hand.tiles, view.hand.drawn) + fresh
-    return button_rows(
-        Button(
-            _tile_label(tile, tiles),
-            scene.control(verb, tile, prompt_id=prompt_id),
-            "success" if tile in free else "secondary",
-            disabled=tile not in free,
-        )
-        for tile in dict.fromkeys(tiles)
+    spare = view.layout.leftover
+    return tile_rows(
+        view,
+        scene,
+        "discard",
+        view.legal_discards,
+        lambda t: "primary" if t in spare else "secondary",
     )
 
 
@@ -104,7 +81,8 @@ def _ready_calls(view: View, scene: Scene) -> tuple[Button, ...]:
 def _call_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     text, step = scene.text, step_of(scene)
     tapped = step.tiles if isinstance(step, CallWord) else ""
-    words = _ready_calls(view, scene)
+    # The row is there even with no word, or the tiles would jump at the first tap.
+    words = _ready_calls(view, scene) or (_button("call_unspelt", scene, usable=False),)
     if tapped:
         label, is_short = text("button.call_with", word=tapped), len(tapped) < MIN_WORD
         words = (
@@ -116,7 +94,7 @@ def _call_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     free = without(view.hand.tiles + view.tile, tapped)
     typing = Button(text("button.arrange"), scene.control("type_call"))
     return (
-        *_tile_rows(view, scene, "call_tile", free, scene.prompt_id(view.seat)),
+        *tile_rows(view, scene, "call_tile", free, lambda tile: "success"),
         words,
         (typing, _button("ron", scene, usable=not view.win_bar), back_button(view, scene)),
     )
@@ -127,7 +105,7 @@ def _missing_rows(scene: Scene) -> tuple[Row, ...]:
         Select(
             scene.control("missing", kinds[0], prompt_id=0),
             scene.text("menu.missing", first=kinds[0], last=kinds[-1]),
-            tuple(Option(_tile_label(kind, kinds), kind) for kind in kinds),
+            tuple(Option(tile_label(kind, kinds), kind) for kind in kinds),
         )
         for kinds in _MENUS
     )
@@ -142,11 +120,27 @@ def _break_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     return button_rows(buttons, 3 if len(spellings) <= 9 else 5)
 
 
+def _join_rows(view: View, step: Spelling, scene: Scene) -> tuple[Row, ...]:
+    buttons = [
+        Button(left + right, scene.control("join", f"{left}+{right}", prompt_id=0), "primary")
+        for left, right in joins(view, step)
+    ]
+    width = 3 if any(len(button.label) > 3 for button in buttons) else 4
+    return button_rows(buttons[:20], max(width, math.ceil(len(buttons[:20]) / 4)))
+
+
+def _menu_rows(view: View, step: Spelling, scene: Scene) -> tuple[Row, ...]:
+    if step.menu == "missing":
+        rows = _missing_rows(scene)
+    else:
+        rows = _break_rows(view, scene) if step.menu == "break" else _join_rows(view, step, scene)
+    back = scene.control("done" if step.menu == "join_drawn" else "spell", prompt_id=0)
+    return (*rows, (Button(scene.text("button.back"), back),))
+
+
 def spelling_rows(view: View, step: Spelling, scene: Scene) -> tuple[Row, ...]:
     if step.menu != "tiles":
-        rows = _missing_rows(scene) if step.menu == "missing" else _break_rows(view, scene)
-        return (*rows, (Button(scene.text("button.back"), scene.control("spell", prompt_id=0)),))
-    aim = step.draft.aim if step.draft else ""
+        return _menu_rows(view, step, scene)
     # Done is not where ✏️ was, or a double tap on that would bring the discards back.
     editing = (
         _any_time("next_word", scene, "primary"),
@@ -156,13 +150,14 @@ def spelling_rows(view: View, step: Spelling, scene: Scene) -> tuple[Row, ...]:
     )
     others: tuple[Button, ...] = (
         _any_time("break", scene, emoji="✂️", usable=bool(view.layout.groups)),
-        _keyboard(scene, aim),
+        _any_time("join", scene, usable=bool(piece_to_join(view, step))),
     )
     if view.hand.standing == "held":
         others = _answers(view, scene)
     elif view.asked == "typing":
-        others += (back_button(view, scene),)
-    return (*_tile_rows(view, scene, "spell", free_tiles(view, step), 0), editing, others)
+        others = (others[0], back_button(view, scene))
+    tiles = tile_rows(view, scene, "spell", free_tiles(view, step), lambda tile: "success")
+    return (*tiles, editing, (_keyboard(scene, step.draft.aim if step.draft else ""), *others))
 
 
 def hand_rows(view: View, scene: Scene) -> tuple[Row, ...]:
@@ -170,7 +165,8 @@ def hand_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     declarations = tuple(_button(aim, scene) for aim in aims(view))
     if view.asked == "turn":
         may_wait = view.has_useless_draw and not view.hand.is_declaring and not view.win_bar
-        second = _button("wait", scene) if may_wait else _keyboard(scene)
+        join = _any_time("join", scene, usable=bool(piece_to_join(view, None)))
+        second = _button("wait", scene) if may_wait else join
         return (*_discard_rows(view, scene), (spell, second, *declarations))
     if view.asked == "tenpai":
         return ((*declarations, Button(text("button.noten"), scene.control("pass"))),)
@@ -184,10 +180,23 @@ def hand_rows(view: View, scene: Scene) -> tuple[Row, ...]:
         text("button.ask_all" if is_on else "button.wanted_only"),
         scene.control("wanted_only", int(not is_on), prompt_id=0),
     )
-    return ((_keyboard(scene), switch), (spell, *_answers(view, scene)))
+    return ((switch,), (spell, *_answers(view, scene)))
 
 
 def vote_rows(view: View, claim: Claim, scene: Scene) -> tuple[Row, ...]:
     if view.seat == claim.seat:
         return table.claimants_rows(view, scene)
     return table.voters_rows(view, claim, scene) if view.asked else ()
+
+
+def last_row(view: View, scene: Scene, shared: tuple[Button, ...]) -> tuple[Button, ...]:
+    """Spelling and calling have their own, so that the tiles stay where the discards are."""
+    step = step_of(scene)
+    if view.result or view.ballot or (isinstance(step, Draft) and step.aim in aims(view)):
+        return shared
+    if spelling_of(view, scene) or view.hand.standing == "call":
+        return ()
+    if tip := open_tip(view, scene):
+        return (_keyboard(scene), *coaching.hint_buttons(tip.hint, view, scene))
+    # Five buttons would wrap on a phone. Type is then one tap further, behind ✏️.
+    return shared if len(shared) > 3 else (_keyboard(scene), *shared)

@@ -1,6 +1,6 @@
 """What each of a panel's controls, forms and typed lines means."""
 
-from dataclasses import dataclass
+import dataclasses
 
 from msgspec.structs import replace
 
@@ -26,6 +26,7 @@ from cogs.mahjong.steps import (
     spelling_of,
     step_of,
 )
+from cogs.mahjong.tile_buttons import TWIN
 from engine.game import Refusal, RefusedError
 from engine.kana import to_hiragana
 from engine.mahjong import actions, lesson
@@ -67,7 +68,7 @@ def _numbers(values: tuple[str, ...]) -> tuple[int, ...]:
     return tuple(sorted(set(map(whole_number, values))))
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Controls:
     view: View
     scene: Scene
@@ -78,6 +79,7 @@ class Controls:
         return WordList(self.view, self.words)
 
     def press(self, press: Press) -> Intent | Form:
+        press = dataclasses.replace(press, argument=press.argument.removesuffix(TWIN))
         argument = press.argument
         match press.verb:
             case "discard" if spelling_of(self.view, self.scene):

@@ -2,13 +2,15 @@
 
 from bot.screens.scene import Scene
 from bot.ui.markup import clip, escape, joined
-from bot.ui.screen import Button, Card, Row, Screen
+from bot.ui.screen import Card, Screen
 from bot.ui.tiles import tiles_picture
 from cogs.mahjong import buttons, coaching, table, wording
 from cogs.mahjong.narration import result_card
 from cogs.mahjong.pictures import hand_groups
 from cogs.mahjong.sheet import sheet
+from cogs.mahjong.spelling import piece_to_join
 from cogs.mahjong.steps import (
+    CallWord,
     Draft,
     Spelling,
     aims,
@@ -38,6 +40,11 @@ _ON_EXPIRY = {
 }
 
 
+def _call_so_far(view: View, scene: Scene) -> str:
+    step = step_of(scene)
+    return step.tiles if isinstance(step, CallWord) and view.hand.standing == "call" else ""
+
+
 def _situation(view: View, scene: Scene, wording_for: str = "ask") -> str:
     if view.asked is None:
         return scene.text("now.claimed") if view.hand.claim else table.whose_move(view, scene)
@@ -55,13 +62,16 @@ def _situation(view: View, scene: Scene, wording_for: str = "ask") -> str:
     if (wording_for, key) == ("ask", "turn"):
         # There is room for one line. The picture marks the drawn tile too.
         deadline = deadline or scene.text("ask.drew", tile=tile)
-    name = scene.name(view.turn)
-    return scene.text(f"{wording_for}.{key}", name=name, tile=tile, deadline=deadline).rstrip()
+    name, word = scene.name(view.turn), _call_so_far(view, scene)
+    key = f"{wording_for}.{'calling' if word else key}"
+    return scene.text(key, name=name, tile=tile, word=word, deadline=deadline).rstrip()
 
 
 def _spelling_question(view: View, step: Spelling, scene: Scene) -> str:
     text, words = scene.text, view.hand.layout
-    if step.is_word_open and words and step.menu != "break":
+    if step.menu in ("join", "join_drawn"):
+        asked = text("spelling.join", tile=piece_to_join(view, step) or "　")
+    elif step.is_word_open and words and step.menu != "break":
         asked = text("spelling.word", word=escape(words[-1].spelling))
     else:
         asked = text(f"spelling.{step.menu}")
@@ -121,7 +131,10 @@ def _notes(view: View, scene: Scene) -> list[str]:
 
 def _hand_card(view: View, question: str, scene: Scene) -> Card:
     text, hand, extra = scene.text, view.hand, view.offered
-    groups = hand_groups(hand.layout, hand.tiles + extra, view.me.open_words, extra or hand.drawn)
+    calling = tuple(Word(word, word) for word in [_call_so_far(view, scene)] if word)
+    groups = hand_groups(
+        calling + hand.layout, hand.tiles + extra, view.me.open_words, extra or hand.drawn
+    )
     spelt = wording.spelt(groups, text)
     return Card(
         text=joined(
@@ -162,12 +175,4 @@ def panel(view: View, scene: Scene) -> Screen:
             question = joined(question, scene.text(how))
     if tip := open_tip(view, scene):
         above.append(coaching.hint_card(tip.hint, scene))
-        rows = _with_hint(rows, coaching.hint_buttons(tip.hint, view, scene))
     return Screen(cards=(*above, _hand_card(view, question, scene)), rows=rows)
-
-
-def _with_hint(rows: tuple[Row, ...], extra: tuple[Button, ...]) -> tuple[Row, ...]:
-    """A hint's button has a row of its own, and replaces any that does the same."""
-    taken = {button.id for button in extra}
-    kept = [tuple(b for b in row if b.id not in taken) for row in rows if isinstance(row, tuple)]
-    return (*kept, extra)

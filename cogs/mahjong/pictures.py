@@ -12,10 +12,8 @@ from engine.mahjong.model import Claim, Laid, Word
 
 Groups = tuple[TileGroup, ...]
 
-_NAME_WIDTH, _TEXT, _SMALL_TEXT = 140, 22, 16
-_LINE = _TEXT * 5 // 4
-_HAND_TILE = 36
-_RIVER_TILES = (40, 36, 32, 28, 24)
+_TEXT = 22
+_HAND_TILE, _RIVER_TILE = 36, 24
 _GAP = 4
 
 
@@ -70,40 +68,25 @@ class Band(NamedTuple):
     """What the small tiles under a hand are."""
 
 
-def _river_tile(bands: tuple[Band, ...], width: int) -> int:
-    """The largest size at which each seat's tiles take one line, if any does."""
-    longest = max(sum(len(group.tiles) + 0.4 for group in band.small) for band in bands)
-    return next((s for s in _RIVER_TILES if longest * s * 1.05 <= width), _RIVER_TILES[-1])
-
-
-def _draw_band(felt: Felt, band: Band, top: int, river_tile: int) -> None:
-    """A hand needs the whole width, so its name goes above it and not beside."""
-    name, points = band.name or f"P{band.seat + 1}", str(band.points)
-    if band.hand:
-        name = shortened(name, _TEXT, WIDTH / 2)
-        felt.label(name, 0, top, _TEXT)
-        left = round(font(_TEXT).getlength(name)) + _TEXT
-        felt.label(f"{points} {band.mark}", left, top, _TEXT, GOLD)
-        felt.lay(band.hand, 0, felt.bottom + _GAP, _HAND_TILE)
-        if band.small:
-            below = felt.bottom + 2 * _GAP
-            felt.label(band.caption, 0, below, _TEXT, GOLD)
-            left = round(font(_TEXT).getlength(band.caption)) + 3 * _GAP
-            felt.lay(band.small, left, below, _RIVER_TILES[-1])
-    else:
-        felt.label(shortened(name, _TEXT, _NAME_WIDTH - _GAP), 0, top, _TEXT)
-        standing, room = f"{points} {band.mark}", _NAME_WIDTH - _GAP
-        size = _TEXT - 2 if font(_TEXT - 2).getlength(standing) <= room else _SMALL_TEXT
-        felt.label(shortened(standing, size, room), 0, top + _LINE - _GAP, size, GOLD)
-        felt.lay(band.small, _NAME_WIDTH, top, river_tile)
+def _draw_band(felt: Felt, band: Band, top: int) -> None:
+    name = shortened(band.name or f"P{band.seat + 1}", _TEXT, WIDTH / 2)
+    felt.label(name, 0, top, _TEXT)
+    left = round(font(_TEXT).getlength(name)) + _TEXT
+    felt.label(f"{band.points} {band.mark}", left, top, _TEXT, GOLD)
+    felt.lay(band.hand, 0, felt.bottom + _GAP, _HAND_TILE)
+    if band.small:
+        below = felt.bottom + 2 * _GAP
+        felt.label(band.caption, 0, below, _TEXT, GOLD)
+        left = round(font(_TEXT).getlength(band.caption)) + 3 * _GAP
+        felt.lay(band.small, left, below, _RIVER_TILE)
 
 
 def _draw_seats(bands: tuple[Band, ...]) -> bytes:
-    felt, river_tile = Felt(), _river_tile(bands, WIDTH - _NAME_WIDTH)
+    felt = Felt()
     for band in bands:
         if felt.bottom:
             felt.rule(felt.bottom + 1)
-        _draw_band(felt, band, felt.bottom + bool(felt.bottom), river_tile)
+        _draw_band(felt, band, felt.bottom + bool(felt.bottom))
     return felt.png()
 
 

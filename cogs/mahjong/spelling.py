@@ -11,12 +11,12 @@ from cogs.mahjong.steps import Spelling, draft_of, new_draft, show, spelling_of
 from engine.kana import LONG
 from engine.mahjong.actions import UndoArrange
 from engine.mahjong.layout import concealed, lay_out
-from engine.mahjong.requests import AddKana, BreakWord
+from engine.mahjong.requests import AddKana, BreakWord, LayTiles
 from engine.mahjong.tiles import COPIES, MIN_WORD, tiles_of
 from engine.mahjong.view import View
 from engine.mahjong.word_list import WordList
 
-VERBS = ("spell", "missing", "next_word", "break", "undo", "done")
+VERBS = ("spell", "missing", "next_word", "break", "undo", "done", "join")
 
 
 def free_tiles(view: View, step: Spelling) -> str:
@@ -24,6 +24,37 @@ def free_tiles(view: View, step: Spelling) -> str:
     words = concealed(view.hand.layout, view.me.open_words)
     free = lay_out(words, view.hand.tiles + view.offered).leftover
     return free if step.is_word_open else free.replace(LONG, "")
+
+
+def piece_to_join(view: View, step: Spelling | None) -> str:
+    """The word being spelt or else the newest tile, if it is spare and has a word to join."""
+    layout, fresh = view.claiming_layout, view.offered or view.hand.drawn
+    if step and step.is_word_open:
+        return layout.groups[-1].tiles if len(layout.groups) > 1 else ""
+    return fresh if fresh and fresh in layout.leftover and layout.groups else ""
+
+
+def joins(view: View, step: Spelling) -> list[tuple[str, str]]:
+    """Each way to put the piece at an end of a word, as the left part and the right."""
+    piece, rows = piece_to_join(view, step), [g.tiles for g in view.claiming_layout.groups]
+    words = dict.fromkeys(rows[:-1] if step.is_word_open else rows) if piece else {}
+    pairs = (pair for word in words for pair in ((piece, word), (word, piece)))
+    return list(dict.fromkeys(pair for pair in pairs if not pair[0].startswith(LONG)))
+
+
+def _join(view: View, step: Spelling, choice: str) -> Intent:
+    left, _, right = choice.partition("+")
+    then = Show() if step.menu == "join_drawn" else show(replace(step, menu="tiles"))
+    if (left, right) not in joins(view, step):
+        # A double tap, or the tiles have changed.
+        return then
+    rows = [group.tiles for group in view.claiming_layout.groups]
+    piece = piece_to_join(view, step)
+    if step.is_word_open:
+        rows.pop()
+        then = show(replace(step, menu="tiles", is_word_open=False))
+    rows[rows.index(right if left == piece else left)] = left + right
+    return Play(LayTiles(tuple(rows)), then)
 
 
 def _undo(view: View, step: Spelling) -> Play:
@@ -46,7 +77,9 @@ def _done(word_list: WordList, step: Spelling) -> Intent:
 
 def _tidied(word_list: WordList, then: Show) -> Intent:
     layout = word_list.view.hand.layout
-    return then if word_list.finished == layout else Play(BreakWord(layout[-1].reading), then)
+    if word_list.finished == layout:
+        return then
+    return Play(BreakWord(layout[-1].reading), then, needs_a_look=False)
 
 
 def press(word_list: WordList, scene: Scene, pressed: Press) -> Intent:
@@ -63,13 +96,17 @@ def press(word_list: WordList, scene: Scene, pressed: Press) -> Intent:
                 # A double tap: the first one took the tile.
                 return show(step)
             request = AddKana(choice, on_last_word=step.is_word_open)
-            return Play(request, show(replace(step, is_word_open=True)))
+            return Play(request, show(replace(step, is_word_open=True)), needs_a_look=False)
         case "missing":
             return show(replace(step, menu="missing"))
         case "break" if choice:
             return Play(BreakWord(choice), show(replace(step, is_word_open=False)))
         case "break":
             return show(replace(step, menu="break"))
+        case "join" if choice:
+            return _join(view, current, choice) if current else Show()
+        case "join":
+            return show(replace(step, menu="join" if current else "join_drawn"))
         case "next_word":
             return _tidied(word_list, show(replace(step, is_word_open=False)))
         case "undo":

@@ -58,7 +58,8 @@ class Spelling(PanelStep, frozen=True):
     deal: int
     is_word_open: bool = False
     """Whether the next tile goes on the end of the last word."""
-    menu: Literal["tiles", "missing", "break"] = "tiles"
+    menu: Literal["tiles", "missing", "break", "join", "join_drawn"] = "tiles"
+    """`join_drawn` was opened from the discards, and leads back to them."""
     draft: Draft | None = None
     """The declaration to go back to."""
 

@@ -13,12 +13,8 @@ from bot.ui.tiles import tiles_picture
 from cogs.mahjong import wording
 from cogs.mahjong.narration import headline
 from cogs.mahjong.pictures import (
-    Band,
     claim_groups,
-    discard_groups,
-    name_in_picture,
     open_groups,
-    seats_picture,
 )
 from engine.game import RefusedError
 from engine.mahjong.actions import Vote
@@ -137,51 +133,37 @@ def _seat_line(view: View, seat: int, scene: Scene) -> str:
     )
 
 
-def _tiles_line(view: View, seat: int, scene: Scene) -> str:
-    text, player = scene.text, view.seats[seat]
-    laid = wording.spelt(open_groups(player.open_words), text)
-    return text(
-        "table.tiles", laid=laid, discards=" ".join(player.discards) or text("none")
-    ).strip()
-
-
-def _band(view: View, seat: int, scene: Scene) -> Band:
-    text, player = scene.text, view.seats[seat]
-    river = discard_groups(player.discards, is_latest=seat == latest_discarder(view))
-    marks = [text("table.riichi_mark")] * player.riichi
-    marks += [text("table.dealer_mark")] * (seat == view.deal.dealer)
-    small, name = open_groups(player.open_words) + river, name_in_picture(seat, scene)
-    return Band(seat, player.points, small=small, mark=" ".join(marks), name=name)
+def _river(view: View, seat: int, scene: Scene) -> str:
+    """A seat's open words and discards, with the latest of all picked out."""
+    player = view.seats[seat]
+    discards = player.discards
+    if discards and seat == latest_discarder(view):
+        discards = scene.text("table.latest", earlier=discards[:-1], tile=discards[-1])
+    return wording.spelt(open_groups(player.open_words), scene.text) + discards
 
 
 def table_card(view: View, scene: Scene, heading: str = "") -> Card:
     text = scene.text
     seats = [_seat_line(view, seat, scene) for seat in scene.seats]
-    tiles = [_tiles_line(view, seat, scene) for seat in scene.seats]
+    rivers = [_river(view, seat, scene) for seat in scene.seats]
+    if any(rivers):
+        seats = [
+            text("table.river", seat=seat, tiles=river) if river else seat
+            for seat, river in zip(seats, rivers, strict=True)
+        ]
+    else:
+        seats = ["　".join(seats[:2]), "　".join(seats[2:])]
     shown = [
         text("table.shown", name=scene.name(seat), words=wording.words(player.shown, text))
         for seat, player in enumerate(view.seats)
         if player.shown
     ]
-    picture = None
-    in_pairs = ["　".join(seats[:2]), "　".join(seats[2:])]
-    if not any(player.discards or player.open_words for player in view.seats):
-        seats = in_pairs
-    elif scene.pictures:
-        alt = "\n".join(
-            f"{text('result.unpaid', name=scene.label(seat), points=player.points)} {tiles[seat]}"
-            for seat, player in enumerate(view.seats)
-        )
-        picture = seats_picture([_band(view, seat, scene) for seat in scene.seats], alt)
-        # A panel has no room to say twice what the picture says.
-        seats = in_pairs if view.seat is None else []
-    else:
-        seats = [f"{line}\n　{row}" for line, row in zip(seats, tiles, strict=True)]
     title, is_public = wording.table_title(view.deal, wall_shown(view), scene), view.seat is None
+    # A panel's room is for the hand.
+    lines = seats if is_public else [f"-# {line}" for line in (title, *seats)]
     return Card(
         title=title if is_public else "",
-        text=joined("" if is_public else f"-# {title}", heading, *seats, *shown),
-        picture=picture,
+        text=joined(heading, *lines, *shown),
         colour=wording.COLOUR,
     )
 

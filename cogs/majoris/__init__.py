@@ -4,9 +4,8 @@ from bot.client import Chabudai
 from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
 from bot.ui.commands import both
 from bot.ui.text import catalog_beside
-from cogs.majoris import coaching, inputs, narration, screens, wording
+from cogs.majoris import coaching, inputs, narration, screens, turn, wording
 from cogs.majoris.draft import Draft, Suggestions
-from cogs.majoris.sketch import WholeBoard
 from cogs.majoris.touch import TOUCH
 from engine.majoris.game import GAME
 
@@ -25,9 +24,10 @@ PRESENTER = Presenter(
     ),
     Buttons(
         inputs.pressed,
-        Draft | Suggestions | WholeBoard,
+        Draft | Suggestions,
         pending=inputs.pending,
         is_mid_move=inputs.is_mid_move,
+        with_shared=turn.with_shared,
     ),
     Coach(coaching.present_hints, coaching.guide, coaching.debrief),
     Typing(lambda view: view.on_turn, inputs.typed, inputs.fits),

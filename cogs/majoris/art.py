@@ -144,7 +144,7 @@ SEAT_INKS = (Ink.RED, Ink.BLUE, Ink.YELLOW, Ink.GREEN)
 """With the shapes below, these match `wording.SEAT_SIGNS`."""
 
 _DIGIT_WIDTH = 0.59
-_SMALL_CELL = 40
+_SMALL_CELL = 42
 _WIDEST_PLAQUE = 188
 
 
@@ -233,7 +233,7 @@ def plaque(tiles: int, points: int, size: int, *, upright: bool, unit: str = "pt
     left, top = (4, 46) if upright else (count_width, 4)
     width, height = left + digits_width + 46, top + 54
     # Long numbers shrink, rather than hide the tiles around the area.
-    room = _WIDEST_PLAQUE * (0.62 if upright else 1)
+    room = 100 if upright else _WIDEST_PLAQUE
     pen = Pen(round(size * min(1, room / width)), extent=(width, height))
     pen.box(Ink.NIGHT, 0, 0, width, height, radius=14)
     pen.box(Ink.BONE, left, top, width - 4, height - 4, radius=10)

@@ -1,5 +1,6 @@
 """Puts the board on a card: as a picture with alt text, or else in letters."""
 
+import math
 from itertools import product
 from string import ascii_lowercase
 
@@ -11,12 +12,12 @@ from bot.ui.pictures import encode, margins
 from bot.ui.screen import Card, Picture
 from cogs.majoris import art, wording
 from cogs.majoris.canvas import Canvas, Ink, Sprite
-from cogs.majoris.sketch import Sketch, Window
+from cogs.majoris.sketch import Sketch
 from engine.majoris.board import EMPTY, MOTH, MUSHROOM, ORE, Area, Board, Cell
 from engine.majoris.grid import FRAME
 
 _LEAST_COLUMNS, _LEAST_ROWS = 7, 4
-_MOST_PADDED_COLUMNS = 12
+_LEAST_ASPECT = 1.3
 _UNOWNED_INKS = {MOTH: Ink.LILAC, MUSHROOM: Ink.PEACH, ORE: Ink.ICE}
 _DIRECTIONS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
 
@@ -30,18 +31,18 @@ def _span(numbers: list[int], least: int) -> range:
 def _cell_size(columns: int, rows: int) -> int:
     """Few sizes keep the sprite caches small. Clients scale the picture to fit anyway."""
     longest = max(columns, rows)
-    return 68 if longest <= 9 else 48 if longest <= 15 else 40
+    return 56 if longest <= 8 else 42 if longest <= 12 else 36
 
 
 class _Painting:
-    def __init__(self, cells: set[Cell]) -> None:
+    def __init__(self, cells: set[Cell], *, has_treeline: bool) -> None:
         self.rows = _span([y for _, y in cells], _LEAST_ROWS)
         # A tall picture would push the controls off a phone's screen, so it gains more forest.
-        least_columns = max(_LEAST_COLUMNS, min(len(self.rows) + 2, _MOST_PADDED_COLUMNS))
+        least_columns = max(_LEAST_COLUMNS, math.ceil(len(self.rows) * _LEAST_ASPECT))
         self.columns = _span([x for x, _ in cells], least_columns)
         self.size = size = _cell_size(len(self.columns), len(self.rows))
-        width, height = len(self.columns) * size, len(self.rows) * size + size // 3
-        side, top = margins(width, height, size // 3)
+        width, height = len(self.columns) * size, len(self.rows) * size + has_treeline * size // 2
+        side, top = margins(width, height, size // 5)
         self.canvas = Canvas(width + 2 * side, height + 2 * top)
         self._origin = side - self.columns.start * size, top - self.rows.start * size
 
@@ -57,7 +58,7 @@ class _Painting:
         for left in range(0, width, treeline.image.width):
             self.canvas.stamp(treeline, left, height - treeline.image.height)
         for cell in product(self.columns, self.rows):
-            # A cell keeps its scenery as the board grows, which helps the eye to keep its place.
+            # A cell keeps its scenery from one step of a replay to the next.
             kind = hash(cell) // 7 % (2 * art.THICKETS)
             if kind < art.THICKETS and cell not in taken:
                 self.stamp(art.thicket(kind, size), cell)
@@ -88,15 +89,17 @@ class _Painting:
                     (dx, width), (dy, height) = start_and_length[across], start_and_length[down]
                     self.canvas.fill(ink, left + dx, top + dy, width, height)
 
-    def plaque(self, area: Area, busy: set[Cell], unit: str) -> None:
-        """Lay the plaque across two of the area's tiles, clear of markers, and flat if it can."""
-        cells = set(area.cells)
+    def plaque(self, area: Area, barred: set[Cell], busy: set[Cell], unit: str) -> None:
+        """Across two of the area's tiles, if two are free: clear of markers, and flat if it can."""
+        cells = set(area.cells) - barred
         pairs = [
             ((x, y), other)
             for x, y in area.cells
             for other in ((x + 1, y), (x, y + 1))
-            if other in cells
+            if {(x, y), other} <= cells
         ]
+        if not pairs:
+            return
         first, second = min(pairs, key=lambda p: (len(busy.intersection(p)), p[0][0] == p[1][0]))
         upright, size = first[0] == second[0], self.size
         sprite = art.plaque(area.size, area.points, size, upright=upright, unit=unit)
@@ -107,22 +110,17 @@ class _Painting:
             self.canvas.stamp(sprite, left - width // 2, top + size - height)
 
 
-def _corners(window: Window) -> set[Cell]:
-    """Tiles beyond them are cut off by the picture's edge, which shows that the board goes on."""
-    left, top, columns, rows = window
-    return {(left, top), (left + columns - 1, top + rows - 1)}
-
-
 def draw_board(sketch: Sketch) -> bytes:
     board = sketch.board
     tiles, labels = board.tiles(), dict(sketch.labels)
     taken = {*tiles, *labels}
-    painting = _Painting(_corners(sketch.window) if sketch.window else taken)
+    painting = _Painting({*taken, *sketch.frame}, has_treeline=sketch.has_scenery)
     size = painting.size
-    painting.forest(taken)
+    if sketch.has_scenery:
+        painting.forest(taken)
     for cell, letter in tiles.items():
         painting.stamp(art.tile(letter, size), cell)
-    if sketch.framed:
+    if sketch.fenced:
         painting.fence((board.left, board.top), board.width, board.height)
     for area in sketch.areas:
         painting.outline(area)
@@ -130,11 +128,9 @@ def draw_board(sketch: Sketch) -> bytes:
         painting.stamp(art.spotlight(size), cell)
     for seat, cell in sketch.trails:
         painting.stamp(art.trail(seat, size), cell)
-    busy = {*labels, *(marker.cell for marker in sketch.markers)}
+    marked, barred = {marker.cell for marker in sketch.markers}, {*labels, *sketch.uncovered}
     for area in sketch.areas:
-        # When a skull numbers the tiles, there is no room for plaques.
-        if not any(labels.get(cell, "").isdigit() for cell in area.cells):
-            painting.plaque(area, busy, sketch.unit)
+        painting.plaque(area, barred, marked, sketch.unit)
     for marker in sketch.markers:
         painting.stamp(art.marker(marker.seat, size, face_up=marker.face_up), marker.cell)
     for cell, text in labels.items():

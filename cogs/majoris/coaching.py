@@ -12,7 +12,6 @@ from bot.ui.screen import Select
 from cogs.majoris import narration, wording
 from cogs.majoris.board_card import cell_name
 from cogs.majoris.draft import Draft, Stage, Suggestions, draft_of
-from cogs.majoris.pages import pages_of
 from cogs.majoris.turn import current_draft, effect_of, question_for
 from engine.majoris import lesson
 from engine.majoris.areas import BASE_TILES
@@ -29,25 +28,21 @@ def _steps(move: Draft) -> list[Draft]:
 
 def next_tap(view: View, scene: Scene, move: Draft) -> str:
     """The control's label. Empty if the player has begun another move."""
-    steps, wanted = _steps(move), [scene.control("play", move)]
+    steps = _steps(move)
     if current := current_draft(view, scene):
-        draft, stage = replace(current[0], page=0), current[1]
-        if draft not in steps:
+        if (draft := replace(current[0], page=0)) not in steps:
             return ""
         steps = steps[: steps.index(draft)]
-        if stage not in ("discard", "confirm"):
-            wanted += [
-                scene.control("page", replace(draft, page=number))
-                for number, page in enumerate(pages_of(view, draft))
-                if any(choice.draft in steps for choice in page)
-            ]
-    wanted += [scene.control("pick", step) for step in steps]
     labels: dict[str, str] = {}
     for row in question_for(view, scene).rows:
         if isinstance(row, Select):
-            labels |= {scene.control("page", option.value): option.label for option in row.options}
+            labels |= {
+                scene.control("pick", option.value): f"{row.placeholder} › {option.label}"
+                for option in row.options
+            }
         else:
             labels |= {button.id: button.label for button in row}
+    wanted = [scene.control("play", move), *(scene.control("pick", step) for step in steps)]
     return next((labels[control] for control in wanted if control in labels), "")
 
 
@@ -102,6 +97,7 @@ def _topics(view: View) -> list[str]:
     table, seats = view.table, view.table.rules.seats
     turn = table.moves // seats
     topics = list(_OPENING_TOPICS[turn : turn + 1]) if table.phase == "main" else []
+    topics += ["letters"] * (turn == 0)
     if view.seat in table.end_order:
         first = lesson.moves_before_the_end_phase(table) + table.end_order.index(view.seat)
         turns, is_out_of_step = divmod(table.moves - first, seats)

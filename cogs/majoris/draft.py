@@ -13,6 +13,9 @@ from engine.majoris.model import Place, PlaySkull, View
 
 Stage = Literal["cell", "target", "destination", "discard", "confirm"]
 
+SKIP_CONFIRMING = "majoris_skip_confirming"
+"""A stored preference."""
+
 _TILE = f"[{''.join(TILES)}]"
 _CELL = r"-?[0-9]{1,3},-?[0-9]{1,3}"
 _CODE = re.compile(rf"({_TILE})(?:@({_CELL})(?:>({_CELL})|-({_TILE}))?)?(?:/([0-9]{{1,2}}))?")

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from bot.screens.presenter import Intent, Play, Prefer, Press, Show
 from bot.screens.scene import Scene
+from cogs.majoris.choices import choices_for
 from cogs.majoris.draft import (
+    SKIP_CONFIRMING,
     Draft,
     Suggestions,
     last_cell_question,
@@ -15,9 +17,7 @@ from cogs.majoris.draft import (
     stage_of,
     with_only_discard,
 )
-from cogs.majoris.pages import pages_of
-from cogs.majoris.sketch import WholeBoard
-from cogs.majoris.turn import SKIP_CONFIRMING, current_draft, effect_of
+from cogs.majoris.turn import current_draft, effect_of
 from engine.game import RefusedError
 from engine.majoris.legal import default_payment
 from engine.majoris.model import Action, Ready, Scrap, View
@@ -37,7 +37,7 @@ def _advance(view: View, scene: Scene, draft: Draft) -> Intent:
 
 def pressed(view: View, scene: Scene, press: Press, words: Words) -> Intent:
     match press.verb:
-        case "pick" | "page":
+        case "pick":
             return _advance(view, scene, read_draft(press.choice))
         case "look":
             return Show(with_only_discard(view, read_draft(press.choice)))
@@ -45,15 +45,15 @@ def pressed(view: View, scene: Scene, press: Press, words: Words) -> Intent:
             return Play(read_draft(press.choice).move())
         case "scrap":
             return Play(Scrap(read_draft(press.choice).tile))
+        case "back":
+            return Show(read_draft(press.choice), needs_a_look=True)
         case "cancel":
-            return Show()
+            return Show(needs_a_look=True)
         case "next":
             return Play(Ready())
         case "confirming" if press.choice in ("on", "off"):
             notice = scene.text(f"confirming.{press.choice}")
             return Prefer(SKIP_CONFIRMING, press.choice == "off", Show(scene.step, notice))
-        case "board":
-            return Show(WholeBoard())
     raise RefusedError("unknown_control")
 
 
@@ -69,8 +69,7 @@ def typed(view: View, scene: Scene, line: str, words: Words) -> Intent:
     current = current_draft(view, scene)
     if current is None:
         raise RefusedError("choose_tile_first")
-    pages = pages_of(view, last_cell_question(view, current[0]))
-    choices = [choice.draft for page in pages for choice in page]
+    choices = [choice.draft for choice in choices_for(view, last_cell_question(view, current[0]))]
     number = _typed_number(line)
     if number is None or not 1 <= number <= len(choices):
         raise RefusedError("no_such_number", most=len(choices))

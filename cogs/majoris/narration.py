@@ -13,7 +13,7 @@ from cogs.majoris.sketch import Sketch, cells_of
 from cogs.majoris.wording import COLOUR, EMOJI, icons, player, tile, tiles
 from engine.game import Outcome
 from engine.majoris import facts
-from engine.majoris.areas import BASE_TILES, PLUS_POINTS, Modifiers
+from engine.majoris.areas import BASE_TILES, PLUS_POINTS, Modifiers, cut_off_from
 from engine.majoris.board import CAT, DOUBLE, PLUS, VALUES, Area
 from engine.majoris.facts import GameScored, MatchEnded, Standing
 from engine.majoris.replay import Frame, frames
@@ -48,7 +48,9 @@ def _whose_and_why(area: Area, fact: GameScored, scene: Scene) -> str:
         return ""
     marked_by = dict.fromkeys(marker.seat for marker in fact.markers if marker.cell in area.cells)
     rivals = wording.signs(seat for seat in marked_by if seat != area.owner)
-    if area.owner is None:
+    if area.owner is None and (cut := cut_off_from(area, fact.board, fact.markers)):
+        key, rivals = "cut_off", wording.signs(cut)
+    elif area.owner is None:
         key = "all_flipped" if rivals else "unmarked"
     else:
         key = "marked_last" if rivals else "marked_alone"
@@ -79,6 +81,11 @@ def _seat_field(fact: GameScored, seat: int, scene: Scene) -> Field:
         if area.owner == seat
     ]
     parts = parts or [text("score.no_area")]
+    parts += [
+        text("score.cut_off", area=wording.area(area, scene))
+        for area in fact.areas
+        if area.owner not in (None, seat) and seat in cut_off_from(area, fact.board, fact.markers)
+    ]
     if wording.is_solo(scene) and standing.needed:
         parts.append(text("score.missing", tiles=wording.tiles(standing.needed, scene)))
     if score.penalty:
@@ -121,10 +128,12 @@ def score_card(fact: GameScored, scene: Scene) -> Card:
 def _exam_line(seat: int, standing: Standing, scene: Scene) -> str:
     text = scene.text
     parts = [text("exam.held", icons=icons(standing.majorities) or text("exam.none"))]
-    if standing.stand_ins:
-        parts.append(text("exam.stand_in", count=standing.stand_ins))
+    needed, bought = standing.needed, standing.stand_ins
     if not standing.graduates:
-        parts.append(text("exam.missing", icons=icons(standing.needed)))
+        key = "exam.short" if bought else "exam.missing"
+        parts.append(text(key, icons=icons(needed), count=bought, left=len(needed) - bought))
+    elif bought:
+        parts.append(text("exam.stand_in", count=bought))
     return text(
         "exam.graduate" if standing.graduates else "exam.failure",
         name=wording.player(seat, scene),

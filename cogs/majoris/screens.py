@@ -7,8 +7,8 @@ from bot.ui.markup import joined
 from bot.ui.screen import Button, Card, Row, Screen
 from cogs.majoris import narration, wording
 from cogs.majoris.board_card import with_board
-from cogs.majoris.sketch import Sketch, WholeBoard, cropped, sketch_of
-from cogs.majoris.turn import Question, hand_row, question_for, whole_board_button
+from cogs.majoris.sketch import Sketch, sketch_of
+from cogs.majoris.turn import Question, hand_row, question_for
 from cogs.majoris.wording import COLOUR, icons, player, seated
 from engine.majoris.areas import owned_points
 from engine.majoris.board import MATERIALS
@@ -167,22 +167,13 @@ def _idle_hand(view: View, scene: Scene) -> tuple[Button, ...]:
 
 
 def _question(view: View, scene: Scene) -> Question:
-    """With the line that has the clock, and with a large board cropped."""
-    table = view.table
-    if view.on_turn:
-        question = question_for(view, scene)
-        first, _, rest = question.text.partition("\n")
-        note = question.note and f"-# {question.note}"
-        asked = joined(_with_deadline(first, table.turn, scene), rest, note)
-        question = question._replace(text=asked)
-    else:
-        sketch = sketch_of(table)
-        rows = (whole_board_button(sketch, scene), _idle_hand(view, scene))
-        question = Question(sketch, _whose_turn(view, scene), rows)
-    if isinstance(scene.step, WholeBoard):
-        back = Button(scene.text("button.back"), scene.control("cancel", prompt_id=0), "primary")
-        return Question(sketch_of(table), question.text, ((back,),))
-    return question._replace(sketch=cropped(question.sketch)) if scene.pictures else question
+    """With the line that has the clock."""
+    if not view.on_turn:
+        return Question(sketch_of(view.table), _whose_turn(view, scene), (_idle_hand(view, scene),))
+    question = question_for(view, scene)
+    first, _, rest = question.text.partition("\n")
+    note = question.note and f"-# {question.note}"
+    return question._replace(text=joined(_with_deadline(first, view.table.turn, scene), rest, note))
 
 
 def panel(view: View, scene: Scene) -> Screen:

@@ -1,24 +1,14 @@
-"""All that a board shows, as one hashable value, and which part of a large one is in view."""
+"""All that a board shows, as one hashable value."""
 
-from collections.abc import Collection, Iterable
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from bot.screens.scene import PanelStep
 from engine.majoris.board import Area, Board, Cell, Marker
 from engine.majoris.facts import Fact, Placed, SkullPlayed
+from engine.majoris.legal import open_cells
 from engine.majoris.model import Table
 from engine.majoris.scoring import areas_on
-
-
-class Window(NamedTuple):
-    left: int
-    top: int
-    columns: int
-    rows: int
 
 
 class Sketch(Struct, frozen=True):
@@ -31,11 +21,15 @@ class Sketch(Struct, frozen=True):
     """The newest move, or the one being chosen."""
     labels: tuple[tuple[Cell, str], ...] = ()
     """The cells on offer, and what each is called."""
-    framed: bool = False
+    fenced: bool = False
     lit: tuple[Cell, ...] = ()
-    """The labelled cells that have a button now."""
-    window: Window | None = None
-    """The part to draw, if not all."""
+    """The labelled cells that stand out."""
+    uncovered: tuple[Cell, ...] = ()
+    """No plaque may lie on these."""
+    frame: tuple[Cell, ...] = ()
+    """Cells that are in the picture even when empty."""
+    has_scenery: bool = True
+    """Not in play, where it would be a quarter of every upload."""
     unit: str = "pt"
     """What follows the points on a plaque."""
 
@@ -57,7 +51,8 @@ def sketch_of(table: Table) -> Sketch:
         areas_on(table),
         trails=tuple((move.seat, cell) for move in recent for cell in cells_of(move)),
         spotlit=cells_of(table.recent[-1]) if table.recent else (),
-        framed=table.rules.frame,
+        fenced=table.rules.frame,
+        has_scenery=False,
     )
 
 
@@ -65,47 +60,7 @@ def numbered(cells: Iterable[Cell]) -> tuple[tuple[Cell, str], ...]:
     return tuple((cell, str(number)) for number, cell in enumerate(cells, 1))
 
 
-MOST_COLUMNS, MOST_ROWS = 10, 8
-"""On a phone that gives cells of 27 px, and leaves room for four rows of buttons."""
-
-_WEIGHT_IN_AN_AREA = 4
-
-
-class WholeBoard(PanelStep, frozen=True):
-    """The player has asked to see all of the board."""
-
-
-def _extent(cells: Collection[Cell], axis: int) -> range:
-    return range(min(cell[axis] for cell in cells), max(cell[axis] for cell in cells) + 1)
-
-
-def fits_in_window(cells: Collection[Cell]) -> bool:
-    return len(_extent(cells, 0)) <= MOST_COLUMNS and len(_extent(cells, 1)) <= MOST_ROWS
-
-
-def needs_cropping(cells: Collection[Cell]) -> bool:
-    """One row or column too many is drawn smaller, so that a framed board is seen whole."""
-    return len(_extent(cells, 0)) > MOST_COLUMNS + 1 or len(_extent(cells, 1)) > MOST_ROWS + 1
-
-
-def _placings(whole: range, needed: range, most: int) -> list[range]:
-    length = min(len(whole), max(most, len(needed)))
-    first, last = max(whole.start, needed.stop - length), min(needed.start, whole.stop - length)
-    return [range(start, start + length) for start in range(first, last + 1)]
-
-
-def cropped(sketch: Sketch) -> Sketch:
-    """Keeps the lit cells or else the newest move in view, and as much of the areas as it can."""
-    weights = dict.fromkeys((*sketch.board.tiles(), *dict(sketch.labels)), 1)
-    if not needs_cropping(weights):
-        return sketch
-    weights |= {cell: _WEIGHT_IN_AN_AREA for area in sketch.areas for cell in area.cells}
-    needed = sketch.lit or sketch.spotlit or (next(iter(weights)),)
-
-    def shown(place: tuple[range, range]) -> int:
-        return sum(weight for (x, y), weight in weights.items() if x in place[0] and y in place[1])
-
-    across = _placings(_extent(weights, 0), _extent(needed, 0), MOST_COLUMNS)
-    down = _placings(_extent(weights, 1), _extent(needed, 1), MOST_ROWS)
-    columns, rows = max(product(across, down), key=shown)
-    return replace(sketch, window=Window(columns.start, rows.start, len(columns), len(rows)))
+def room_to_play(table: Table) -> tuple[Cell, Cell]:
+    """The corners of a picture that holds whatever move is made."""
+    across, down = zip(*table.board.tiles(), *open_cells(table), strict=True)
+    return (min(across), min(down)), (max(across), max(down))

@@ -16,10 +16,10 @@ from engine.majoris import legal, model
 from engine.majoris.areas import owned_points
 from engine.majoris.board import MATERIALS, NAMES, SKULL, Area, Board, Cell, Marker, Tile
 from engine.majoris.deal import unseen_tiles
-from engine.majoris.grid import FRAME, grid_of
+from engine.majoris.grid import FRAME
 from engine.majoris.hints import Hint
+from engine.majoris.impact import Impact, impacts
 from engine.majoris.model import Move, Scrap, View
-from engine.majoris.preview import impacts
 from engine.words.referee import Words
 
 
@@ -107,7 +107,7 @@ def _spots(view: View, scene: Scene, tile: Tile, target: Cell | None = None) -> 
     found = impacts(view.table, tile, cells, target)
 
     def spot(cell: Cell) -> Spot:
-        points, owner = found.get(cell, (0, None))
+        points, owner, _ = found.get(cell, Impact(0))
         effect = scene.text("button.pair") if points is None else wording.signed(points)
         return Spot(cell=cell) if points == 0 else Spot(cell=cell, effect=effect, owner=owner)
 
@@ -154,7 +154,7 @@ def _question(view: View, scene: Scene, *, must_scrap: bool) -> str:
 
 def show(view: View, scene: Scene) -> Table:
     table, position = view.table, _position(view.table)
-    is_ending, grid = table.phase != "main", grid_of(table.board)
+    is_ending = table.phase != "main"
     points = owned_points(position.areas, table.rules.seats)
     options = {tile: _option(view, scene, tile) for tile in {*view.hand} if view.on_turn}
     must_scrap = view.on_turn and not any(option.spots for option in options.values())
@@ -176,7 +176,7 @@ def show(view: View, scene: Scene) -> Table:
         unseen={tile: count for tile, count in unseen_tiles(view).items() if count},
         hand=view.hand,
         options=options,
-        open_cells=grid.cells(grid.open_cells(table.rules.frame)) if SKULL in options else (),
+        open_cells=legal.open_cells(table) if SKULL in options else (),
         must_scrap=must_scrap,
         question=_question(view, scene, must_scrap=must_scrap),
         is_reading=view.seat in table.reading,

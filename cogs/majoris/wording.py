@@ -119,7 +119,7 @@ def _gains(effect: Preview, scene: Scene) -> str:
     return scene.text("effect.gains", gains=scene.text("comma").join(gains)) if gains else ""
 
 
-def _marker(view: View, effect: Preview, scene: Scene) -> str:
+def on_marker(view: View, effect: Preview, scene: Scene) -> str:
     played = effect.played
     if view.table.phase != "end" or isinstance(played, Scrapped) or played.tile not in MATERIALS:
         return ""
@@ -154,5 +154,5 @@ def on_areas(effect: Preview, scene: Scene) -> str:
 
 
 def on_hand(view: View, effect: Preview, scene: Scene) -> str:
-    marker, discard = _marker(view, effect, scene), _discard(view, effect, scene)
+    marker, discard = on_marker(view, effect, scene), _discard(view, effect, scene)
     return joined(marker, discard, _stranding(effect, scene))

@@ -35,6 +35,7 @@ def _pages(presenter: Presenter, text: Text, own: Text) -> list[Card]:
 class Rules(BotCog):
     async def cog_load(self) -> None:
         self.bot.routes |= {"rules": self._on_page, "guided": self._on_guided}
+        self.bot.quick_routes.add("rules")
 
     @app_commands.command(
         name=both("rules", "ルール"),

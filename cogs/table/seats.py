@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.client import BotCog
 from bot.inputs.calling import tell_of_waiting
 from bot.inputs.choosing import ask_which, is_staying, matches_of
+from bot.screens.questions import Asking
 from bot.screens.scene import table_control
 from bot.tables import queries
 from bot.tables.latecomers import is_waiting
@@ -45,7 +46,13 @@ class Seats(BotCog):
         playing = [m for m in await self._tables(call, lambda _: True) if m.table.has_started]
         if not playing:
             raise RefusedError("not_started")
-        await self._for_one_of(playing, call, "hand", self.bot.actions.answer_with_panel)
+        await self._for_one_of(playing, call, "hand", self._show_hand)
+
+    async def _show_hand(self, call: Call, match: Match) -> None:
+        """A move in the making stays, but a question would hide the hand."""
+        is_asking = isinstance(self.bot.actions.state(match, call.user_id).shown.step, Asking)
+        show = self.bot.controls.show_hand if is_asking else self.bot.actions.answer_with_panel
+        await show(call, match)
 
     async def _leave(self, call: Call) -> None:
         user_id = call.user_id

@@ -18,7 +18,7 @@ SYLLABARY = (
 _FADED = (96, 135, 121)
 _TEXT, _SEAT_HEIGHT = 24, 28
 _TILE, _COLUMN, _ROW = 38, 41, 47
-_CARD, _LARGE_CARD, _GAP = 58, 70, 6
+_CARD, _GAP = 58, 6
 _CARDS_IN_A_ROW = 3
 _NAME_LEFT, _CARDS_RIGHT, _PILE_LEFT = 30, 390, 410
 _KEY_TILE, _KEY_TEXT = 22, 22
@@ -76,28 +76,23 @@ def _draw_chart(felt: Felt, chart: Chart, top: int) -> None:
         x += 2 * _KEY_TILE + _GAP + _width(caption, _KEY_TEXT)
 
 
-def _draw_hand(felt: Felt, hand: str, left: int, top: int, size: int, in_a_row: int) -> None:
+def _draw_hand(felt: Felt, hand: str, left: int, top: int) -> None:
     for index, kana in enumerate(hand):
-        row, column = divmod(index, in_a_row)
-        x, y = left + column * (size + _GAP), top + row * (size * 3 // 2 + _GAP)
-        felt.card(kana, VALUE[kana], x, y, size)
+        row, column = divmod(index, _CARDS_IN_A_ROW)
+        x, y = left + column * (_CARD + _GAP), top + row * (_CARD * 3 // 2 + _GAP)
+        felt.card(kana, VALUE[kana], x, y, _CARD)
 
 
-def draw(seats: tuple[SeatRow, ...], chart: Chart | None, caption: str, hand: str) -> bytes:
-    """With a chart, the hand stands beside it. Without, the hand has the whole width."""
+def draw(seats: tuple[SeatRow, ...], chart: Chart, caption: str, hand: str) -> bytes:
     felt = Felt()
     for index, seat in enumerate(seats):
         _draw_seat(felt, seat, index * _SEAT_HEIGHT)
     felt.rule(felt.bottom + _GAP)
     top = felt.bottom + _GAP + 2
-    left = WIDTH - _CARDS_IN_A_ROW * (_CARD + _GAP) + _GAP if chart else 0
+    left = WIDTH - _CARDS_IN_A_ROW * (_CARD + _GAP) + _GAP
     felt.label(caption, left, top, _TEXT, GOLD)
-    hand_top = felt.bottom + _GAP
-    if chart:
-        _draw_chart(felt, chart, top)
-        _draw_hand(felt, hand, left, hand_top, _CARD, _CARDS_IN_A_ROW)
-    else:
-        _draw_hand(felt, hand, left, hand_top, _LARGE_CARD, len(hand))
+    _draw_hand(felt, hand, left, felt.bottom + _GAP)
+    _draw_chart(felt, chart, top)
     return felt.png()
 
 
@@ -129,10 +124,7 @@ def seat_lines(view: View, scene: Scene) -> str:
     )
 
 
-def _chart(view: View, scene: Scene) -> Chart | None:
-    """Only while a word is to be thought of, so that other questions have the room."""
-    if view.phase != "speak":
-        return None
+def _chart(view: View, scene: Scene) -> Chart:
     captions = scene.text("chart.unsaid"), scene.text("chart.speaker_only")
     return Chart(*inference.targets(view), captions)
 
@@ -141,7 +133,9 @@ def hand_fields(view: View, scene: Scene) -> tuple[Field, ...]:
     """The hand, and then the chart."""
     heading = scene.text("table.hand", points=cards.points(view.hand))
     fields = [Field(heading, valued_cards(view.hand))]
-    if chart := _chart(view, scene):
+    # Other questions need the room.
+    if view.phase == "speak":
+        chart = _chart(view, scene)
         groups = zip(chart.captions, (chart.unsaid, chart.speaker_only), strict=True)
         fields += [Field(caption, kanas) for caption, kanas in groups if kanas]
     return tuple(fields)

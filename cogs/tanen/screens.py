@@ -15,6 +15,7 @@ from engine.tanen.facts import Fact, GameScored, WordPlayed
 from engine.tanen.hints import best_word
 from engine.tanen.model import ONE_GAME, Doubt
 from engine.tanen.replay import Frame, frames
+from engine.tanen.requests import is_speaker
 from engine.tanen.view import View
 
 
@@ -191,7 +192,8 @@ def _question(view: View, scene: Scene) -> str:
 
 def _in_play(view: View, scene: Scene) -> tuple[Card, ...]:
     words, question = _words_so_far(view, scene), _question(view, scene)
-    if scene.pictures:
+    # Only the speaker has a word to find among the kana.
+    if scene.pictures and is_speaker(view):
         return (
             Card(text=words, colour=COLOUR),
             Card(text=question, picture=overview_picture(view, scene), colour=COLOUR),

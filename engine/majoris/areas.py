@@ -1,10 +1,11 @@
 """What areas are worth, and whose they are."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec.structs import replace
 
-from engine.majoris.board import DOUBLE, MATERIALS, PLUS, VALUES, Area, Board, Cell, Marker
+from engine.majoris.board import DOUBLE, MATERIALS, PLUS, SKULL, VALUES, Area, Board, Cell, Marker
 from engine.majoris.grid import around, flood, grid_of, groups
 
 Modifiers = Literal["tile", "area"]
@@ -69,3 +70,11 @@ def flip_older(board: Board, markers: tuple[Marker, ...], cell: Cell) -> tuple[M
 
 def owned_points(areas: tuple[Area, ...], seats: int) -> tuple[int, ...]:
     return tuple(sum(area.points for area in areas if area.owner == seat) for seat in range(seats))
+
+
+def cut_off_from(area: Area, board: Board, markers: Sequence[Marker]) -> list[int]:
+    """The seats whose face-up markers would be in an area, but for a skull."""
+    grid = grid_of(board)
+    cells = grid.mask(area.cells)
+    beyond = flood(cells, grid.where(area.material) | grid.where(SKULL), grid.stride) & ~cells
+    return sorted({m.seat for m in markers if m.face_up and grid.bit(m.cell) & beyond})

@@ -50,12 +50,17 @@ def legal_cells(view: View, tile: Tile) -> tuple[Cell, ...]:
     return grid_of(view.table.board).cells(legal_mask(view.table, view.hand, tile))
 
 
+def open_cells(table: Table) -> tuple[Cell, ...]:
+    """Where a material could go."""
+    grid = grid_of(table.board)
+    return grid.cells(grid.open_cells(table.rules.frame))
+
+
 def skull_destinations(view: View, target: Cell) -> tuple[Cell, ...]:
     """Where the material at `target` can be moved to. Empty for a cat, which stays put."""
     if view.table.board.at(target) not in MATERIALS or target not in legal_cells(view, SKULL):
         return ()
-    grid = grid_of(view.table.board)
-    return grid.cells(grid.open_cells(view.table.rules.frame))
+    return open_cells(view.table)
 
 
 def discard_choices(view: View) -> tuple[Tile, ...]:

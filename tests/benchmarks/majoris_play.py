@@ -10,13 +10,16 @@ import statistics
 from itertools import cycle, islice, product
 from time import process_time
 
+from msgspec.structs import replace
+
+from cogs.majoris.choices import cell_rows, choices_for, lettered_moves
 from cogs.majoris.draft import Draft, draft_of
-from cogs.majoris.pages import pages_of, shortcuts
 from engine.game import LEVELS
 from engine.majoris.game import GAME, SHORT
 from engine.majoris.model import Scrap
 from engine.options import Options
 from engine.rng import Rng, derive_seed
+from tests.cogs.majoris.support import scene_for
 from tests.engine.majoris.support import check_pieces, play_match
 
 # Three games that use every tile take 210 moves.
@@ -57,14 +60,14 @@ def taps_for(view, move):
         return 1
     draft = draft_of(move)
     first = Draft(draft.tile, draft.cell)
-    if any(choice.draft == first for choice in shortcuts(view)):
+    if any(choice.draft == replace(draft, discard=None) for choice in lettered_moves(view)):
         return 2
-    taps = 2
-    for asked, cell in ((Draft(draft.tile), draft.cell), (first, draft.destination)):
-        if cell:
-            pages = pages_of(view, asked)
-            is_first = any(choice.cell == cell for choice in pages[0])
-            taps += 1 if is_first else 2 if len(pages) <= 4 else 3
+    taps, scene = 2, scene_for(4, seat=view.seat)
+    for asked, leads_to in ((Draft(draft.tile), first), (first, draft.destination and draft)):
+        if leads_to:
+            rows = cell_rows(view, asked, choices_for(view, asked), scene)
+            buttons = {button.id for row in rows if isinstance(row, tuple) for button in row}
+            taps += 1 if scene.control("pick", leads_to) in buttons else 2
     return taps
 
 

@@ -35,8 +35,8 @@ class MeasuringMonkey(Monkey):
     async def press(self, person):
         await super().press(person)
         for each in self.people:
-            if await self.measure(each) and (hints := controls(self.panel(each), "hint")):
-                await self.club.press(each, self.panel(each), hints[0])
+            if await self.measure(each) and controls(self.panel(each), "hint"):
+                await self.club.hint(each, self.panel(each))
                 await self.measure(each)
 
     @property
@@ -52,7 +52,7 @@ async def make_guided(club, table_id):
 @pytest.mark.parametrize("guided", [False, True])
 @pytest.mark.parametrize(
     ("game", "cpus", "verbs"),
-    [("tanen", 4, {"keep", "say", "next_game"}), ("majoris", 2, {"pick", "page", "play", "look"})],
+    [("tanen", 4, {"keep", "say", "next_game"}), ("majoris", 2, {"pick", "play", "look"})],
 )
 async def test_a_game_from_the_deal_to_its_result(tmp_path, language, game, cpus, verbs, guided):
     async with club_on_a_phone(tmp_path, language) as (club, phone):
@@ -117,7 +117,7 @@ async def test_a_mahjong_hand_from_the_deal_to_its_result(tmp_path, language, gu
             for seat in (0, 1):
                 await phone.assert_fits(table.panel(seat), ordinary=ordinary)
 
-        await after(club.press(club.fox, table.panel(0), control(table.panel(0), "hint")))
+        await after(club.hint(club.fox))
         await after(table.tap(0, "spell"))
         await after(table.spell(0, "りんご"))
         await after(table.tap(0, "missing"))

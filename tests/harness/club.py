@@ -180,6 +180,13 @@ class Club:
         (red,) = (button for button in question.buttons if button["style"] == 4)
         return await self.press(person, question, red)
 
+    async def hint(self, person, panel=None):
+        """Tap Hint, and agree to its cost if asked."""
+        panel = panel or self.panel(person)
+        tapped = await self.press(person, panel, control(panel, "hint"))
+        asked = controls(panel, "take_hint")
+        return await self.press(person, panel, asked[0]) if asked else tapped
+
     async def match(self, table_id):
         """The stored table and its whole state, for a test to look at."""
         return await self.bot.services.writer.load(table_id)

@@ -9,6 +9,7 @@ from unittest.mock import patch
 from msgspec.structs import replace
 
 from bot.config import Config, DiscordConfig, LimitsConfig, PlayConfig, StorageConfig
+from bot.wire.stillness import SEEING_SECONDS
 from engine.rng import derive_seed
 
 _HANDLER_TASKS = ("discord.py: on_", "CommandTree-invoker")
@@ -26,12 +27,18 @@ def config_for_tests(folder, **sections):
     return replace(config, **changed)
 
 
+def guarded():
+    """Elsewhere in the tests, a button can be pressed the moment that it appears."""
+    return patch("bot.wire.stillness.SEEING_SECONDS", SEEING_SECONDS)
+
+
 def repeatable(seed, *, paced=False):
     """Seeded deals. Unless `paced`, no wait allows for Discord's limits or a phone's delay."""
     numbers = itertools.count()
     entropy = SimpleNamespace(token_bytes=lambda size=32: derive_seed(seed, next(numbers)))
     stack = ExitStack()
     stack.enter_context(patch("bot.inputs.opening.secrets", entropy))
+    stack.enter_context(patch("bot.wire.stillness.SEEING_SECONDS", 0))
     if not paced:
         for name in (
             "messages.channel.GAP_SECONDS",

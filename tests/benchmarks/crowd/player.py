@@ -10,12 +10,14 @@ from typing import NamedTuple
 from bot.playground import NoAnswerError
 from bot.playground.filling import NotPossibleError
 from bot.playground.interactions import Response
+from bot.wire.stillness import SEEING_SECONDS
 from tests.benchmarks.crowd.reading import controls_in, table_of
 from tests.benchmarks.crowd.tactics import TACTICS, Step
 
 # The bot defers an answer by itself after 1.5 s. An earlier acknowledgement means "done".
 _DELIBERATE_SECONDS = 1.4
 _RETRY_SECONDS = 3.0
+_LOOKING_SECONDS = SEEING_SECONDS + 0.1
 _LONGEST_WAIT_FOR_A_TYPED_LINE = 30.0
 
 
@@ -135,10 +137,13 @@ class Player:
                 if self.person.dms_closed or (self.was_pointed_to_channel and not self._is_in_dm()):
                     await self._party.open_hand(self.person)
                 continue
+            seen_at = time.monotonic()
             if step.is_turn and self._paced != (turn := (step.control.table, step.control.prompt)):
                 self._paced = turn
                 await self._party.next_beat()
             await asyncio.sleep(self._rng.uniform(*self._habits.between_taps))
+            if step.action and not step.text:
+                await asyncio.sleep(seen_at + _LOOKING_SECONDS - time.monotonic())
             if step := self._next_step():
                 await self._take(step, self.panel())
 

@@ -80,7 +80,7 @@ def mahjong(panel, rng, whim):
     if "back" in offered:
         return Step(offered["back"][0])
     if "type_call" in offered and rng.random() < 0.7:
-        own = rng.choice(offered["call_tile"]).argument
+        own = rng.choice(offered["call_tile"]).argument[0]
         tiles = own, *re.findall("### .*?［(.)］", panel.text)
         return Step(offered["type_call"][0], "Call", text="".join(tiles))
     if "discard" in offered:
@@ -91,7 +91,7 @@ def mahjong(panel, rng, whim):
         if rng.random() < whim and "tsumo" in offered:
             return Step(offered["tsumo"][0], "Reserve", "tsumo")
         control = rng.choice(offered["discard"])
-        return Step(control, "Discard", control.argument, is_turn=True)
+        return Step(control, "Discard", control.argument[0], is_turn=True)
     if "call" in offered and "type_call" not in offered and rng.random() < whim / 3:
         return Step(offered["call"][0], "Reserve")
     answers = {"pass": "Pass", "accept": "Vote", "next_hand": "Next"}

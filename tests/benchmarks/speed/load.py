@@ -87,7 +87,7 @@ async def measure(tables=150, seconds=30, **settings):
         Figure("counted requests a second", window.traffic.counted / window.seconds),
         Figure("requests through tokens a second", window.traffic.exempt / window.seconds),
         Figure("counted requests a move", window.traffic.counted / moves, most=1.3),
-        Figure("uploaded a move", window.traffic.uploaded_bytes / 1000 / moves, "kB", most=45),
+        Figure("uploaded a move", window.traffic.uploaded_bytes / 1000 / moves, "kB", most=25),
         Figure("uploads", window.traffic.uploads),
         Figure("uploads that the message already had", window.traffic.repeated_uploads, most=0),
         Figure("429 replies", window.traffic.statuses[429]),

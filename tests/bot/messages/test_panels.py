@@ -99,7 +99,7 @@ async def test_a_fresh_token_ends_a_wait_for_the_budget(club, table):
         await pass_turn(club, club.fox)
         await club.discord.until(lambda: len(club.bot.services.api.budget.queues[Urgency.REFRESH]))
         await club.cat.click(waiting, f"t:{table.table_id}:0:hand:")
-        await club.owl.click(club.panel(club.owl), f"t:{table.table_id}:0:hint:")
+        await club.owl.click(club.panel(club.owl), f"t:{table.table_id}:0:take_hint:")
         await club.discord.until(lambda: "used a hint" in waiting.content)
 
 

@@ -144,9 +144,10 @@ async def test_one_hint_is_worked_out_at_a_time_and_kept_for_its_prompt(club):
         return work(*args)
 
     with patch.object(cpus, "run_when_free", slowly):
+        await club.press(club.fox, panel, "💡")
         first = asyncio.create_task(club.fox.press(panel, "💡"))
         await club.discord.until(lambda: asked)
-        await club.fox.press(panel, "💡")
+        await club.fox.click(panel, f"t:{table.table_id}:0:take_hint:")
         assert "still working" in panel.text
         go.set()
         await club.do(first)

@@ -37,5 +37,5 @@ def test_missing_fresh_open_and_loose_tiles_are_told_apart():
 def test_a_word_moves_whole_to_the_next_line_unless_no_line_holds_it():
     one_line = drawn("あ" * 8)
     two_lines = drawn("あ" * 8, "いうえ")
-    assert two_lines.crop((0, 0, one_line.width, 90)) == one_line.crop((0, 0, one_line.width, 90))
+    assert two_lines.crop((0, 0, one_line.width, 66)) == one_line.crop((0, 0, one_line.width, 66))
     assert drawn("あ" * 14).size == two_lines.size != one_line.size

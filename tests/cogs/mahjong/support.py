@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bot.tables.match import Change
+from cogs.mahjong.tile_buttons import TWIN
 from engine import saves
 from engine.game import Step
 from tests.engine.mahjong.support import position
@@ -52,7 +53,9 @@ class Seated:
 
     def offers(self, seat, verb):
         """The arguments of the seat's usable controls with this verb."""
-        return [found.split(":", 4)[4] for found in controls(self.panel(seat), verb)]
+        return [
+            found.split(":", 4)[4].removesuffix(TWIN) for found in controls(self.panel(seat), verb)
+        ]
 
     def control(self, seat, verb, argument=None):
         if argument is None:

@@ -21,9 +21,9 @@ async def test_a_call_lays_a_word_open_and_the_caller_discards(club):
 
     await table.type(2, "林檎")
     assert "cat **calls**［ご］from fox for **林檎 (りんご)**" in club.public_text()
-    assert "〈りんご〉" in club.channel.messages[-1].attachments[0].description
+    assert "〈りんご〉" in club.channel.messages[-1].text
     assert not table.offers(2, "tsumo") + table.offers(2, "riichi")
-    last = table.offers(2, "discard")[-1]
+    last = (await table.match()).view(2).default_discard
     await club.wait(46)
     assert (await table.state()).seats[2].discards == last
 

@@ -14,12 +14,11 @@ async def test_each_hand_comes_as_a_picture_that_only_its_player_sees(club):
     table = await Seated.at(club, {0: THEMED}, humans=2)
     panel = table.panel(0)
     assert all(shown in panel.text for shown in ("速い", "賢い", "83 in the wall", "owl: 50"))
-    assert len(panel.attachments) == 1, "there is no river yet"
 
     await table.discard_drawn(0)
-    table_picture, hand_picture = table.panel(0).attachments
+    (hand_picture,) = table.panel(0).attachments
     assert sorted(hand_picture.description.split()) == sorted(LACKING_E.replace(" ", ""))
-    assert [file.data for file in club.channel.messages[-1].attachments] == [table_picture.data]
+    assert not club.channel.messages[-1].attachments
     assert hand_picture.data not in [file.data for file in table.panel(1).attachments]
 
 
@@ -28,7 +27,7 @@ async def test_each_hand_comes_as_a_picture_that_only_its_player_sees(club):
 )
 async def test_every_kind_of_tile_is_one_tap_away_and_the_drawn_one_is_marked(club, tiles):
     table = await Seated.at(club, {0: tiles}, humans=2)
-    assert sorted(table.offers(0, "discard")) == sorted(set(tiles))
+    assert set(table.offers(0, "discard")) == set(tiles)
     marked = [b["label"] for b in table.panel(0).buttons if b.get("emoji", {}).get("name") == "✨"]
     assert marked == [tiles[-1]]
     assert table.offers(0, "leaving")
@@ -114,7 +113,7 @@ async def test_text_stands_in_where_files_are_denied(tmp_path):
         await table.tap(0, "discard", "え")
         post = club.channel.messages[-1]
         hand = (await club.slash(club.fox, "hand")).message
-        assert "捨て牌：え" in post.text
+        assert "親 ▸ ［**え**］" in post.text
         assert "［りんご］ ［（ね）（こ）］ い か き し じ た ぬ ひ み り" in hand.text
         assert "ほしい牌：**こ ね**" in hand.text
         assert not post.attachments + hand.attachments

@@ -13,7 +13,7 @@ from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
 
 async def follow_the_hint(table, seat):
     """Play one turn as the hint says. Returns once the seat has discarded or declared."""
-    await table.tap(seat, "hint")
+    await table.club.hint(table.people[seat])
     if wins := [words for words in table.offers(seat, "tsumo") if words]:
         await table.tap(seat, "tsumo", wins[0])
         await table.tap(seat, "declare")
@@ -68,7 +68,7 @@ async def test_a_hint_finds_the_win_and_two_taps_take_it(club):
 
 async def test_a_hint_out_of_turn_outlasts_a_discard_and_can_be_arranged(club):
     table = await Seated.at(club, {2: LACKING_E})
-    await table.tap(2, "hint")
+    await club.hint(table.people[2])
     await table.discard_drawn(0)
     await club.wait(6)
     assert "💡 With" in table.panel(2).text

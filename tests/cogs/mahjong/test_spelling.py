@@ -154,3 +154,48 @@ async def test_commands_are_typed_in_any_script(club):
     await table.type(2, "つも")
     assert "cat claims tsumo" in club.public_text()
     assert [await table.words(seat) for seat in (1, 3)] == [[], []]
+
+
+async def test_the_drawn_tile_joins_either_end_of_a_word_in_two_taps(club):
+    table = await Seated.at(club, {0: "あいうかきくけさしすりんごえ"}, humans=2)
+    await table.type(0, "りんご かき")
+    await table.tap(0, "join")
+    assert table.offers(0, "join") == ["え+りんご", "りんご+え", "え+かき", "かき+え"]
+    twice = table.control(0, "join", "え+かき")
+    await table.tap(0, "join", "え+かき")
+    await club.force(club.fox, table.panel(0), twice)
+    assert await table.words(0) == ["りんご", "えかき"]
+    assert table.offers(0, "discard")
+
+
+async def test_any_spare_tile_joins_a_word_while_spelling(club):
+    table = await Seated.at(club, {0: "あいうかきくけさしすりんごえ"}, humans=2)
+    await table.type(0, "かき りんご")
+    await table.tap(0, "spell")
+    await table.tap(0, "spell", "う")
+    await table.tap(0, "join")
+    await table.tap(0, "join", "う+かき")
+    assert await table.words(0) == ["うかき", "りんご"]
+    assert table.offers(0, "done")
+
+
+async def test_a_tile_has_one_place_for_discarding_spelling_and_calling(club):
+    def tiles(seat):
+        rows = [[b["label"] for b in row["components"]] for row in table.panel(seat).components]
+        return rows[:-2]
+
+    table = await Seated.at(club, {0: "あいうかきくけさしすりんごい", 1: "りん"}, humans=2)
+    await table.type(0, "りんご かき")
+    discarding = tiles(0)
+    await table.tap(0, "spell")
+    assert tiles(0) == discarding
+    await table.tap(0, "done")
+    await table.tap(1, "spell")
+    spelling = tiles(1)
+    await table.tap(1, "done")
+    await table.tap(0, "discard", "ご")
+    await table.tap(1, "call")
+    await table.spell(1, "りん", verb="call_tile")
+    assert tiles(1) == [*spelling[:-1], [*spelling[-1][:-1], "ご"]]
+    assert "✏️ りん…" in table.panel(1).text
+    assert table.hand(1).startswith("［りん］")

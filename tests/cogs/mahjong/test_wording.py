@@ -62,7 +62,7 @@ async def test_a_panel_in_the_dm_does_not_send_its_reader_there(club):
     table = await Seated.at(club, {0: THEMED})
     assert "just send them" in table.panel(0).text
     in_channel = await (await club.slash(club.fox, "hand")).reply()
-    assert "tap ✏️ or Type" in in_channel.text
+    assert "tap ✏️." in in_channel.text
 
 
 async def test_a_hint_offers_the_waits_as_alternatives(club):

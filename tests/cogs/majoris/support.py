@@ -32,6 +32,10 @@ def scene_for(seats, *, language="en", name="fox", **fields):
     return Scene(table, PRESENTER.catalog[language], **fields)
 
 
+def is_called(control, label):
+    return label in (control["label"], control["label"].split()[0].rstrip(":"))
+
+
 class Seat:
     """A person at a table, who acts through the controls on their panel."""
 
@@ -65,9 +69,15 @@ class Seat:
         await self.club.settle()
 
     async def tap(self, *labels):
-        """By a label, or its first word: `5` for "5 +9", and `moth` for "moth (2)"."""
+        """By a label, or its first word: `5` for "5: +9", and `moth` for "moth (2)"."""
         for label in labels:
-            found = [b for b in self.panel.buttons if label in (b["label"], b["label"].split()[0])]
+            found = [button for button in self.panel.buttons if is_called(button, label)]
+            options = [(m, o) for m in self.panel.selects for o in m["options"]]
+            picks = [(m, o) for m, o in options if is_called(o, label.rpartition(" › ")[2])]
+            if picks and not found:
+                menu, option = picks[0]
+                await self.club.select(self.person, self.panel, option["value"], menu=menu)
+                continue
             assert found, (label, [b["label"] for b in self.panel.buttons])
             await self.club.press(self.person, self.panel, found[0])
 
@@ -97,13 +107,11 @@ class Seat:
         }
 
     async def pick(self, *codes):
-        """Choose each draft, turning the pages until it is there."""
+        """Choose each draft, turning to more cells until it is there."""
         for code in codes:
-            for turn in (None, *self.offers("page").values()):
-                if turn:
-                    await turn()
-                if code in self.offers():
-                    break
+            for _ in range(3):
+                if code not in self.offers() and (more := [c for c in self.offers() if "/" in c]):
+                    await self.offers()[more[0]]()
             await self.offers()[code]()
 
     async def play_a_turn(self):

@@ -130,7 +130,11 @@ def follow(view, language, pictures):
         label, found = ADVISED.search(texts[-1])[1], []
         for row in PRESENTER.panel(view, scene).rows:
             if isinstance(row, Select):
-                found += [Press("page", "", (o.value,)) for o in row.options if o.label == label]
+                found += [
+                    Press("pick", "", (o.value,))
+                    for o in row.options
+                    if f"{row.placeholder} › {o.label}" == label
+                ]
             else:
                 found += [Press(*b.id.split(":")[3:]) for b in row if b.label == label]
         (press,) = found

@@ -104,7 +104,7 @@ async def test_the_next_game_waits_for_everyone_and_the_channel_has_the_button(c
 async def test_hints_are_private_lettered_and_previewed_before_they_are_played(club, fox):
     await fox.face(position("SOOO", "MO", "C", markers=[(1, (1, 0))]))
     await fox.forge("confirming", "off")
-    await club.press(club.fox, fox.panel, control(fox.panel, "hint"))
+    await club.hint(club.fox, fox.panel)
     assert (
         len(controls(fox.panel, "look"))
         == len(fox.panel.embeds[-2]["description"].splitlines())

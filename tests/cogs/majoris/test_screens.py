@@ -6,23 +6,25 @@ from msgspec.structs import replace
 from PIL import Image
 
 from bot.screens.presenter import Play, Press
-from bot.ui.screen import Select
+from bot.ui.screen import Button, Select
 from bot.ui.text import LANGUAGES
 from cogs.majoris import PRESENTER, art
 from cogs.majoris.board_card import cell_name, draw_board
 from cogs.majoris.canvas import PALETTE_INDEX, Ink
-from cogs.majoris.draft import Draft
-from cogs.majoris.narration import progress, working
-from cogs.majoris.pages import pages_of
+from cogs.majoris.choices import lettered_moves
+from cogs.majoris.draft import Draft, draft_of
+from cogs.majoris.narration import exam_card, progress, working
 from cogs.majoris.sketch import numbered, sketch_of
+from cogs.majoris.turn import question_for
 from cogs.majoris.wording import EMOJI
 from engine.majoris.areas import find_areas
 from engine.majoris.board import NAMES
-from engine.majoris.facts import GameScore, Standing
+from engine.majoris.facts import GameScore, MatchEnded, Standing
 from engine.majoris.game import GAME
 from engine.majoris.hints import Hint, Reason, explain, hints
-from engine.majoris.legal import legal_cells
+from engine.majoris.legal import legal_cells, legal_moves
 from engine.majoris.model import Place
+from engine.majoris.preview import preview
 from engine.options import Options
 from engine.rng import Rng, derive_seed
 from tests.cogs.majoris.support import CORNER, LINE, scene_for
@@ -206,12 +208,61 @@ def test_what_a_player_needs_allows_for_their_chips(majorities, chips, expected)
     assert progress(standing, scene_for(3)) == expected
 
 
-@pytest.mark.parametrize("rows", [LINE, "/".join(LINE), CORNER])
-def test_each_page_of_cells_is_drawn_at_a_readable_size(rows):
-    view = GAME.view(position(rows, "MFK", "M", deck="MM"), 0)
-    for page in range(len(pages_of(view, Draft("M")))):
-        screen = PRESENTER.panel(view, scene_for(2, seat=0, step=Draft("M", page=page)))
-        (sketch,) = screen.cards[-1].picture.args
-        left, top, columns, height = sketch.window
-        assert columns <= 10 and height <= 8
-        assert all(0 <= x - left < columns and 0 <= y - top < height for x, y in sketch.lit)
+def test_the_exam_card_counts_what_chips_have_covered():
+    short = Standing((GameScore(0, 0, (0, 0, 0), (), 6, 0),))
+    card = exam_card(MatchEnded("all_failed", (1, 1), (short, short)), scene_for(2))
+    assert "chips stand in for 2 of 🦋🍄💎, which leaves 1 missing" in card.text
+
+
+def turns_of_a_match(seats, every):
+    steps = list(play_match(["normal"] * seats, 3, Options("quick")))[:-1]
+    return [GAME.view(step.state, step.state.table.turn) for step in steps[::-every]]
+
+
+@pytest.mark.parametrize("seats", [1, 4])
+def test_neither_the_picture_nor_the_hand_moves_within_a_turn(seats):
+    def screen_at(view, step):
+        scene = scene_for(seats, seat=view.seat, step=step)
+        own = PRESENTER.panel(view, scene)
+        rows = PRESENTER.buttons.with_shared(view, scene, own.rows, (Button("Leave", "leave"),))
+        (sketch,) = own.cards[-1].picture.args
+        return rows, sketch
+
+    for view in turns_of_a_match(seats, 5):
+        moves = list(legal_moves(view))
+        drafts = [draft_of(move) for move in moves[:: max(1, len(moves) // 4)]]
+        steps = {"", *(s for d in drafts for s in (d, Draft(d.tile, d.cell), Draft(d.tile)))}
+        shown = [screen_at(view, step) for step in steps]
+        brief = [s for s in steps if not question_for(view, scene_for(seats, step=s)).is_long]
+        assert len({len(screen_at(view, step)[0]) for step in brief}) == 1
+        assert len({tuple(button.label for button in rows[0]) for rows, _ in shown}) == 1
+        assert len({drawn(sketch).size for _, sketch in shown}) == 1
+
+
+def test_the_first_lettered_move_is_the_best_that_there_is():
+    def swing(view, move):
+        gains = preview(view, move).gains
+        return 2 * gains[view.seat] - sum(gains)
+
+    skulls = 0
+    for view in turns_of_a_match(4, 1)[:11]:
+        view = replace(view, hand=("K", *view.hand[1:], "M"))
+        best = max(swing(view, move) for move in legal_moves(view))
+        if view.table.phase == "end" and best > 0:
+            first = lettered_moves(view)[0]
+            assert first.impact.swing == best
+            skulls += first.draft.tile == "K"
+    assert skulls
+
+
+def test_no_plaque_lies_on_the_tile_that_is_being_confirmed():
+    view = GAME.view(position("SF./..F", "F", "M", deck="MM"), 0)
+    scene = scene_for(2, seat=0, step=Draft("F", (2, 0)))
+    (sketch,) = PRESENTER.panel(view, scene).cards[-1].picture.args
+    bone = PALETTE_INDEX[Ink.BONE]
+    bare = drawn(replace(sketch, areas=())).histogram()[bone]
+    assert (
+        drawn(sketch).histogram()[bone]
+        <= bare
+        < drawn(replace(sketch, uncovered=())).histogram()[bone]
+    )

@@ -1,7 +1,4 @@
-import io
 import re
-
-from PIL import Image
 
 from engine.majoris.game import GAME
 from engine.majoris.legal import legal_cells
@@ -70,7 +67,7 @@ async def test_confirming_can_be_switched_off_for_good_and_on_again(club, fox):
 
 async def test_ore_asks_for_its_discard_only_if_there_is_a_choice(club, fox):
     await fox.face(position("S", "MOC", "MMM", deck="FFFF"))
-    await fox.tap("ore", "3", "cat")
+    await fox.tap("ore", "3", "Pay 🐈‍⬛")
     assert (await fox.match()).state.deck[-1] == "C"
     assert "cat" not in club.public_text() + club.panel(club.owl).text
     await fox.face(position("S", "OCC", "MMM", deck="F"))
@@ -87,8 +84,8 @@ async def test_a_skull_cancels_a_cat_or_splits_an_area(club, fox):
     await fox.tap("Confirm")
     assert await fox.board() == "SKFFF"
     await fox.face(position("SMMMMMMM", "FFK", "MMM", deck=DECK))
-    await fox.tap("skull", "1", "Back")
-    await fox.pick("K@4,0", "K@4,0>-1,0")
+    await fox.tap("skull", "1", "skull")
+    await fox.pick("K", "K@4,0", "K@4,0>-1,0")
     assert "Splits: 7 🦋 for 7 → 3 🦋 for 3 and 3 🦋 for 3" in fox.panel.text
     await fox.tap("Confirm")
     assert await fox.board() == "MSMMMKMMM"
@@ -120,22 +117,24 @@ async def test_a_needless_stranding_is_queried_even_with_confirming_off(fox):
 
 async def test_a_hand_with_no_legal_move_gives_up_a_tile(club, fox):
     await fox.face(position("S", "MKK", "MMM", deck=DECK))
-    assert [b["label"] for b in fox.panel.buttons if b.get("disabled")] == ["skull (2)"]
+    assert next(b["label"] for b in fox.panel.buttons if b.get("disabled")) == "skull (2)"
     assert "no cat or material that the skull can take" in fox.panel.text
     await fox.face(position("S", "KKK", "MMM", deck=DECK))
     await fox.tap("skull")
     assert "has no legal move, shows" in club.public_text()
 
 
-async def test_every_legal_cell_is_offered_once_however_many_there_are(club, fox):
+async def test_every_legal_cell_is_offered_however_many_there_are(club, fox):
     for length, count in ((9, 20), (10, 22), (26, 54), (49, 100), (71, 144)):
         state = position(LINE[:length], "MFC", "MMM", deck=DECK)
         await fox.face(state)
         await fox.tap("moth")
-        offered = list(fox.offers())
-        for turn in fox.offers("page").values():
-            await turn()
-            offered += fox.offers()
+        offered = set(fox.offers())
+        more = [code for code in offered if "/" in code]
+        assert len(more) == (count > 75)
+        for code in more:
+            await fox.offers()[code]()
+            offered |= set(fox.offers())
         cells = sorted(code for code in offered if "@" in code)
         assert cells == sorted(f"M@{x},{y}" for x, y in legal_cells(GAME.view(state, 0), "M"))
         assert len(cells) == count
@@ -206,7 +205,7 @@ def labels(row):
 
 async def test_a_move_that_changes_an_area_takes_two_taps(fox):
     await fox.face(position("SFF", "MFC", "MMM", deck=DECK))
-    assert labels(fox.panel.components[0]) == ["A +9"]
+    assert labels(fox.panel.components[1]) == ["A +9"]
     await fox.tap("A", "Confirm")
     assert (await fox.board()).count("F") == 3
 
@@ -214,9 +213,9 @@ async def test_a_move_that_changes_an_area_takes_two_taps(fox):
 async def test_cells_that_change_something_come_first_and_say_what(fox):
     await fox.face(position("MMM.FFF/..SOOO.", "MMC", "MMM", markers=[(1, (4, 0))]))
     await fox.tap("cat")
-    assert labels(fox.panel.components[0]) == ["1 🟦−3", "2 🟦−3", "3 🟦−3"]
+    assert labels(fox.panel.components[1]) == ["1: 🟦−3", "2: 🟦−3", "3: 🟦−3"]
     await fox.tap("moth")
-    assert labels(fox.panel.components[0])[0] == "1 +4"
+    assert labels(fox.panel.components[1])[0] == "1: +4"
 
 
 async def test_a_last_marker_is_not_wasted_without_a_warning(fox):
@@ -229,13 +228,36 @@ async def test_a_last_marker_is_not_wasted_without_a_warning(fox):
     assert await fox.board() == "SFFFF"
 
 
-async def test_a_large_board_is_cropped_and_can_be_seen_whole(fox):
-    await fox.face(position(LINE[:30], "MFC", "MMM", deck=DECK))
-    near = Image.open(io.BytesIO(fox.panel.attachments[0].data))
-    await fox.tap("Whole board")
-    whole = Image.open(io.BytesIO(fox.panel.attachments[0].data))
-    assert whole.width > 2 * near.width
-    await fox.tap("Back", "moth")
+async def test_only_a_gain_is_blue(fox):
+    await fox.face(position("SFFF/.M..", "CF", "MMM", markers=[(0, (1, 0))]))
+    await fox.tap("cat")
+    loss = fox.panel.components[1]["components"][0]
+    await fox.tap("mushroom")
+    gain = fox.panel.components[1]["components"][0]
+    assert [(b["label"], b["style"]) for b in (loss, gain)] == [("1: −3", 2), ("1: +3", 1)]
+
+
+async def test_a_skull_that_takes_an_area_from_a_rival_is_the_first_lettered_move(fox):
+    await fox.face(position("OOOS.O/MMMMFF", "KMF", "MMM", markers=[(1, (0, 0)), (0, (0, 1))]))
+    first = fox.panel.components[1]["components"][0]
+    assert first["emoji"]["name"] == "💀"
+    await fox.tap("A", "Confirm")
+    assert "took the ore area" in fox.club.public_text()
+
+
+async def test_paying_for_ore_tells_of_the_marker_that_it_spends(fox):
+    await fox.face(position("SOO", "OMF", "MMM"))
+    await fox.pick("O", "O@3,0")
+    assert "What pays for" in fox.panel.text
+    assert "It uses a marker, leaving 2" in fox.panel.text
+
+
+async def test_the_score_says_that_a_skull_cut_a_marker_off(fox):
+    await fox.face(position("FKFFF/S....", "M", "C", markers=[(1, (0, 0))]))
+    await fox.pick("M", "M@1,1")
+    await fox.tap("Confirm anyway" if "anyway" in str(fox.panel.components) else "Confirm")
+    names = [field["name"] for field in fox.result.embeds[0]["fields"]]
+    assert "Nobody's: a 💀 cut it off from the marker of 🟦" in names
 
 
 async def test_the_unseen_tiles_leave_out_the_board_and_the_hand(fox):

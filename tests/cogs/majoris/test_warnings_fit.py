@@ -5,7 +5,6 @@ import pytest
 from bot.ui.text import LANGUAGES
 from tests.cogs.majoris.support import Seat
 from tests.engine.majoris.support import position
-from tests.harness.club import control
 from tests.harness.phone import club_on_a_phone
 
 FOREST = "/CMCMCMCMC/MCMCMCMCM" * 3
@@ -30,7 +29,7 @@ async def test_a_hint_and_a_confirm_step_with_warnings(tmp_path, language):
         for hand, left, move, warnings in STEPS:
             state = position(ROWS, hand, *["MMM"] * 3, markers=MARKERS, left=(left, 1, 1, 1))
             await fox.face(state)
-            await club.press(club.fox, fox.panel, control(fox.panel, "hint"))
+            await club.hint(club.fox, fox.panel)
             await phone.assert_fits(fox.panel)
             await fox.forge("pick", move)
             assert fox.panel.text.count("⚠️") == warnings

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tests.cogs.mahjong.learner import Learner
 from tests.cogs.mahjong.support import THEMED, Seated
 from tests.cogs.records.support import answer, clicked, dump, finish
-from tests.harness.club import Club, control
+from tests.harness.club import Club
 from tests.harness.monkey import Monkey
 from tests.tools.make_database_fixture import FIXTURES
 
@@ -37,7 +37,7 @@ async def with_a_hint_for(club, place):
     """Fox wins a hand against owl, and on the last move one of them takes a hint."""
     table = await Seated.at(club, {0: THEMED}, humans=2)
     await table.type(0, THEMED)
-    await table.tap(place - 1, "hint")
+    await club.hint(table.people[place - 1])
     await table.tap(0, "tsumo")
     await table.tap(0, "declare")
     assert (await finish(club, table.id)).outcome.ranks[0] == 1
@@ -49,7 +49,7 @@ async def test_a_losers_last_hint_does_not_unrate_the_winner(club):
     ratings = await board(club, "rating")
     assert ratings[winner.name] > 1500 > ratings[loser.name]
     assert f"{loser.name} · **" in (final := club.panel(winner).text)
-    assert final.count("(with help)") == 1 and "This match is unrated" not in final
+    assert final.count("(took a hint)") == 1 and "This match is unrated" not in final
     export = await exported(club, table_id)
     assert export["rated"] and [s["name"] for s in export["seats"] if s["helped"]] == [loser.name]
     assert [row["name"] for row in await sheet(club) if row["rated"] == "0"] == [loser.name]
@@ -66,8 +66,7 @@ async def test_each_player_pays_for_their_own_first_hint(club):
     table = Monkey(club, await club.table("tanen", club.people[:3]), club.people[:3])
     for person in club.people[:2]:
         panel = table.panel(person)
-        assert "Hint (unrated)" in str(panel.buttons)
-        await club.press(person, panel, control(panel, "hint"))
+        await club.hint(person, panel)
         assert f"{person.name} used a hint" in club.public_text()
 
 
@@ -81,7 +80,7 @@ async def test_a_lesson_is_not_recorded(club):
 
 async def test_a_win_alone_with_help_is_a_match_played(club):
     table = await Seated.at(club, {0: THEMED}, humans=1)
-    await table.tap(0, "hint")
+    await club.hint(club.fox)
     await table.type(0, THEMED)
     await table.tap(0, "tsumo")
     await table.tap(0, "declare")

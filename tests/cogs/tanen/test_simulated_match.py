@@ -23,7 +23,7 @@ async def answer(sim, match, seat):
     """Answer a seat's prompt from its DM, giving words in each of the three ways in turn."""
     person, kind = sim.people[seat], match.prompts[seat].kind
     panel = sim.panel(person)
-    if kind in ("keep", "speak"):
+    if kind == "speak":
         hand = panel.attachments[0].description.splitlines()[0]
         assert [kana for kana in hand if "ぁ" <= kana <= "ん"] == list(match.state.hands[seat])
     if kind == "keep":

@@ -94,7 +94,7 @@ async def test_silence_passes_no_unknown_word_and_is_no_missed_turn(club, turn):
 async def test_a_hint_is_private_and_costs_its_taker(club, turn):
     table_id, speaker, _ = turn
     panel = club.panel(speaker)
-    await club.press(speaker, panel, control(panel, "hint"))
+    await club.hint(speaker, panel)
     hinted = panel.embeds[-2]["description"].partition("💡 Try")[2].split("**")[1]
     assert hinted not in club.public_text()
     assert "gains no win or rating" in club.public_text()
@@ -105,8 +105,8 @@ async def test_a_hint_is_private_and_costs_its_taker(club, turn):
 async def test_private_screens_follow_the_player_and_public_ones_the_opener(club):
     club.owl.locale = "ja"
     await club.table("tanen", [club.owl, club.fox])
-    assert "あなたの手札" in club.panel(club.owl).attachments[0].description
-    assert "Your hand" in club.panel(club.fox).attachments[0].description
+    assert "あなたの手札" in club.panel(club.owl).text
+    assert "Your hand" in club.panel(club.fox).text
     assert "それぞれ選んでいます" in club.public_text()
 
 
