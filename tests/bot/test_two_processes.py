@@ -1,6 +1,7 @@
 """Two `chabudai run` processes on two shards and one PostgreSQL, each of the three killed once."""
 
 import asyncio
+import sys
 import time
 from contextlib import AsyncExitStack, suppress
 
@@ -46,7 +47,13 @@ class Processes:
     async def start(self, shard_id):
         discord, config = self._discord, self._folder / f"shard{shard_id}.toml"
         config.write_text(CONFIG.format(discord=discord, shard_id=shard_id, url=self._url))
-        command = chabudai("run", "--config", str(config), DISCORD_TOKEN=discord.token)
+        command = chabudai(
+            "run",
+            "--config",
+            str(config),
+            program=(sys.executable, "-m", "tests.harness.unguarded"),
+            DISCORD_TOKEN=discord.token,
+        )
         self.running[shard_id] = command = await self._stack.enter_async_context(command)
         self._stack.push_async_callback(self._print_log, command)
         await command.first_line()

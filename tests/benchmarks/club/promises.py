@@ -1,5 +1,6 @@
 """Whoever is told that something will happen sees it happen, or is told why not."""
 
+from bot.inputs.calling import CALL_LIST_CONTROL
 from bot.store.nudges import LIMITS
 from cogs.night import storage
 from tests.benchmarks.club.consent import night_of
@@ -49,6 +50,13 @@ class Promises:
         )
         if not (person := step.person):
             return
+        # A call to whoever asked to hear of tables counts too, though it has no Mute button.
+        self._nudged += (
+            (now, f"mute:on:{person.id}", called.id)
+            for sight in step.sights
+            for called in self._day.members.present
+            if sight.notifies(called) and f"{CALL_LIST_CONTROL}:off" in sight.look.controls
+        )
         if step.control.startswith("mute:on"):
             self._muting.add(person.id)
         if says(step.answer, "night.joined", "night.joined_late"):
