@@ -160,6 +160,8 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     """The fact that ends each game or hand."""
     uses_words: ClassVar[bool] = False
     """Whether `action_for` needs a server's words, and `with_bans` its bans."""
+    has_themes: ClassVar[bool] = False
+    """Whether its options take the words that a server has remembered for themes."""
     version: ClassVar[int] = 1
     """The format of stored states and facts. Raise it together with `upgrade`."""
 
@@ -216,6 +218,10 @@ class Game(ABC, Generic[State, Action, View, Fact]):
 
     def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
         """The spelling and reading of each word that has passed a vote, oldest first."""
+        return ()
+
+    def voted_for_themes(self, view: View) -> Sequence[tuple[str, str, str]]:
+        """Each word that a vote has let count for a theme, under each theme that it may fit."""
         return ()
 
     def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:

@@ -12,6 +12,20 @@ Appeal = Literal["", "count", "ask"]
 VotedWords = tuple[tuple[str, str], ...]
 """The spelling and reading of each word that a match has voted in, oldest first."""
 
+
+class ThemeWord(NamedTuple):
+    theme: str
+    spelling: str
+    reading: str
+
+    def __str__(self) -> str:
+        """As it stands in a match's options. No reading holds a slash."""
+        return f"{self.reading}/{self.theme}"
+
+
+THEME_WORDS = "theme_words"
+"""The key, among a match's extras, of those that its server has remembered."""
+
 MAX_ARGUMENT = 80
 _ENOUGH_VOTERS = 2
 

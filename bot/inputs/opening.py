@@ -93,6 +93,7 @@ class Opener:
         options = choices.opening_options(presenter.game, settings)
         if earlier is not None:
             options = replace(earlier.options, extras=earlier.options.extras | options.extras)
+        options = choices.with_theme_words(presenter.game, options, settings)
         chosen = self.chosen_language(settings) if place.guild_id else None
         cpus = (player for player in earlier.players if player.level) if earlier else ()
         return Table(

@@ -8,6 +8,7 @@ from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Presenter
 from bot.screens.questions import ASKING_ABOUT_LEAVING, Asking, question_screen
 from bot.screens.recap import recap, stamp_buttons, stamp_line, told_in
+from bot.screens.remembering import remember_button
 from bot.screens.scene import Scene, table_control
 from bot.screens.standings import standings
 from bot.screens.table import (
@@ -16,7 +17,6 @@ from bot.screens.table import (
     closed_screen,
     ending_row,
     link_to_channel,
-    remember_button,
     touch_button,
     wake_button,
     with_table_name,

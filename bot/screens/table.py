@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bot.screens.lobby import lobby_screen
 from bot.screens.presenter import Presenter
 from bot.screens.recap import stamp_buttons, stamp_line
+from bot.screens.remembering import remember_button
 from bot.screens.scene import Scene, table_control
 from bot.screens.standings import standings
 from bot.tables.latecomers import awaited_by_latecomers, may_be_joined
@@ -12,10 +13,9 @@ from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import table_name, thread_title
 from bot.tables.timers import wait_of
-from bot.ui.markup import clip, day_and_time, escape, joined
+from bot.ui.markup import day_and_time, escape, joined
 from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Row, Screen, button_rows
 from bot.ui.text import Text
-from engine.kana import sound_key
 
 MOST_ROWS = 5
 TOUCH_CONTROL = "touch"
@@ -83,25 +83,6 @@ def with_table_name(table: Table, scene: Scene, cards: tuple[Card, ...]) -> tupl
     small_print = first.text.removeprefix("-# ")
     joint = "　" if small_print != first.text else "\n"
     return (replace(first, text=f"-# {name}{joint}{small_print}".rstrip()), *cards[1:])
-
-
-def remember_button(match: Match, text: Text) -> tuple[Button, ...]:
-    """An offer to add the words that passed a vote to the server's own words."""
-    words, control = unlisted_words(match), f"remember:{match.table.id}:"
-    if len(words) == 1:
-        ((place, (spelling, _)),) = words.items()
-        label = text("button.remember", word=clip(spelling, 16))
-        return (Button(label, f"{control}w{place}", emoji="📖"),)
-    label = text("button.remember_some", count=len(words))
-    return (Button(label, f"{control}all", emoji="📖"),) if words else ()
-
-
-def unlisted_words(match: Match) -> dict[int, tuple[str, str]]:
-    """The voted words that the server has no ruling on yet, by their place among all of them."""
-    if not match.game.uses_words or not match.table.guild_id:
-        return {}
-    voted = enumerate(match.game.voted_in(match.view(None)))
-    return {place: word for place, word in voted if sound_key(word[1]) not in match.rulings}
 
 
 def ending_row(match: Match, scene: Scene) -> Row:

@@ -9,6 +9,7 @@ from bot.store.database import Database, Reader, as_json
 from bot.ui.text import Language
 from engine.game import Record
 from engine.options import Options
+from engine.voting import ThemeWord
 
 
 class HeldDay(Record, frozen=True):
@@ -29,6 +30,8 @@ class ServerSettings(Record, frozen=True, omit_defaults=True):
     """What a new lobby starts with, by game."""
     chosen_for: tuple[str, ...] = ()
     """The games whose `options` a manager chose, as they may equal the empty default."""
+    theme_words: tuple[ThemeWord, ...] = ()
+    """Words that count for one of mahjong's themes here, the oldest first."""
 
 
 async def load_settings(reader: Reader, guild_id: int) -> ServerSettings:

@@ -1,22 +1,31 @@
 """The words that a server has added or banned."""
 
-import sys
 from collections.abc import Container, Iterable, Sequence
 
+from msgspec.structs import replace
+
 from bot.store.database import Database, Reader
+from bot.store.servers import ServerSettings, change_settings, load_settings
 from engine.kana import sound_key
+from engine.voting import ThemeWord
+from engine.words.deciding import Rulings
 from engine.words.list_rows import MOST_WORDS
 from engine.words.wordlist import ListedWord
 
+MOST_THEME_WORDS = 500
+"""Each match of mahjong stores them all, so that it replays alike."""
+
 
 class ListFullError(Exception):
-    """The change would take a server past MOST_WORDS, so none of it was made."""
+    """The change would take a server past its limit, so none of it was made."""
 
 
-async def rulings(reader: Reader, guild_id: int) -> dict[str, bool]:
-    """Whether each listed word is allowed, by its sound key, which a server's tables share."""
-    query = "SELECT sound_key, allowed FROM server_words WHERE guild_id = $1"
-    return {sys.intern(key): bool(allowed) for key, allowed in await reader.fetch(query, guild_id)}
+async def rulings(reader: Reader, guild_id: int) -> Rulings:
+    query = "SELECT spelling, reading, allowed FROM server_words WHERE guild_id = $1"
+    found = Rulings((row[0], row[1], bool(row[2])) for row in await reader.fetch(query, guild_id))
+    themed = (await load_settings(reader, guild_id)).theme_words
+    found.for_themes = frozenset((word.theme, sound_key(word.reading)) for word in themed)
+    return found
 
 
 async def listed(reader: Reader, guild_id: int) -> list[ListedWord]:
@@ -60,3 +69,13 @@ async def remove(database: Database, guild_id: int, words: Iterable[ListedWord])
             "DELETE FROM server_words WHERE guild_id = $1 AND sound_key = $2",
             [(guild_id, sound_key(word.reading)) for word in words],
         )
+
+
+async def save_for_themes(database: Database, guild_id: int, words: Sequence[ThemeWord]) -> None:
+    def add(settings: ServerSettings) -> ServerSettings:
+        by_key = {(w.theme, sound_key(w.reading)): w for w in (*settings.theme_words, *words)}
+        if len(by_key) > MOST_THEME_WORDS:
+            raise ListFullError
+        return replace(settings, theme_words=tuple(by_key.values()))
+
+    await change_settings(database, guild_id, add)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.store.servers import ServerSettings
 from engine.game import AnyGame, RefusedError
 from engine.options import Options, RuleValue
+from engine.voting import THEME_WORDS
 
 
 def _length_rules(game: AnyGame) -> set[str]:
@@ -65,3 +66,10 @@ def standard_options(game: AnyGame, options: Options) -> Options:
 def opening_options(game: AnyGame, settings: ServerSettings) -> Options:
     stored = settings.options.get(game.name, Options())
     return stored if game.name in settings.chosen_for else standard_options(game, stored)
+
+
+def with_theme_words(game: AnyGame, options: Options, settings: ServerSettings) -> Options:
+    extras = {key: value for key, value in options.extras.items() if key != THEME_WORDS}
+    if game.has_themes and settings.theme_words:
+        extras[THEME_WORDS] = tuple(map(str, settings.theme_words))
+    return replace(options, extras=extras)

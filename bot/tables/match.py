@@ -1,7 +1,7 @@
 """A loaded table: its snapshot, the decoded game state and its latest log entries."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from bot.tables.model import Table
 from bot.tables.timers import retime
 from engine import saves
 from engine.game import AnyGame, Outcome, Prompt, Step
+from engine.words.deciding import Rulings
 
 RECENT_ENTRIES = 24
 _RETOLD = 16
@@ -53,7 +54,7 @@ class Match:
     game: AnyGame
     state: Any = None
     recent: tuple[Entry, ...] = ()
-    rulings: Mapping[str, bool] = field(default_factory=dict, repr=False)
+    rulings: Rulings = field(default_factory=Rulings, repr=False)
     """Whether each of the server's own words is allowed, by its sound key."""
     retold: dict[int, dict[object, Any]] = field(default_factory=dict, compare=False, repr=False)
     """A cache of the latest entries in words, by sequence number, which each change hands on."""

@@ -6,11 +6,11 @@ from discord import app_commands
 from bot.client import BotCog, Chabudai
 from bot.ui.commands import both, in_servers_only, option
 from bot.wire.call import Call
-from cogs.settings import games, general, word_list
+from cogs.settings import games, general, theme_words, word_list
 from cogs.settings.page import ROUTE, Offers, Visit
 from engine.game import RefusedError
 
-VERBS = general.VERBS | games.VERBS | word_list.VERBS
+VERBS = general.VERBS | games.VERBS | theme_words.VERBS | word_list.VERBS
 _MOST_OFFERS = 50
 
 

@@ -109,6 +109,7 @@ async def _themes(visit: Visit) -> None:
         drop if themes else (),
         (
             Button(text("themes.add"), control("ask_themes"), "primary", disabled=is_full),
+            Button(text("theme_words.button"), control("theme_words")),
             visit.back,
         ),
     )

@@ -68,7 +68,11 @@ async def _parse(
 
         return lambda word: asyncio.run_coroutine_threadsafe(asking(word), loop).result()
 
-    dictionary = Dictionary(on_the_loop(readings or referee.readings), on_the_loop(referee.knows))
+    dictionary = Dictionary(
+        on_the_loop(readings or referee.readings),
+        on_the_loop(referee.knows),
+        on_the_loop(referee.is_guessed),
+    )
     return await asyncio.to_thread(parse_word_list, text, dictionary, ban=ban)
 
 

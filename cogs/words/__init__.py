@@ -1,30 +1,35 @@
 """`/word`, and the buttons that remember words that passed a vote."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
-from msgspec.structs import replace
 
 from bot.client import BotCog, Chabudai, game_choices
-from bot.screens.presenter import Presenter, whole_number
-from bot.screens.table import unlisted_words
+from bot.screens.presenter import Presenter
+from bot.screens.presenter import whole_number as whole_number
 from bot.screens.votes import dictionary_link
 from bot.store import words
-from bot.tables.match import Match
+from bot.tables.match import Match as Match
 from bot.ui.commands import both, option
-from bot.ui.markup import clip, escape
-from bot.ui.screen import Card, Option, Screen, Select
+from bot.ui.markup import clip as clip
+from bot.ui.markup import escape
+from bot.ui.screen import Card, Screen
+from bot.ui.screen import Option as Option
+from bot.ui.screen import Select as Select
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
+from cogs.words.remembering import on_remember
 from engine.game import RefusedError
 from engine.kana import first_kana, letters, next_kana, sound_key
 from engine.mahjong.tiles import tiles_of
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.list_rows import MOST_WORDS
+from engine.words.list_rows import MOST_WORDS as MOST_WORDS
 from engine.words.meanings import meaning_of
 from engine.words.referee import Words
 from engine.words.senses import MOST_KANA, GameName, is_hiragana
 from engine.words.verdict import Verdict
-from engine.words.wordlist import ListedWord
+from engine.words.wordlist import ListedWord as ListedWord
 
 TEXT = catalog_beside(__file__)
 
@@ -80,7 +85,7 @@ def explanation(
         if verdict.decision != "reject":
             lines += _effects(reading, game, text)
         # A word in kana has one reading, even if the referee heard it as another.
-        readings = words.referee.readings(typed)
+        readings = words.referee.readings(typed, words.rulings)
         others = [other for other in readings if sound_key(other) != sound_key(reading)]
         if others and len(readings) > 1:
             marked = (
@@ -92,24 +97,9 @@ def explanation(
     return Card(title=title, text="\n".join(lines), colour=presenter.colour)
 
 
-_OUTCOMES = {None: "done", True: "known", False: "banned"}
-_IN_A_MENU, _MENUS = 25, 5
-
-
-def _menus(table_id: str, voted: dict[int, tuple[str, str]], text: Text) -> Screen:
-    options = [Option(clip(word[0], 40), str(place), word[1]) for place, word in voted.items()]
-    options.reverse()
-    pages = [options[at : at + _IN_A_MENU] for at in range(0, len(options), _IN_A_MENU)]
-    rows = tuple(
-        Select(f"remember:{table_id}:w{number}", text("remember.pick"), tuple(page), 1, len(page))
-        for number, page in enumerate(pages[:_MENUS])
-    )
-    return Screen(content=text("remember.which"), rows=rows)
-
-
 class ServerWords(BotCog):
     async def cog_load(self) -> None:
-        self.bot.routes["remember"] = self._on_remember
+        self.bot.routes["remember"] = partial(on_remember, self.bot)
 
     @app_commands.command(
         name=both("word", "言葉"),
@@ -154,48 +144,6 @@ class ServerWords(BotCog):
             if wanted in ("", name)
         )
         await call.private(Screen(cards=cards))
-
-    async def _on_remember(self, call: Call, rest: str) -> None:
-        """`w` and a number names one of the match's voted words, and `all` asks for the list."""
-        table_id, _, which = rest.partition(":")
-        match = await self.bot.actions.load(call, table_id)
-        if match.table.seat_of(call.user_id) is None and not call.is_manager:
-            raise RefusedError("not_seated")
-        if not match.table.has_started:
-            raise RefusedError("unknown_control")
-        voted, unlisted = (
-            dict(enumerate(match.game.voted_in(match.view(None)))),
-            unlisted_words(match),
-        )
-        if which.startswith("w") or not unlisted:
-            places = (call.values or (which[1:],)) if which.startswith("w") else map(str, voted)
-            picked = [voted.get(whole_number(place)) for place in places]
-            await self._save(call, match, [ListedWord(*word) for word in picked if word])
-        else:
-            menus = _menus(table_id, unlisted, TEXT[call.language])
-            why = "" if which == "all" else f"⚠️ {call.text('refusal.unknown_control')}\n"
-            await call.aside(replace(menus, content=why + menus.content))
-
-    async def _save(self, call: Call, match: Match, voted: list[ListedWord]) -> None:
-        guild_id, text = match.table.guild_id, TEXT[call.language]
-        if not voted or not guild_id:
-            raise RefusedError("unknown_control")
-        try:
-            before = await words.save(self.services.database, guild_id, voted)
-        except words.ListFullError:
-            await call.tell(text("remember.full", most=MOST_WORDS))
-            return
-        await self.bot.sessions.words_changed(guild_id)
-        lines = (
-            text(f"remember.{_OUTCOMES[before.get(sound_key(reading))]}", word=escape(spelling))
-            for spelling, reading, _ in voted
-        )
-        match = await self.services.writer.load(match.table.id)
-        if match.table.is_open or call.values or unlisted_words(match):
-            await call.tell("\n".join(lines))
-        else:
-            # Nothing else draws a table that has ended.
-            await call.tell_and_remove_control("\n".join(lines))
 
 
 async def setup(bot: Chabudai) -> None:

@@ -7,7 +7,7 @@ from engine.mahjong.model import SEATS, Ballot, Claim, Deal, Line, Rules, Score,
 from engine.mahjong.tiles import MIN_WORD
 from engine.mahjong.view import voters
 from engine.mahjong.yaku import MINIMUM, base_points, score_hand
-from engine.voting import Count
+from engine.voting import Count, ThemeWord
 
 WORD_LINES = ("unknown", "rare")
 
@@ -90,3 +90,14 @@ def surviving_score(claim: Claim, tallies: Sequence[Tally]) -> Score:
 
 def is_enough(score: Score, rules: Rules) -> bool:
     return base_points(score) >= (MINIMUM if rules.four_point_minimum else 1)
+
+
+def voted_for_themes(claim: Claim, tallies: Sequence[Tally], deal: Deal) -> list[ThemeWord]:
+    """A ballot does not ask which of the themes a word fits, so it is given under each."""
+    agreed = (t for t in tallies if t.passed and t.agreed and t.line.kind == "theme")
+    return [
+        ThemeWord(card.name, word.spelling, word.reading)
+        for word in (claim.words[tally.line.words[0]] for tally in agreed)
+        if not is_listed(word.reading, deal.themes)
+        for card in deal.themes
+    ]

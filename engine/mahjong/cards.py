@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.resources import files
 
+from msgspec.structs import replace
+
 from engine.mahjong.model import Card
 from engine.mahjong.themes import themes
 from engine.mahjong.tiles import word_key
 from engine.rng import Rng, derive_seed
-from engine.words.hearing import is_banned
+from engine.words.hearing import is_banned, with_spoken_vowels
 from engine.words.vocabulary import Word
 
 _INCLUDE = "+"
@@ -64,10 +66,18 @@ def turn_up(seed: bytes, hand_number: int, own_themes: Sequence[str]) -> tuple[C
     return tuple(drawn[-CARDS_A_HAND:])
 
 
+def with_words(cards: Sequence[Card], remembered: Sequence[str]) -> tuple[Card, ...]:
+    pairs = [entry.split("/", 1) for entry in remembered]
+    return tuple(
+        replace(card, also=tuple(word_key(word) for word, theme in pairs if theme == card.name))
+        for card in cards
+    )
+
+
 def is_listed(reading: str, cards: Sequence[Card]) -> bool:
     """Whether a word is on the judging list of one of the cards."""
-    key = word_key(reading)
-    return any(key in fitting(card.name) for card in cards)
+    keys = {word_key(reading), word_key(with_spoken_vowels(reading))}
+    return any(key in fitting(card.name) or key in card.also for card in cards for key in keys)
 
 
 def is_on_any_list(reading: str) -> bool:

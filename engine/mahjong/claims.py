@@ -112,7 +112,8 @@ def close_ballot_if_certain(table: Table, ballot: Ballot) -> None:
     voted_in = state.voted_in
     for word in (claim.words[index] for index in ballots.voted_in(tallies)):
         voted_in = with_voted_word(voted_in, word.spelling, word.reading)
-    table.change(ballot=None, voted_in=voted_in)
+    themed = (*state.voted_for_themes, *ballots.voted_for_themes(claim, tallies, state.deal))
+    table.change(ballot=None, voted_in=voted_in, voted_for_themes=tuple(dict.fromkeys(themed)))
     _decide(table, claim, tallies)
 
 

@@ -97,6 +97,7 @@ class Mahjong(Game[State, Action, View, Fact]):
     deal_fact = HandStarted
     result_fact = HandEnded
     uses_words = True
+    has_themes = True
     version = 2
 
     setup = staticmethod(match.set_up)
@@ -121,6 +122,9 @@ class Mahjong(Game[State, Action, View, Fact]):
 
     def voted_in(self, view: View) -> Sequence[tuple[str, str]]:
         return view.voted_in
+
+    def voted_for_themes(self, view: View) -> Sequence[tuple[str, str, str]]:
+        return view.voted_for_themes
 
     def with_bans(self, state: State, sound_keys: tuple[str, ...]) -> State:
         return replace(state, rules=replace(state.rules, banned=sound_keys))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from engine.game import Feat, Outcome, Step, private, public, rank_by
-from engine.mahjong.cards import banned_examples, turn_up
+from engine.mahjong.cards import banned_examples, turn_up, with_words
 from engine.mahjong.facts import Dealt, Drew, Fact, HandEnded, HandStarted, MatchEnded
 from engine.mahjong.layout import words_to_show
 from engine.mahjong.model import (
@@ -30,6 +30,7 @@ from engine.mahjong.tiles import HAND_SIZE, TILES, sort_tiles
 from engine.mahjong.yaku import payments
 from engine.options import HouseRule, Options, switch
 from engine.rng import Rng, derive_seed
+from engine.voting import THEME_WORDS
 
 HOUSE_RULES = (
     switch("one_round"),
@@ -91,6 +92,7 @@ def set_up(options: Options, humans: Sequence[bool], seed: bytes) -> Step[State,
             turn=dealer,
             serial=0,
             own_themes=options.extras.get("themes", ()),
+            theme_words=options.extras.get(THEME_WORDS, ()),
         )
     )
     if tiles := "".join(options.extras.get(PREPARED_TILES, ())):
@@ -105,7 +107,8 @@ def set_up(options: Options, humans: Sequence[bool], seed: bytes) -> Step[State,
 def _deal(table: Table, dealer: int, *, moved: int, repeats: int) -> None:
     state = table.state
     number = state.deal.number + 1
-    deal = Deal(number, dealer, moved, repeats, turn_up(state.seed, number, state.own_themes))
+    cards = with_words(turn_up(state.seed, number, state.own_themes), state.theme_words)
+    deal = Deal(number, dealer, moved, repeats, cards)
     wall = "".join(Rng(derive_seed(state.seed, "wall", number)).shuffled(TILES))
     _hand_out(table, deal, wall)
 

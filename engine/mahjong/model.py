@@ -4,7 +4,7 @@ from typing import Literal
 
 from engine.game import Feat, Record
 from engine.mahjong.tiles import MIN_WORD
-from engine.voting import Appeal, Count, VotedWords
+from engine.voting import Appeal, Count, ThemeWord, VotedWords
 from engine.words.verdict import Decision, Verdict
 
 SEATS = 4
@@ -41,6 +41,8 @@ class Card(Sparse, frozen=True):
 
     name: str
     english: str = ""
+    also: tuple[str, ...] = ()
+    """The `word_key` of each word that the server has remembered for it."""
 
 
 class Deal(Sparse, frozen=True):
@@ -286,4 +288,7 @@ class State(Sparse, frozen=True):
     feats: tuple[Feat, ...] = ()
     voted_in: VotedWords = ()
     self_counted: tuple[int, ...] = ()
+    theme_words: tuple[str, ...] = ()
+    """Those that the server has remembered, each as a `ThemeWord` writes itself."""
+    voted_for_themes: tuple[ThemeWord, ...] = ()
     """The seats that have counted a claim of their own."""

@@ -20,7 +20,7 @@ from engine.mahjong.model import (
     Word,
 )
 from engine.mahjong.tiles import sort_tiles, without
-from engine.voting import VotedWords, admits_onlookers
+from engine.voting import ThemeWord, VotedWords, admits_onlookers
 
 Question = Literal["turn", "claim", "typing", "vote", "appeal", "tenpai", "next"]
 
@@ -54,6 +54,7 @@ class View(Struct, frozen=True):
     argument: str = ""
     onlooker_votes: int = 0
     voted_in: VotedWords = ()
+    voted_for_themes: tuple[ThemeWord, ...] = ()
 
     @property
     def me(self) -> Seat:
@@ -209,4 +210,5 @@ def view_of(state: State, seat: int | None) -> View:
         state.ballot.argument if state.ballot else "",
         len(state.ballot.onlookers) if state.ballot else 0,
         state.voted_in,
+        state.voted_for_themes,
     )

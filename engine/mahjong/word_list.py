@@ -53,7 +53,9 @@ def read_words(
     """Judge each word of a line, in any script, under the reading that the tiles fit best."""
     # More words than tiles can never be a hand, and reading them would hold up other tables.
     pieces = split_at_dots(referee, text)[:HAND_SIZE]
-    readings = pick_readings([referee.readings(piece) or ("",) for piece in pieces], tiles)
+    readings = pick_readings(
+        [referee.readings(piece, server_words) or ("",) for piece in pieces], tiles
+    )
     return tuple(
         referee.judge(piece, game="mahjong", server_words=server_words, reading=reading or None)
         for piece, reading in zip(pieces, readings, strict=True)

@@ -1,6 +1,7 @@
 """Reads a spelling that the index lacks: a rare name, a compound, an inflection or a phrase."""
 
 import re
+from collections.abc import Iterator
 from itertools import islice, product
 from typing import Protocol
 
@@ -23,9 +24,11 @@ _ADJECTIVES = Tag.ADJECTIVE | Tag.ADJECTIVE_FORM
 _ENDINGS = _VERBS | _ADJECTIVES | Tag.GRAMMAR
 _PLACES = Tag.PLACE | Tag.COUNTRY
 _MODIFIERS = Tag.NOUN | Tag.AFFIX | Tag.NUMBER | Tag.NA_ADJECTIVE | Tag.VERB_STEM | _PLACES
+_PARTS = Tag.NOUN | Tag.AFFIX | Tag.SYMBOL | Tag.NUMBER | Tag.VERB_STEM
 _PLACE_ENDINGS = frozenset("市町村県州")
 _REGULAR = Sense("noun", Grade.DERIVED)
 _INFLECTED = (Sense("verb", Grade.DERIVED), Sense("adjective", Grade.DERIVED))
+_GUESSED = Sense("noun", Grade.DOUBTFUL)
 _SOMEBODY = Sense("person", Grade.DOUBTFUL)
 _is_acronym = re.compile("[A-Z]{1,5}").fullmatch
 _has_lower_case = re.compile("[a-z]").search
@@ -72,7 +75,7 @@ class Analyser:
         if len(tokens) > 1 and self._sudachi.tag(tokens[-1]) == Tag.PERSON:
             kana = hiragana_or_nothing("".join([token.reading_form() for token in tokens]))
             if kana:
-                return [self._name(word, kana)]
+                return _unless_confirmed(word, [self._name(word, kana)])
         parts = _join_counters([self._part(token) for token in tokens])
         kana = "".join([part.kana for part in parts])
         is_counted = parts[0].tag == Tag.NUMBER
@@ -83,7 +86,10 @@ class Analyser:
         has_stray_letter = _has_lower_case(word) and not is_counted
         if has_stray_letter or not all(part.kana for part in parts):
             return []
-        sense = self._sense_of_parts(parts)
+        return _unless_confirmed(word, self._read_parts(word, parts))
+
+    def _read_parts(self, word: str, parts: list[_Part]) -> list[Reading]:
+        sense, kana = self._sense_of_parts(parts), "".join([part.kana for part in parts])
         if sense == _SOMEBODY:
             return [self._name(word, kana)]
         if sense in _INFLECTED:
@@ -100,6 +106,26 @@ class Analyser:
             sense = _REGULAR
         written = word if sense.grade else ""
         return [*known, Reading(joined.kana, sense, usual=not known, written=written)]
+
+    def other_guesses(self, word: str) -> list[Reading]:
+        """What a word's parts can be read as, also with its first kanji as a prefix."""
+        readings: dict[str, None] = {}
+        for pieces in ([word], [word[0], word[1:]]):
+            tokens = [token for piece in pieces for token in self._sudachi.tokenize(piece)]
+            parts = _join_counters([self._part(token) for token in tokens])
+            if all(part.kana for part in parts):
+                readings |= dict.fromkeys(self._combinations(parts))
+        return [
+            heard if heard.sense.grade >= Grade.KNOWN else Reading(heard.kana, _GUESSED, written="")
+            for heard in map(self._heard, readings)
+        ]
+
+    def _combinations(self, parts: list[_Part]) -> Iterator[str]:
+        """The tokeniser's own comes first."""
+        choices = [[part.kana, *self._other_readings(part)] for part in parts]
+        # The first part varies fastest, as it is the one that must follow the last word.
+        backwards = islice(product(*reversed(choices)), _MOST_COMBINATIONS)
+        return ("".join(reversed(each)) for each in backwards)
 
     def _or_noun(self, word: str, read: Reading) -> Reading:
         """目ざまし is an old adjective to Sudachi, and 目覚まし to everyone else."""
@@ -189,9 +215,8 @@ class Analyser:
 
     def _known_words(self, parts: list[_Part]) -> list[Reading]:
         """Nouns that other readings of the parts add up to, as 飴 and だま give あめだま."""
-        choices = [[part.kana, *self._other_readings(part)] for part in parts]
         found: list[Reading] = []
-        for kana in map("".join, islice(product(*choices), 1, _MOST_COMBINATIONS)):
+        for kana in islice(self._combinations(parts), 1, None):
             heard = self._heard(kana)
             word_class, grade = heard.sense
             if word_class in ("noun", "character") and grade == Grade.FAMILIAR:
@@ -202,8 +227,17 @@ class Analyser:
         if is_kana(part.spelling):
             return []
         entries = self._sudachi.tags_by_reading(part.spelling)
-        names = Tag.PERSON | Tag.PLACE | Tag.NAME
-        return [kana for kana, tags in entries.items() if kana != part.kana and tags & ~names]
+        return [kana for kana, tags in entries.items() if kana != part.kana and tags & _PARTS]
+
+
+def _unless_confirmed(word: str, found: list[Reading]) -> list[Reading]:
+    first = found[0]
+    is_listed = first.sense.grade >= Grade.KNOWN and (
+        first.written == word or first.sense.word_class in ("person", "character")
+    )
+    if is_listed or first.sense in _INFLECTED:
+        return found
+    return [Reading(each.kana, each.sense, each.usual, each.written, True) for each in found]
 
 
 def _is_regular(parts: list[_Part]) -> bool:

@@ -1,13 +1,16 @@
-"""Builds the word index from Sudachi's entries and wordfreq's counts."""
+"""Builds the word index from Sudachi's entries, the open dictionaries' and wordfreq's counts."""
 
 from collections.abc import Callable, Iterator
 
 from engine.kana import enlarge
 from engine.words.entries import NO_USE, Entries
 from engine.words.index import IndexWriter, Sound
+from engine.words.listed import NOT_HEARD
+from engine.words.open_words import SHORTEST_BY_SOUND, OpenWord, read_open_words
 from engine.words.senses import (
     UNKNOWN,
     Grade,
+    Reading,
     Sense,
     quick_sound_key,
     spelling_key,
@@ -18,16 +21,18 @@ from engine.words.weighing import BOUND, TOWN, rank_readings, weigh, weigh_for_m
 
 # How much a noun must be written to outweigh the half of a compound that sounds the same.
 _BESIDE_A_HALF = 0.3
+_ROUGHLY_ALL_OPEN_WORDS = 450_000  # for the progress bar only
 _HALF = Sense("noun", Grade.DOUBTFUL)
 
 
 def build_index(progress: Callable[[float], None]) -> IndexWriter:
     builder = _Builder()
     stages = (
-        (0.2, builder.entries.counter.count),
-        (0.3, builder.entries.read_entries),
-        (0.3, builder.write_spellings),
-        (0.15, builder.write_sounds),
+        (0.15, builder.entries.counter.count),
+        (0.25, builder.entries.read_entries),
+        (0.25, builder.write_spellings),
+        (0.1, builder.write_sounds),
+        (0.15, builder.write_open_words),
     )
     done = 0.0
     for weight, stage in stages:
@@ -113,6 +118,43 @@ class _Builder:
                 by_tiles[tiles] = max(by_tiles.get(tiles, (grade, key)), (grade, key))
         for tiles, (_, key) in by_tiles.items():
             self.writer.add_tiles(tiles, key)
+
+    def write_open_words(self) -> Iterator[float]:
+        """They only fill gaps, and none is familiar."""
+        halves = {key for key, tags in self.entries.tags.items() if tags & BOUND}
+        # The rest of the build needs none of it, and its memory is the first start's peak.
+        del self.entries
+        for number, word in enumerate(read_open_words()):
+            if number % 20_000 == 0:
+                yield number / _ROUGHLY_ALL_OPEN_WORDS
+            key = quick_sound_key(word.reading)
+            if len(key) >= SHORTEST_BY_SOUND and key not in halves:
+                self._write_open_sound(key, word)
+            if word.is_misread:
+                self._write_open_spelling(word)
+
+    def _write_open_sound(self, key: str, word: OpenWord) -> None:
+        sound, written = self.writer.heard(key) or NOT_HEARD
+        wins = [word.outweighs(sense) for sense in sound]
+        if any(wins):
+            self.writer.add_sound(
+                key,
+                Sound(*(word.sense if new else old for new, old in zip(wins, sound, strict=True))),
+                [word.spelling if new else old for new, old in zip(wins, written, strict=True)],
+            )
+        if wins[-1] and word.sense.word_class == "noun" and (tiles := enlarge(key)) != key:
+            self.writer.add_tiles(tiles, key)
+
+    def _write_open_spelling(self, word: OpenWord) -> None:
+        key = spelling_key(word.spelling)
+        if (readings := self.writer.readings(key)) is None:
+            return
+        same = next((each for each in readings if each.kana == word.reading), None)
+        if same is None or word.outweighs(same.sense):
+            others = [each for each in readings if each is not same]
+            sure = [each for each in others if each.sense.grade >= Grade.KNOWN]
+            doubtful = [each for each in others if each not in sure]
+            self.writer.add_spelling(key, [*sure, Reading(word.reading, word.sense), *doubtful])
 
     def _weigh_sound(self, key: str, tags: int) -> Sound:
         usage = self.entries.usage.get(key, NO_USE)

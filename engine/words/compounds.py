@@ -88,9 +88,6 @@ class Compounds:
 
     def _is_a(self, kind: str, part: Part) -> bool:
         word_class, grade = part.sense
-        if kind == "address":
-            # The dictionary cannot tell a district from the surname that it gave rise to.
-            return word_class in ("place", "person")
         if kind == "place":
             return word_class == "place" and grade >= Grade.KNOWN
         if part.sense not in ORDINARY:
@@ -100,7 +97,7 @@ class Compounds:
             return bool(is_katakana(part.written)) and not is_alive
         if kind == "term":
             return bool(is_term(part.written)) and part.key not in self.things
-        return kind == "noun" or (len(part.key) > _SHORTEST_PART and bool(is_term(part.written)))
+        return kind == "noun"
 
     def _unlisted(self, first: str, last: str) -> str:
         """Loanwords and kanji terms join freely, but a thing that a child can point at does not."""

@@ -42,14 +42,15 @@ def hear_loosely(lexicon: Lexicon, kana: str, game: GameName) -> tuple[str, Sens
     return reading, sense, key
 
 
-def may_lose_long_vowel(lexicon: Lexicon, typed: str, heard: str) -> bool:
+def may_lose_long_vowel(lexicon: Lexicon, word: str, typed: str, heard: str) -> bool:
     """Whether a final ー only draws a word out. It makes ウールー another word than ウール."""
     if typed != heard + LONG:
         return True
     if is_katakana(lexicon.hear(sound_key(heard))[1][0]):
         return heard[-1] in "ぃあゃ"
-    # Over half of all pairs of kana are some word.
-    return len(heard) > 2 or sound_key(heard) in lexicon.compounds.things
+    # Over half of all pairs of kana are some word, and katakana are a loanword of their own.
+    is_plain = len(heard) > 2 or sound_key(heard) in lexicon.compounds.things
+    return is_plain and not is_katakana(word)
 
 
 def hear_romaji(lexicon: Lexicon, word: str, game: GameName, own: Container[str]) -> str:
@@ -74,6 +75,8 @@ def hear_romaji(lexicon: Lexicon, word: str, game: GameName, own: Container[str]
     if grade(kana) < (Grade.FAMILIAR if word.istitle() else Grade.KNOWN) and not is_long:
         longer = [each for each in with_long_vowels(word) if grade(each) == Grade.FAMILIAR]
         is_long, kana = bool(longer), next(iter(longer), kana)
+    if "じ" in kana or "ず" in kana:
+        kana = lexicon.with_true_kana(kana)
     # A long vowel is ー in a loanword, and a second kana in other words.
     written = lexicon.hear(sound_key(kana))[1][0] if is_long else ""
     is_loanword = is_katakana(written) and sound_key(to_hiragana(written)) == sound_key(kana)

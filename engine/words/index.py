@@ -18,8 +18,8 @@ from msgspec.structs import replace
 
 from engine.words.senses import ALL_SENSES, Reading, Sense, spelling_key
 
-FORMAT = 3
-"""Raise this whenever the layout changes, or what `build` puts into it."""
+FORMAT = 4
+"""Raise this whenever the layout changes, or what `build` puts into it, open words included."""
 
 _HEADER = struct.Struct("<8sIIQQ")  # magic, format, checksum, trie bytes, keys
 _MAGIC = b"chabudai"
@@ -53,6 +53,24 @@ class _Sounds(dict[bytes, Sound]):
         return self[record]
 
 
+_SOUNDS = _Sounds()
+
+
+def _heard_in(record: bytes) -> Heard:
+    text = record[_SOUND_SIZE:].decode()
+    return _SOUNDS[record[:_SOUND_SIZE]], text.split("\t") if "\t" in text else (text, text, text)
+
+
+def _readings_in(record: str) -> list[Reading]:
+    if " " not in record:
+        return [Reading(record[1:], _SENSES[record[0]])] if record else []
+    first, *rare = record.split()
+    return [
+        Reading(first[1:], _SENSES[first[0]]),
+        *[Reading(field[1:], _SENSES[field[0]], False) for field in rare],
+    ]
+
+
 class Joiners(NamedTuple):
     """The keys of the words that start or end many compounds, as かてい and しゅぎ do."""
 
@@ -82,7 +100,6 @@ class Index:
         view = memoryview(self._map)
         self._trie = marisa_trie.Trie().map(view[_HEADER.size : offsets_at])
         self._offsets = view[offsets_at : offsets_at + 4 * (count + 1)].cast("I")
-        self._sounds = _Sounds()
 
     def sound(self, key: str) -> Sound | None:
         """The senses of a reading, given as its `sound_key`."""
@@ -90,17 +107,14 @@ class Index:
         if number is None:
             return None
         start = self._offsets[number]
-        return self._sounds[self._map[start : start + _SOUND_SIZE]]
+        return _SOUNDS[self._map[start : start + _SOUND_SIZE]]
 
     def heard(self, key: str) -> Heard | None:
         """`sound`, with the usual spelling of each sense."""
         number = self._trie.get(key)
         if number is None:
             return None
-        record = self._map[self._offsets[number] : self._offsets[number + 1]]
-        text = record[_SOUND_SIZE:].decode()
-        spellings = text.split("\t") if "\t" in text else (text, text, text)
-        return self._sounds[record[:_SOUND_SIZE]], spellings
+        return _heard_in(self._map[self._offsets[number] : self._offsets[number + 1]])
 
     def has_wo(self, reading: str) -> bool:
         """Whether a word really has を in this reading, as てにをは does."""
@@ -116,13 +130,7 @@ class Index:
         if record[:1] == _SEE:
             usual = record[1:]
             return [replace(each, written=usual) for each in self.readings(spelling_key(usual))]
-        if " " not in record:
-            return [Reading(record[1:], _SENSES[record[0]])] if record else []
-        first, *rare = record.split()
-        return [
-            Reading(first[1:], _SENSES[first[0]]),
-            *[Reading(field[1:], _SENSES[field[0]], False) for field in rare],
-        ]
+        return _readings_in(record)
 
     def with_small_kana(self, tiles: str) -> str:
         """The key of the word that these large kana stand for, or an empty string."""
@@ -150,6 +158,14 @@ class IndexWriter:
         self._records: dict[str, bytes] = {}
         self._sounds: dict[Sound, bytes] = {}
 
+    def heard(self, key: str) -> Heard | None:
+        return _heard_in(self._records[key]) if key in self._records else None
+
+    def readings(self, key: str) -> list[Reading] | None:
+        """None for a key that stands for another spelling."""
+        record = self._records.get(key, b"").decode()
+        return None if record[:1] == _SEE else _readings_in(record)
+
     def add_sound(self, key: str, sound: Sound, written: Sequence[str] = ()) -> None:
         if sound not in self._sounds:
             self._sounds[sound] = "".join(_CODES[sense] for sense in sound).encode()
@@ -171,7 +187,7 @@ class IndexWriter:
         self._records.setdefault(key, (_SEE + usual).encode())
 
     def add_tiles(self, tiles: str, key: str) -> None:
-        self._records[_TILES + tiles] = key.encode()
+        self._records.setdefault(_TILES + tiles, key.encode())
 
     def add_name(self, key: str, *, is_surname: bool) -> None:
         self._records[(_SURNAME if is_surname else _GIVEN_NAME) + key] = b""

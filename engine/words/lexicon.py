@@ -112,6 +112,21 @@ class Lexicon:
         with self._analysing:
             return self._open_analyser().read(word)
 
+    def other_guesses(self, word: str) -> list[Reading]:
+        """More ways to read a word whose reading is a guess."""
+        with self._analysing:
+            return self._open_analyser().other_guesses(word)
+
+    def with_true_kana(self, kana: str) -> str:
+        """With ぢ and づ where the word has them, which sound like じ and ず."""
+        key = quick_sound_key(kana)
+        if not (written := self.hear(key)[1][0]):
+            return kana
+        spelt = spelling_key(written)
+        found = [spelt] if is_hiragana(spelt) else [r.kana for r in self.readings(written, spelt)]
+        true = next((each for each in found if quick_sound_key(each) == key), kana)
+        return "".join(its if its in "ぢづ" else own for own, its in zip(kana, true, strict=True))
+
     def has_spelling(self, word: str) -> bool:
         return bool(self._look_up(spelling_key(word)))
 

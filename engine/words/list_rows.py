@@ -63,6 +63,8 @@ class Dictionary(NamedTuple):
     readings: Readings
     knows: Callable[[str], bool]
     """`Referee.knows`."""
+    is_guessed: Callable[[str], bool]
+    """`Referee.is_guessed`."""
 
 
 COLUMNS = ("word", "reading", "status")
@@ -97,7 +99,7 @@ def entries_of(
 ) -> list[Entry]:
     """With `ban`, a word that has no status of its own is banned."""
     if len(columns) < 2:
-        columns = _guess_columns(cells, dictionary.readings, ban)
+        columns = _guess_columns(cells, dictionary, ban)
     if not columns:
         return _free_entries(cells, dictionary, ban)
     if extra := next(filter(None, cells[len(columns) :]), ""):
@@ -111,16 +113,16 @@ def entries_of(
     return [Entry(fields.get("word") or reading, reading, allowed, bool(status))]
 
 
-def _guess_columns(cells: list[str], readings: Readings, ban: bool) -> list[str]:
+def _guess_columns(cells: list[str], dictionary: Dictionary, ban: bool) -> list[str]:
     """The columns of a row that is one word with its reading or status. Others have none."""
     word, second, third, *rest = (*cells, "", "", "")
     if any(rest) or not (second or third):
         return []
     if third and folded(second) in _STATUSES:
         return ["word", "status", "reading"]
-    if folded(word) in _STATUSES and second and kana_of(second) not in readings(word):
+    if folded(word) in _STATUSES and second and kana_of(second) not in dictionary.readings(word):
         return []
-    if not second or _is_reading(second, word, readings):
+    if not second or _is_reading(second, word, dictionary):
         return list(COLUMNS)
     # Only a column can teach a new reading. A ban loses nothing by taking both for words.
     is_allowed = not ban and _STATUSES.get(folded(third) or "allow")
@@ -142,7 +144,7 @@ def _free_entries(cells: list[str], dictionary: Dictionary, ban: bool) -> list[E
     pieces = [piece for piece in _BETWEEN_WORDS.split(line) if piece]
     if len(pieces) + len(_DOT.findall(line)) > 2 * MOST_WORDS:
         raise WordListError("too_many")
-    allowed, has_status, readings = not ban, False, dictionary.readings
+    allowed, has_status = not ban, False
     if len(pieces) > 1:
         # A status may open or close a line. One in the middle means columns that no header names.
         for end in (-1, 0):
@@ -155,7 +157,7 @@ def _free_entries(cells: list[str], dictionary: Dictionary, ban: bool) -> list[E
     entries: list[Entry] = []
     # Bullets and other marks are no words.
     for piece in [piece for piece in pieces if any(map(str.isalnum, piece))] or [line]:
-        if entries and not entries[-1].reading and _is_reading(piece, entries[-1].word, readings):
+        if entries and not entries[-1].reading and _is_reading(piece, entries[-1].word, dictionary):
             entries[-1] = entries[-1]._replace(reading=piece)
         elif entries and allowed and _may_be_a_gloss(piece, entries[-1].word):
             raise WordListError("bad_reading", piece)
@@ -170,12 +172,16 @@ def _may_be_a_gloss(piece: str, word: str) -> bool:
     return bool(_is_english(piece)) and not (is_hiragana(kana_of(piece)) or word.isascii())
 
 
-def _is_reading(text: str, word: str, readings: Readings) -> bool:
-    """Whether the text is one of a word's readings, or kana for a word that has none."""
+def _is_reading(text: str, word: str, dictionary: Dictionary) -> bool:
+    """Whether the text is one of a word's readings, or kana for a word that has no sure one."""
     if folded(text) in _STATUSES or not is_hiragana(kana := kana_of(text)):
         return False
-    known = readings(word)
-    return sound_key(kana) in map(sound_key, known) if known else is_in_kana(text)
+    known = dictionary.readings(word)
+    if sound_key(kana) in map(sound_key, known):
+        return True
+    # A guess is seldom wrong at both ends, and so tells a reading from the next word.
+    is_near = any(kana[0] == guess[0] or kana[-2:] == guess[-2:] for guess in known)
+    return is_in_kana(text) and (not known or (is_near and dictionary.is_guessed(word)))
 
 
 def kana_of(text: str) -> str:

@@ -132,7 +132,7 @@ class Listed:
             usual, listed = self.spellings[key]
             senses = [self.sound(quick_sound_key(kana)).hiragana for kana in usual]
             found = [
-                Reading(kana, sense if sense in ORDINARY else listed)
+                Reading(kana, sense if sense in ORDINARY and listed != _REAL_PERSON else listed)
                 for kana, sense in zip(usual, senses, strict=True)
             ]
             found += [

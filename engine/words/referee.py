@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.kana import first_kana, sound_key, to_hiragana
 from engine.words.cache import Progress, find_index, open_index
 from engine.words.cleaning import as_hiragana, clean, split_gloss, with_look_alike_kana
-from engine.words.deciding import RULINGS, ServerWords, best_of, listing, verdict_for
+from engine.words.deciding import RULINGS, ServerWords, best_of, listing, verdict_for, with_taught
 from engine.words.hearing import (
     hear_loosely,
     hear_romaji,
@@ -37,6 +37,8 @@ _LONGEST_TEXT = 2000
 _LONGEST_WORD = 40
 _MAHJONG = Sound._fields.index("mahjong")
 _IN_DOUBT = {sense for sense in ALL_SENSES if ruling(sense, "tanen")[1] in ("doubtful", "unknown")}
+_FAULTS_OF_A_READING = ("wrong_start", "ends_in_n", "too_long")
+_MOST_GUESSES = 5
 # Plain names, as looking up an enum's member is slow.
 _KNOWN, _FAMILIAR = Grade.KNOWN, Grade.FAMILIAR
 _is_plain_hiragana = re.compile("[ぁ-わを-ゖ][ぁ-わを-ゖー]{0,19}").fullmatch
@@ -72,8 +74,8 @@ class Referee:
         if _is_plain_hiragana(text):
             return self._judge_kana(text, text, game, start, server_words)
         if reading is None and _is_plain_kanji(text):
-            found = self._lexicon.readings(text, text)
-            return self._judge_spelt(text, found, game, start, server_words)
+            found = with_taught(text, self._lexicon.readings(text, text), server_words)
+            return self._judge_unless_misread(text, found, game, start, server_words)
         if _is_plain_katakana(text):
             return self._judge_kana(text, to_hiragana(text), game, start, server_words)
         if len(text) > _LONGEST_TEXT:
@@ -86,21 +88,32 @@ class Referee:
                 read = Reading(kana, sense, written="")
                 return self._judge_reading(word, read, game, start, server_words)
             return self._judge_kana(word, kana, game, start, server_words, text)
-        found = self._read(word)
+        found = with_taught(word, self._read(word), server_words)
         if chosen := reading or aside:
             key = sound_key(as_hiragana(chosen))
             matching = [each for each in found if sound_key(each.kana) == key]
-            found = matching or ([] if reading else found)
-        return self._judge_spelt(word, found, game, start, server_words)
+            if found and found[0].is_guess and not matching:
+                guesses = self._lexicon.other_guesses(word)
+                matching = [each for each in guesses if sound_key(each.kana) == key]
+            if matching or reading:
+                return self._judge_spelt(word, matching, game, start, server_words)
+        return self._judge_unless_misread(word, found, game, start, server_words)
 
-    def readings(self, text: str) -> tuple[str, ...]:
+    def readings(self, text: str, server_words: ServerWords | None = None) -> tuple[str, ...]:
         """Every plausible reading in hiragana, best first. Unreadable text has none."""
         word = self._find_word(text)[0] if len(text) <= _LONGEST_TEXT else ""
         if len(word) > _LONGEST_WORD:
             return ()
         if kana := self._kana_of(word, "mahjong", None):
             return (kana,)
-        return tuple(dict.fromkeys(each.kana for each in self._read(word)))
+        found = with_taught(word, self._read(word), server_words)
+        return tuple(dict.fromkeys(each.kana for each in found))
+
+    def is_guessed(self, text: str) -> bool:
+        """Whether its reading is pieced together from its parts, and so may well be wrong."""
+        word = self._find_word(text)[0] if len(text) <= _LONGEST_TEXT else ""
+        is_spelt = len(word) <= _LONGEST_WORD and not self._kana_of(word, "mahjong", None)
+        return is_spelt and any(each.is_guess for each in self._read(word))
 
     def knows(self, text: str) -> bool:
         """Whether the dictionary has it, as anything but a person's name."""
@@ -137,6 +150,23 @@ class Referee:
     def _read(self, word: str) -> list[Reading]:
         return [] if _is_no_word(word) else self._lexicon.readings(word, spelling_key(word))
 
+    def _judge_unless_misread(
+        self,
+        word: str,
+        found: list[Reading],
+        game: GameName,
+        start: str | None,
+        own: ServerWords | None,
+    ) -> Verdict:
+        """No word is refused for a reading that was guessed, if its parts allow one that fits."""
+        verdict = self._judge_spelt(word, found, game, start, own)
+        if verdict.reason not in _FAULTS_OF_A_READING or not found[0].is_guess:
+            return verdict
+        guesses = self._lexicon.other_guesses(word)
+        verdicts = [self._judge_reading(word, each, game, start, own) for each in guesses]
+        fitting = [each for each in verdicts if each.decision != "reject"]
+        return best_of(fitting[:_MOST_GUESSES]) if fitting else verdict
+
     def _judge_kana(
         self,
         word: str,
@@ -155,7 +185,9 @@ class Referee:
             listed = False
         is_loose = sense.grade < _KNOWN and (game == "mahjong" or may_be_casual(kana))
         heard = hear_loosely(self._lexicon, kana, game) if is_loose and listed is None else None
-        if heard and (_is_drawn_out(text) or may_lose_long_vowel(self._lexicon, kana, heard[0])):
+        if heard and (
+            _is_drawn_out(text) or may_lose_long_vowel(self._lexicon, word, kana, heard[0])
+        ):
             kana, sense, key = heard
             written = self._lexicon.hear(key)[1][slot]
             listed = listing(own, key, game) if own else None

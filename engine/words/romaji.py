@@ -21,7 +21,7 @@ _MARKED = str.maketrans(
 _PIECE = re.compile(
     r"""
       (?P<before_vowel>nn(?:[aiueo]|y[auo]) | ny[auo])
-    | (?P<n>nn | n(?![aiueoy])'? | m(?=[bmp]))
+    | (?P<n>nn | xn | n(?![aiueoy])'? | m(?=[bmp]))
     | (?P<double>([bcdfghjkprstvwyz])(?=\4) | t(?=ch))
     | (?P<syllable>(?:[xl]ts?|[bcdfghjkmnprstvxlz]y|[cdstw]h|ts|[dgkt]w|[bcdfghj-np-tv-z])?[aiueo])
     | (?P<long>[-āīūēōâîûêô])

@@ -58,6 +58,8 @@ class Reading(Struct, frozen=True, gc=False):
     usual: bool = True
     written: str | None = None
     """The word that was matched, if that is not the spelling itself. Empty if none was."""
+    is_guess: bool = False
+    """Pieced together from the word's parts, with no dictionary to confirm it."""
 
 
 UNKNOWN = Sense("", Grade.DOUBTFUL)

@@ -1,10 +1,11 @@
-"""Measures the referee on a seeded sample of JMdict and JMnedict, and on `fresh_words.txt`.
+"""Measures the referee on samples of SKK's dictionaries, JMdict, JMnedict and `fresh_words.txt`.
 
     pip install ".[meanings]"
-    python -m tests.benchmarks.referee --seed 1
+    apt install skkdic-extra
+    python -m tests.benchmarks.referee --seed 2
 
-Both dictionaries are by the Electronic Dictionary Research and Development Group (CC BY-SA 4.0).
-They are the exam: no word of theirs may be copied into the referee's lists.
+The referee holds JMdict's nouns, so only SKK's words are a fair exam of what it knows. No word of
+theirs may be copied into the referee's lists.
 """
 
 import argparse
@@ -24,9 +25,11 @@ from sudachipy import Dictionary
 
 from bot.hosting.referee import load_referee
 from engine.kana import sound_key, to_hiragana
+from engine.mahjong.tiles import COPIES
 
 COMMON = "('ichi1', 'news1', 'spec1', 'spec2', 'gai1')"
 KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+TILES = "".join(kind * copies for kind, copies in COPIES.items())
 TIMING_ROUNDS = 7
 BURST = 500
 JUNK = ("voiced halves", "two nouns stuck together", "stray Latin letters")
@@ -36,6 +39,12 @@ is_playable = re.compile("[ぁ-ゖ][ぁ-ゖー]{0,5}[ぁ-をゔー]").fullmatch
 class Entry(NamedTuple):
     spelling: str
     reading: str
+
+
+def open_jmdict():
+    if (package := find_spec("jamdict_data")) is None:
+        sys.exit("JMdict comes from a package that is missing: pip install jamdict-data")
+    return sqlite3.connect(Path(package.origin).with_name("jamdict.db"))
 
 
 def grouped(database, query):
@@ -106,16 +115,50 @@ def draw_sample(database, seed, size):
         "real people": names(database, "kind.text = 'person' AND gloss.text LIKE '% %(1%'"),
     }
     rng = random.Random(seed)
+    sample = sample_of(pools, rng, size)
+    nonsense = draw_nonsense(rng, classes["nouns"], noun_sounds, size)
+    sample["nonsense, hiragana"] = [Entry(kana, kana) for kana in nonsense]
+    sample["nonsense, katakana"] = [Entry(kana.translate(KATAKANA), kana) for kana in nonsense]
+    return sample
+
+
+def skk_words(path):
+    """The first spelling of each reading. Those that end in a Latin letter are inflected."""
+    for line in path.read_text(encoding="euc-jp", errors="ignore").splitlines():
+        reading, _, spellings = line.partition(" /")
+        yield Entry(re.split("[/;]", spellings)[0], reading)
+
+
+def draw_from_skk(folder, seed, size):
+    def words(name):
+        return skk_words(folder / f"SKK-JISYO.{name}")
+
+    stations = (e for e in words("station") if e.spelling[-1:] == "駅" and e.reading[-2:] == "えき")
+    pools = {
+        "SKK's everyday words": words("ML"),
+        "words asked of SKK": words("requested"),
+        "SKK's stations": (Entry(spelling[:-1], reading[:-2]) for spelling, reading in stations),
+        "SKK's real people": words("fullname"),
+    }
+    return sample_of(pools, random.Random(seed), size)
+
+
+def sample_of(pools, rng, size):
     sample = {}
     for name, pool in pools.items():
         playable = sorted({entry for entry in pool if is_playable(entry.reading)})
         entries = rng.sample(playable, min(size, len(playable)))
         sample[f"{name}, hiragana"] = [Entry(entry.reading, entry.reading) for entry in entries]
         sample[f"{name}, usual spelling"] = entries
-    nonsense = draw_nonsense(rng, classes["nouns"], noun_sounds, size)
-    sample["nonsense, hiragana"] = [Entry(kana, kana) for kana in nonsense]
-    sample["nonsense, katakana"] = [Entry(kana.translate(KATAKANA), kana) for kana in nonsense]
     return sample
+
+
+def report_short_junk(referee, seed):
+    rng = random.Random(seed)
+    for length in (2, 3):
+        junk = ["".join(rng.choices(TILES, k=length)) for _ in range(20_000)]
+        passed = sum(referee.judge(text, game="mahjong").decision == "accept" for text in junk)
+        print(f"{length} random tiles pass in mahjong {passed / len(junk):.1%} of the time.")
 
 
 def draw_nonsense(rng, nouns, noun_sounds, size):
@@ -225,16 +268,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--size", type=int, default=2000, help="most words of each class")
+    parser.add_argument("--skk", type=Path, default=Path("/usr/share/skk"))
     args = parser.parse_args()
-    package = find_spec("jamdict_data")
-    if package is None:
-        parser.error("the sample comes from a package that is missing: pip install jamdict-data")
-    database = sqlite3.connect(Path(package.origin).with_name("jamdict.db"))
-    sample = draw_sample(database, args.seed, args.size)
+    from_skk = draw_from_skk(args.skk, args.seed, args.size)
+    sample = draw_sample(open_jmdict(), args.seed, args.size)
     referee, tokenizer = load_referee(), Dictionary().tokenizer()
-    report_verdicts(referee, tokenizer, sample)
+    report_verdicts(referee, tokenizer, from_skk | sample)
+    report_short_junk(referee, args.seed)
     report_fresh_words(referee)
-    report_speed(referee, tokenizer, sample)
+    for source, words in (("JMdict", sample), ("SKK", from_skk)):
+        print(f"{source}'s sample:", end=" ")
+        report_speed(referee, tokenizer, words)
     report_start_up()
 
 

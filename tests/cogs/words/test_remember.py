@@ -2,9 +2,12 @@ from types import SimpleNamespace
 
 import pytest
 
+from bot.screens.remembering import unlisted_words
 from bot.store import words
 from engine.kana import sound_key
+from engine.mahjong.cards import is_listed, with_words
 from engine.words.wordlist import ListedWord
+from tests.cogs.mahjong.support import THEMED, Seated
 from tests.cogs.records.support import answer, clicked, elsewhere
 from tests.cogs.tanen.support import say, until_a_person_speaks
 
@@ -83,3 +86,28 @@ async def test_the_button_goes_from_every_screen_once_its_word_is_remembered(clu
     await club.press(club.owl, voted.post, voted.button)
     screens = [*club.channel.messages, *(club.panel(p) for p in (club.owl, club.cat, club.elk))]
     assert "remember:" not in str([screen.components for screen in screens])
+
+
+async def test_a_word_is_remembered_for_the_theme_that_it_was_voted_into(club):
+    async def shijimi_is_listed():
+        table_id = await club.table("mahjong", [club.elk])
+        remembered = (await club.match(table_id)).state.theme_words
+        await club.confirm(club.elk, "leave")
+        return [is_listed("しじみ", [card]) for card in with_words(cards, remembered)]
+
+    table = await Seated.at(club, {0: THEMED}, humans=2)
+    cards = (await table.state()).deal.themes
+    await table.type(0, f"ツモ {THEMED}")
+    await table.pick(0, "themed", 1)
+    await table.tap(0, "declare")
+    await table.tap(1, "accept")
+    menu = (await club.press(club.owl, table.panel(1), "Remember しじみ")).message
+    await club.select(club.owl, menu, "しじみ, for the theme 賢い")
+    assert not unlisted_words(await table.match())
+    assert await shijimi_is_listed() == [False, True]
+
+    page = (await club.slash(club.fox, "settings")).message
+    for label in ("Mahjong themes", "Theme words"):
+        await club.press(club.fox, page, label)
+    await club.select(club.fox, page, "しじみ")
+    assert await shijimi_is_listed() == [False, False]

@@ -101,8 +101,8 @@ def test_classes_of_word(texts, expected):
     assert {text: outcome(text) for text in texts.split()} == dict.fromkeys(texts.split(), expected)
 
 
-def test_a_real_person_who_sounds_like_an_ordinary_noun_passes():
-    assert (outcome("孔子"), judge("孔子").word_class) == ("accept", "noun")
+def test_a_real_person_who_sounds_like_an_ordinary_noun_passes_only_in_kana():
+    assert (outcome("こうし"), outcome("孔子")) == ("accept", "real_person")
 
 
 def test_only_well_known_words_are_familiar():
@@ -185,8 +185,8 @@ class TestMahjong:
         [
             ("みかん たべる はやい 静か こんばんわ いってきます ぶどー はなじ こおひい", "accept"),
             ("まきはらのりゆき おだのぶなが", "person"),
-            ("ももたろう たべた かていきょうし ふふふ", "doubtful"),
-            ("おひるなにをたべる りんごー", "unknown"),
+            ("ももたろう たべた きょうりゅうえいが ふふふ", "doubtful"),
+            ("おひるなにをたべる たぬきー", "unknown"),
             ("あるべるとあいんしゅたいんたち", "too_long"),
             ("き", "too_short"),
             ("ーめん", "unreadable"),

@@ -19,7 +19,9 @@ def parse(text, encoding="utf-8", ban=False):
 
 
 def read(data, ban=False):
-    dictionary = Dictionary(open_referee().readings, open_referee().knows)
+    dictionary = Dictionary(
+        open_referee().readings, open_referee().knows, open_referee().is_guessed
+    )
     return parse_word_list(text_of_file(data), dictionary, ban=ban)
 
 
