@@ -110,6 +110,23 @@ class Outcome(Record, frozen=True):
     helped: tuple[int, ...] = ()
     """The seats whose words or claims passed on their own say-so."""
     feats: tuple[Feat, ...] = ()
+    earlier_scores: tuple[int, ...] = ()
+    """As they stood before the last game or hand. Empty if there was only one."""
+
+
+Habit = Literal["", "calls", "palindromes", "riichi", "no_riichi"]
+
+
+class Taste(Struct, frozen=True):
+    """What sets one CPU apart from others of its level. Each game reads its own part."""
+
+    words: frozenset[str] = frozenset()
+    """Spellings that it likes to say."""
+    habit: Habit = ""
+    tile: str = ""
+
+
+NO_TASTE = Taste()
 
 
 class Lesson(Struct, frozen=True):
@@ -142,7 +159,8 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     lengths: ClassVar[Mapping[str, Options]] = {"quick": Options("quick"), "full": Options("full")}
     """The matches that a lobby offers, shortest first."""
     opening_length: ClassVar[str] = "full"
-    """The one that takes about ten minutes."""
+    """The one that takes ten or fifteen minutes."""
+    starting_points: ClassVar[int] = 0
     paces: ClassVar[Mapping[str, Mapping[str, RuleValue]]] = {}
     """The clocks that `relaxed`, `normal` and `brisk` stand for. Each sets `turn_seconds`."""
     lesson: ClassVar[Lesson | None] = None
@@ -158,6 +176,8 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     """The fact that opens each game or hand, at which a latecomer can take a CPU's seat."""
     result_fact: ClassVar[type | None] = None
     """The fact that ends each game or hand."""
+    feat_fact: ClassVar[type | None] = None
+    """The public fact that can show a seat at its best, such as a word or a winning hand."""
     uses_words: ClassVar[bool] = False
     """Whether `action_for` needs a server's words, and `with_bans` its bans."""
     has_themes: ClassVar[bool] = False
@@ -195,6 +215,14 @@ class Game(ABC, Generic[State, Action, View, Fact]):
     @abstractmethod
     def choose(self, view: View, level: Level, rng: Rng) -> Action:
         """A CPU's legal answer to the prompt of the seat whose view this is."""
+
+    def choose_with_taste(self, view: View, level: Level, rng: Rng, taste: Taste) -> Action:
+        """It must be about as strong as `choose`."""
+        return self.choose(view, level, rng)
+
+    def feat_worth(self, fact: Any, seat: int) -> int:
+        """How well a `feat_fact` shows a seat. Nothing under 1 is worth showing."""
+        return 0
 
     def action_for(self, view: View, request: Any, words: "Words") -> Action:
         """What a request comes to, with the referee's verdict on any word. Raises RefusedError."""

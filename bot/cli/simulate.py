@@ -28,7 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--matches", type=int, default=100, metavar="N", help="default: 100")
     parser.add_argument("--seed", default="0", metavar="S", help="any number or text; default: 0")
-    parser.add_argument("--preset", choices=("full", "quick"), default="full", help="default: full")
+    parser.add_argument(
+        "--preset",
+        choices=("full", "quick", "short"),
+        default="full",
+        help="short is the match that a lobby opens on; default: full",
+    )
     parser.add_argument(
         "--jobs", type=int, metavar="N", help="processes to play in; default: one for each core"
     )
@@ -91,6 +96,7 @@ def _fields(tally: Tally) -> dict[str, object]:
         "mean_scores": [round(score / tally.matches, 2) for score in tally.scores],
         "seconds": round(tally.seconds, 4),
         "think_ms_p99": round(tally.think_ms_p99, 3),
+        "scoreless": round(tally.scoreless, 4),
         "digest": tally.digest,
     }
 
@@ -117,5 +123,6 @@ def _print_report(plan: Plan, tally: Tally) -> None:
     print(f"\nMatches   {tally.matches:,} ({plan.preset} preset)")
     print(f"Games     {tally.games:,} ({tally.games / tally.matches:.2f} a match)")
     print(f"Moves     {tally.moves:,} in {tally.seconds:.2f} s of CPU time")
+    print(f"Scoreless {tally.scoreless:.1%} of seats ended a match on 0 points or fewer")
     print(f"Thinking  {tally.think_ms_p99:.1f} ms at p99, for the first entry ({plan.entries[0]})")
     print(f"Digest    {tally.digest}")

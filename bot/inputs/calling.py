@@ -124,13 +124,13 @@ class Calling:
             others = [player.user_id for player in table.people if player.user_id != call.user_id]
             await self._call(call, table, "joined", others)
 
-    async def _rematch(self, call: Call, match: Match, _: str) -> None:
+    async def _rematch(self, call: Call, match: Match, kind: str) -> None:
         if match.table.is_guided:
             # A lesson's seed is not its own, and so cannot name a rematch.
             await self.open(call, match.table.game)
             return
         try:
-            following = await self.rematches.press(call, match)
+            following = await self.rematches.press(call, match, kind)
         except RefusedError as error:
             await offer_another_table(call, match.table.game, error)
             return

@@ -56,7 +56,8 @@ class Opener:
         if len(await queries.tables_of(database, asker.user_id)) >= most:
             raise RefusedError("too_many_seats", most=most)
         flags = await people.preferences(database, asker.user_id)
-        return Player(asker.user_id, asker.name, asker.language, preferences=flags)
+        titles = await people.titles(database, asker.user_id)
+        return Player(asker.user_id, asker.name, asker.language, preferences=flags, titles=titles)
 
     async def _check_place(self, asker: Asker, place: Place) -> ServerSettings:
         database, most = self._services.database, self._services.config.limits.tables_per_server

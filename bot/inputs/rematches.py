@@ -11,9 +11,11 @@ from bot.inputs.opening import Opener
 from bot.inputs.place import Asker, Place, place_of_rematch
 from bot.messages.notices import mute_button, tell_people
 from bot.screens.scene import table_control
+from bot.screens.table import CHALLENGE
 from bot.store import nudges
 from bot.store.database import StorageError
 from bot.tables import latecomers, queries
+from bot.tables.cpus import regular
 from bot.tables.match import Match
 from bot.tables.model import Player, Table
 from bot.tables.names import thread_title
@@ -22,11 +24,21 @@ from bot.ui.markup import escape
 from bot.ui.screen import Button, Screen
 from bot.ui.text import Text
 from bot.wire.call import Call
-from engine.game import RefusedError
+from engine.game import RefusedError, with_entry
 
 
 def _joining(player: Player) -> Edit:
     return partial(latecomers.join, player=player)
+
+
+def _with_challenger(old: Table, user_id: int) -> Table:
+    """As if the regular on offer had had the last CPU's seat."""
+    if not (old.ending and old.ending.next_regular):
+        raise RefusedError("stale")
+    if old.seat_of(user_id) is None:
+        raise RefusedError("not_seated")
+    challenger = regular(old.ending.next_regular)
+    return replace(old, players=with_entry(old.players, old.cpu_seats[-1], challenger))
 
 
 def still_awaited(old: Table, new: Table) -> list[str]:
@@ -47,10 +59,10 @@ class Rematches:
     def __init__(self, actions: PlayerActions, opener: Opener) -> None:
         self._actions, self._opener, self._services = actions, opener, actions.services
 
-    async def press(self, call: Call, finished: Match) -> Match:
+    async def press(self, call: Call, finished: Match, kind: str) -> Match:
         """Whoever comes after the start waits for a CPU's seat, and is not answered here."""
         old = finished.table
-        match, is_new = await self.seat(call, old, place_of_rematch(call, old))
+        match, is_new = await self.seat(call, old, place_of_rematch(call, old), kind)
         table = match.table
         if not table.has_started:
             await call.aside(_awaiting_screen(old, table, call.text))
@@ -62,12 +74,13 @@ class Rematches:
             await self.offer(call, old, table)
         return match
 
-    async def seat(self, asker: Asker, old: Table, place: Place) -> tuple[Match, bool]:
+    async def seat(self, asker: Asker, old: Table, place: Place, kind: str) -> tuple[Match, bool]:
         """The rematch, and whether it is new. It starts once the last one's people are all in."""
         if old.status != "finished" or old.is_scheduled:
             raise RefusedError("stale")
         if not old.is_public and old.seat_of(asker.user_id) is None:
             raise RefusedError("not_seated")
+        old = _with_challenger(old, asker.user_id) if kind == CHALLENGE else old
         async with self._opener.one_at_a_time(asker.user_id, old.guild_id):
             return await self._sit_at_rematch(asker, old, place)
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.records.ledger import EVERY, FIRST_RATING, PLAYED, RATING, SOLO, Rivalry, Tally
 from bot.store.database import Reader
+from bot.tables.match import Match
 from bot.tables.model import SoloPlace, Table
 from engine.game import Outcome
 
@@ -67,8 +68,9 @@ async def own_line(reader: Reader, board: Board, user_id: int) -> Line | None:
     return Line(await _place(reader, board, rows[0][-1]) if board.guild_id else 1, *rows[0])
 
 
-async def with_solo_place(reader: Reader, table: Table, outcome: Outcome) -> Table:
+async def with_solo_place(reader: Reader, match: Match, outcome: Outcome) -> Table:
     """For a solo match that is about to be recorded. A puzzle has a board of its own."""
+    table = match.table
     if len(table.players) > 1 or table.is_scheduled or table.is_guided or not table.people:
         return table
     board, score = Board(table.guild_id, table.game, SOLO), outcome.scores[0]

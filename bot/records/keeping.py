@@ -1,6 +1,6 @@
 """Writes the records: one match as it finishes, or a whole server afresh from its results."""
 
-from bot.records.ledger import EVERY, Ledger, Rivalry, Standing, Tally
+from bot.records.ledger import EVERY, Exhibit, Ledger, Rivalry, Standing, Tally
 from bot.records.results import Result, load_results, lock_records, result_of, save_result
 from bot.store.database import Database, Reader, Transaction
 from bot.store.servers import load_settings
@@ -13,6 +13,7 @@ _PARTS = {
     "rating_steps": (("user_id", "game", "step"), ("rating",)),
     "rivals": (("user_id", "game", "rival_id"), Rivalry._fields),
     "feats": (("user_id", "game", "kind"), Tally._fields),
+    "gallery": (("user_id", "game", "kind", "table_id"), Exhibit._fields),
 }
 DERIVED_TABLES = tuple(_PARTS)
 
@@ -21,9 +22,14 @@ def _marks(first: int, count: int) -> str:
     return ", ".join(f"${number}" for number in range(first, first + count))
 
 
+def is_recorded(table: Table) -> bool:
+    """A puzzle has a board of its own, and a lesson is only practice."""
+    return bool(table.people) and not (table.is_puzzle or table.is_guided)
+
+
 async def record_match(transaction: Transaction, table: Table, outcome: Outcome) -> None:
-    """Runs as a match finishes. A puzzle has a board of its own, and a lesson is only practice."""
-    if table.is_puzzle or table.is_guided or not table.people:
+    """Runs as a match finishes."""
+    if not is_recorded(table):
         return
     settings = await load_settings(transaction, table.guild_id)
     names = {player.user_id: player.name for player in table.people}
@@ -44,12 +50,12 @@ async def add_result(
         ON CONFLICT (user_id, guild_id) DO UPDATE SET name = $3""",
         [(user_id, guild_id, name) for user_id, name in names.items()],
     )
-    ledger = await _ledger_for(transaction, guild_id, result)
+    ledger = await ledger_for(transaction, guild_id, result)
     ledger.add(result)
     await _write(transaction, guild_id, ledger)
 
 
-async def _ledger_for(reader: Reader, guild_id: int, result: Result) -> Ledger:
+async def ledger_for(reader: Reader, guild_id: int, result: Result) -> Ledger:
     """The stored rows that a result can change."""
     user_ids = [seat.user_id for seat in result.people]
     users = _marks(4, len(user_ids))

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from bot.client import BotCog, game_choices
 from bot.records import boards
-from bot.records.boards import Board, Page
+from bot.records.boards import Board, Line, Page
+from bot.records.gallery import ROUTE as GALLERY
 from bot.records.ledger import BEST, CPU, EVERY, PLAYED, PROVISIONAL_MATCHES, RATING, SOLO, WINS
 from bot.records.results import month_of
 from bot.records.spreadsheet import results_file
@@ -23,9 +24,10 @@ from bot.records.wording import (
     send_file,
 )
 from bot.screens.presenter import whole_number
+from bot.store import people
 from bot.store.servers import load_settings
 from bot.ui.commands import both, option
-from bot.ui.screen import NEUTRAL, Button, Card, Field, Option, Row, Screen, Select
+from bot.ui.screen import NEUTRAL, Button, Card, Field, Option, Screen, Select
 from bot.ui.text import Text, explain
 from bot.wire.call import Call
 from engine.game import RefusedError
@@ -48,7 +50,7 @@ def _months(first: str, last: str) -> list[str]:
     return [f"{n // 12}-{n % 12 + 1:02}" for n in range(end, start - 1, -1)][:_MOST_MONTHS]
 
 
-def _paging(board: Board, page: Page, text: Text) -> Row:
+def _paging(board: Board, page: Page, text: Text) -> tuple[Button, ...]:
     if page.last == 1:
         return ()
     number = page.number
@@ -92,7 +94,10 @@ class Leaderboard(BotCog):
         games = self.services.writer.games
         if measure == SOLO:
             return [name for name, game in games.items() if 1 in game.seat_counts]
-        return [*games] if measure == BEST else [EVERY, *games]
+        if measure == BEST:
+            # Points that change hands say little of one player, so the gallery stands in.
+            return [name for name, game in games.items() if not game.starting_points]
+        return [EVERY, *games]
 
     def _boards_for(
         self, call: Call, game: str, measures: tuple[str, ...], month: str
@@ -161,8 +166,10 @@ class Leaderboard(BotCog):
         page = await boards.read_page(database, board, call.user_id, number)
         settings = await load_settings(database, call.guild_id)
         months = _months(first_month, month_of(call.calendar_at, settings.time_zone))
+        gallery = Button(text("gallery.name"), f"{GALLERY}:{board.game}")
+        titled = await self._titled(board, page)
         rows = (
-            _paging(board, page, text),
+            (*_paging(board, page, text), gallery),
             await self._game_menu(call, board),
             await self._measure_menu(call, board),
             Select(
@@ -174,7 +181,15 @@ class Leaderboard(BotCog):
                 ),
             ),
         )
-        return Screen(cards=(self._card(call, board, page),), rows=tuple(filter(None, rows)))
+        return Screen(cards=(self._card(call, board, page, titled),), rows=rows)
+
+    async def _titled(self, board: Board, page: Page) -> set[int]:
+        titled = set()
+        for line in filter(None, (*page.lines, page.own)):
+            games = await people.titles(self.services.database, line.user_id)
+            if board.game in games or (games and board.game == EVERY):
+                titled.add(line.user_id)
+        return titled
 
     async def _game_menu(self, call: Call, board: Board) -> Select:
         """Of the games that have been played in the period."""
@@ -197,23 +212,26 @@ class Leaderboard(BotCog):
         )
         return Select(_control(board, "measure"), text("board.which_measure"), options)
 
-    def _card(self, call: Call, board: Board, page: Page) -> Card:
+    def _card(self, call: Call, board: Board, page: Page, titled: set[int]) -> Card:
         text = TEXT[call.language]
+
+        def written(line: Line) -> str:
+            return board_line(line, board.measure, text, has_title=line.user_id in titled)
+
         heading = text(
             "board.heading",
             measure=text(f"measure.{board.measure}"),
             month=month_label(board.month, text),
         )
-        lines = [board_line(line, board.measure, text) for line in page.lines] or [
-            text("board.empty")
-        ]
+        lines = [*map(written, page.lines)] or [text("board.empty")]
         fields: tuple[Field, ...] = ()
         footer = [text(f"about.{board.measure}", matches=PROVISIONAL_MATCHES)]
         if not call.guild_id:
             footer = [text("board.in_dm")]
         elif page.lines:
-            own = board_line(page.own, board.measure, text) if page.own else text("board.not_on")
-            fields = (Field(text("board.own"), own),)
+            if page.own not in page.lines:
+                own = written(page.own) if page.own else text("board.not_on")
+                fields = (Field(text("board.own"), own),)
             count = text("board.count", players=page.players, page=page.number, last=page.last)
             footer.append(count)
         presenter = self.services.presenters.get(board.game)

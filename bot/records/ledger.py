@@ -7,8 +7,10 @@ from typing import NamedTuple
 from openskill.models import BradleyTerryFull
 
 from bot.records.results import Result
+from bot.store.people import TITLE
 from bot.tables.result import SeatResult, counts_between, has_won, is_drawn
 from engine.game import Feat
+from engine.regulars import REGULARS
 
 EVERY = ""
 """Stands for all games, or all months."""
@@ -20,6 +22,18 @@ _CPU_WEIGHTS = {"hard": 10**12, "normal": 10**6, "easy": 1}
 
 PLACE, DRAWN, HELPED = "place:", "drawn", "helped"
 """Kinds of feat that count how matches ended. A first place with help is no first place."""
+
+STREAK = "streak"
+"""Its `times` are the wins in a row until now, and its `best` the most ever."""
+VERSUS = "versus:"
+"""With a regular's name. Its `times` are matches, and its `best` the wins among those."""
+EXHIBITS = {
+    "best_hand": "mahjong",
+    "best_word": "tanen",
+    "best_game": "majoris",
+    "solo_score": "majoris",
+}
+"""The kinds of feat that a gallery shows, and their games."""
 
 PROVISIONAL_MATCHES = 10
 FIRST_RATING = 1500
@@ -49,6 +63,13 @@ class Tally(NamedTuple):
     detail: str
 
 
+class Exhibit(NamedTuple):
+    value: int
+    detail: str
+    finished_at: float
+
+
+NO_TALLY = Tally(0, 0, "")
 _UNRATED = Standing(mu=_MODEL.mu, sigma=_MODEL.sigma)
 
 
@@ -69,6 +90,15 @@ class Ledger:
     rating_steps: dict[tuple[int, str, int], tuple[int]] = field(default_factory=dict)
     rivals: dict[tuple[int, str, int], Rivalry] = field(default_factory=dict)
     feats: dict[tuple[int, str, str], Tally] = field(default_factory=dict)
+    gallery: dict[tuple[int, str, str, str], Exhibit] = field(default_factory=dict)
+    """Then by kind and table."""
+
+    def tally(self, user_id: int, game: str, kind: str) -> Tally:
+        return self.feats.get((user_id, game, kind), NO_TALLY)
+
+    def unbeaten(self, user_id: int, game: str) -> list[str]:
+        """The regulars at whose table a person has yet to win."""
+        return [name for name in REGULARS if not self.tally(user_id, game, VERSUS + name).best]
 
     def add(self, result: Result) -> None:
         # A forgotten person still counts in others' ratings, but has no records of their own.
@@ -79,6 +109,8 @@ class Ledger:
                 self._count(result, seat, game, month)
         for seat in known:
             self._note_feats(result, seat)
+            if len(result.seats) > 1:
+                self._note_win(result, seat)
         for (seat, rival), game in product(permutations(known, 2), (result.game, EVERY)):
             if not counts_between(seat, rival):
                 continue
@@ -138,6 +170,21 @@ class Ledger:
             old = self.feats.get(key) or Tally(0, feat.value, feat.detail)
             best = (feat.value, feat.detail) if feat.value > old.best else (old.best, old.detail)
             self.feats[key] = Tally(old.times + 1, *best)
+        for feat in (feat for feat in earned if feat.kind in EXHIBITS):
+            place = seat.user_id, result.game, feat.kind, result.table_id
+            if feat.value > (self.gallery[place].value if place in self.gallery else 0):
+                self.gallery[place] = Exhibit(feat.value, feat.detail, result.finished_at)
+
+    def _note_win(self, result: Result, seat: SeatResult) -> None:
+        user_id, game, won = seat.user_id, result.game, has_won(seat, result.seats)
+        streak = self.tally(user_id, game, STREAK)
+        run = streak.times + 1 if won else 0
+        self.feats[user_id, game, STREAK] = Tally(run, max(run, streak.best), "")
+        for kind in (VERSUS + other.regular for other in result.seats if other.regular):
+            old = self.tally(user_id, game, kind)
+            self.feats[user_id, game, kind] = Tally(old.times + 1, old.best + won, "")
+        if not self.unbeaten(user_id, game):
+            self.feats[user_id, game, TITLE] = Tally(1, 1, "")
 
 
 def _endings(result: Result, seat: SeatResult) -> list[str]:

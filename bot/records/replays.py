@@ -20,6 +20,7 @@ from bot.ui.text import Language
 from engine import saves
 from engine.game import AnyGame, Event, Level, Outcome
 from engine.options import Options, Preset, RuleValue
+from engine.regulars import REGULARS
 
 FORMAT = "chabudai-match"
 VERSION = 1
@@ -125,6 +126,7 @@ class _Seat(Struct):
     helped: bool = False
     rank_by_play: int | None = None
     """What the game's own rules gave, before whoever walked out was put last."""
+    regular: str = ""
 
 
 class _Event(Struct):
@@ -160,8 +162,10 @@ def export(replay: Replay, game: AnyGame) -> bytes:
         preset=table.options.preset,
         rules=dict(table.options.resolve(game.house_rules)),
         seats=tuple(
-            _Seat(player.name, player.level, own.walked_out, own.place, own.score, own.helped, rank)
-            for player, own, rank in zip(table.players, results, outcome.ranks, strict=True)
+            _Seat(
+                p.name, p.level, own.walked_out, own.place, own.score, own.helped, rank, p.regular
+            )
+            for p, own, rank in zip(table.players, results, outcome.ranks, strict=True)
         ),
         reason=outcome.reason,
         games=outcome.games,
@@ -206,7 +210,12 @@ def read_export(text: str, game_named: Callable[[str], AnyGame]) -> Replay:
             raise ValueError(f"event {number}: {error}") from None
         events.append(Event(event.seen_by, fact))
     players = (
-        Player(name=seat.name, level=seat.cpu, absence="left" if seat.walked_out else None)
+        Player(
+            name=seat.name,
+            level=seat.cpu,
+            absence="left" if seat.walked_out else None,
+            regular=seat.regular if seat.regular in REGULARS else "",
+        )
         for seat in seats
     )
     at = document.finished_at

@@ -57,7 +57,7 @@ async def save_result(transaction: Transaction, guild_id: int, result: Result) -
     )
     if is_new:
         await transaction.execute_many(
-            "INSERT INTO results VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
+            "INSERT INTO results VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
             [(result.table_id, number, *_row(seat)) for number, seat in enumerate(result.seats)],
         )
     return bool(is_new)
@@ -65,7 +65,7 @@ async def save_result(transaction: Transaction, guild_id: int, result: Result) -
 
 def _row(seat: SeatResult) -> Row:
     feats = as_json(seat.feats)
-    return (*seat[:4], int(seat.walked_out), feats, int(seat.helped))
+    return (*seat[:4], int(seat.walked_out), feats, int(seat.helped), seat.regular)
 
 
 async def load_results(
@@ -74,7 +74,7 @@ async def load_results(
     """A server's results, oldest first."""
     rows = await reader.fetch(
         """SELECT table_id, game, preset, finished_at, month,
-            user_id, cpu_level, place, score, walked_out, feats, helped
+            user_id, cpu_level, place, score, walked_out, feats, helped, regular
         FROM matches JOIN results USING (table_id)
         WHERE guild_id = $1 AND number >= $2 AND number < $3 ORDER BY number, seat""",
         *(guild_id, numbers.start, numbers.stop),
@@ -82,8 +82,8 @@ async def load_results(
     results = []
     for (table_id, game, preset, at, month), own in groupby(rows, lambda row: row[:5]):
         seats = tuple(
-            SeatResult(user_id, level, place, score, bool(out), _decode_feats(feats), bool(helped))
-            for *_, user_id, level, place, score, out, feats, helped in own
+            SeatResult(user, level, place, score, bool(out), _decode_feats(feats), bool(aid), name)
+            for *_, user, level, place, score, out, feats, aid, name in own
         )
         results.append(Result(table_id, game, preset, at, month, seats))
     return results

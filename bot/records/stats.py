@@ -8,9 +8,20 @@ from PIL import Image, ImageDraw
 
 from bot.client import BotCog
 from bot.records.boards import Career, read_career
-from bot.records.ledger import DRAWN, EVERY, HELPED, PLACE, PROVISIONAL_MATCHES, Tally
+from bot.records.ledger import (
+    DRAWN,
+    EVERY,
+    HELPED,
+    NO_TALLY,
+    PLACE,
+    PROVISIONAL_MATCHES,
+    VERSUS,
+    Tally,
+)
 from bot.records.wording import TEXT, game_menu, game_title, picked, shown_name
+from bot.store.people import TITLE
 from bot.ui.commands import both, option
+from bot.ui.faces import faces_picture
 from bot.ui.markup import escape
 from bot.ui.pictures import CHARACTERS, encode, write
 from bot.ui.screen import Card, Picture, Row, Screen, Select
@@ -20,6 +31,7 @@ from bot.wire.call import Call
 from engine.game import RefusedError
 from engine.mahjong.tiles import tiles_of
 from engine.mahjong.yaku import POINTS
+from engine.regulars import REGULARS
 
 _SIZE = (640, 300)
 _LEFT, _TOP, _RIGHT, _BOTTOM = 92, 32, 600, 240
@@ -127,7 +139,8 @@ def _rating(career: Career, text: Text, *, pictures: bool) -> tuple[str, Picture
         return text("stats.no_rating"), None
     summary = text("stats.rating", rating=line.value, place=line.place, matches=line.matches)
     if line.matches < PROVISIONAL_MATCHES:
-        summary += "\n" + text("stats.provisional", left=PROVISIONAL_MATCHES - line.matches)
+        left = text("stats.provisional", left=PROVISIONAL_MATCHES - line.matches)
+        return f"{summary}\n{left}", None
     course = " → ".join(map(str, career.ratings[-_RATINGS_IN_TEXT:]))
     if not pictures:
         return f"{summary}\n{course}", None
@@ -142,6 +155,34 @@ def _head_to_head(career: Career, text: Text) -> list[Card]:
         for name, (met, ahead, behind) in career.rivals
     ]
     return [Card(title=text("stats.rivals"), text="\n".join(lines))] if lines else []
+
+
+def _against_regulars(feats: dict[str, Tally], text: Text) -> list[str]:
+    met = _of_kind(feats, VERSUS)
+    beaten = sum(tally.best > 0 for tally in met.values())
+    return [text("stats.regulars", count=beaten, all=len(REGULARS))] if met else []
+
+
+def _regulars_card(feats: dict[str, Tally], text: Text, *, pictures: bool) -> Card:
+    records = {name: feats.get(VERSUS + name, NO_TALLY) for name in REGULARS}
+    lines = (
+        text(
+            "stats.versus" if tally.times else "stats.unmet",
+            mark="✅" if tally.best else "⬜",
+            name=text(f"regular.{name}.name"),
+            level=text(f"level.{REGULARS[name].level}"),
+            wins=tally.best,
+            matches=tally.times,
+        )
+        for name, tally in records.items()
+    )
+    unbeaten = tuple(name for name, tally in records.items() if not tally.best)
+    return Card(
+        title=text("stats.regulars_title"),
+        text="\n".join(lines),
+        picture=faces_picture(tuple(REGULARS), text, unbeaten) if pictures else None,
+        footer=text("stats.regulars_goal"),
+    )
 
 
 class Stats(BotCog):
@@ -195,10 +236,11 @@ class Stats(BotCog):
     def _cards(self, call: Call, career: Career, game: str) -> tuple[Card, ...]:
         text, pictures = TEXT[call.language], call.bot_may("attach_files")
         rating, plot = _rating(career, text, pictures=pictures)
+        has_title = any(TITLE in feats for feats in career.feats.values())
         cards = [
             Card(
                 title=text("stats.title", game=game_title(self.services, game, text)),
-                text=f"**{shown_name(career.name, text)}**\n"
+                text=f"**{shown_name(career.name, text, has_title=has_title)}**\n"
                 + (rating if call.guild_id else text("board.in_dm")),
                 picture=plot,
             ),
@@ -207,6 +249,7 @@ class Stats(BotCog):
         for name, presenter in self.services.presenters.items():
             feats, game_text = career.feats.get(name, {}), presenter.catalog[call.language]
             lines = [*_places(feats, text), *_yaku(feats, text, game_text), *_best(feats, text)]
+            lines += _against_regulars(feats, text)
             hand = feats["best_hand"].detail if "best_hand" in feats else ""
             picture = None
             if pictures and hand and CHARACTERS.issuperset(hand):
@@ -215,4 +258,6 @@ class Stats(BotCog):
                 body = "\n".join(lines) or text("stats.unplayed")
                 title = game_text("game.title")
                 cards.append(Card(title=title, text=body, picture=picture, colour=presenter.colour))
+            if name == game:
+                cards.append(_regulars_card(feats, text, pictures=pictures))
         return tuple(cards)

@@ -14,8 +14,9 @@ ALL = "all"
 """`EVERY` as a menu's value, which may not be empty."""
 
 
-def shown_name(name: str, text: Text) -> str:
-    return escape(clip(name, 64)) or text("player.nameless")
+def shown_name(name: str, text: Text, *, has_title: bool = False) -> str:
+    shown = escape(clip(name, 64)) or text("player.nameless")
+    return text("player.titled", name=shown) if has_title else shown
 
 
 def month_label(month: str, text: Text) -> str:
@@ -39,12 +40,12 @@ def _figure(line: Line, measure: str, text: Text) -> str:
     return text(f"figure.{kind}", value=line.value, matches=line.matches)
 
 
-def board_line(line: Line, measure: str, text: Text) -> str:
+def board_line(line: Line, measure: str, text: Text, *, has_title: bool = False) -> str:
     medal = MEDALS.get(line.place) if line.value > 0 else None
     return text(
         "board.line",
         place=medal or text("board.place", place=line.place),
-        name=shown_name(line.name, text),
+        name=shown_name(line.name, text, has_title=has_title),
         figure=_figure(line, measure, text),
     )
 

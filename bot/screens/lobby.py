@@ -1,16 +1,23 @@
 """The lobby, and the menu of house rules that the server's settings also use."""
 
+from collections.abc import Collection, Iterator
+
 from bot.screens.presenter import Presenter
 from bot.screens.scene import Scene, table_control
 from bot.tables import choices
+from bot.tables.cpus import next_cpu
 from bot.tables.lobby import CPU_LEVELS, HINTS_RULE, NO_CLOCK
 from bot.tables.model import Table
 from bot.tables.names import thread_title
+from bot.ui.faces import faces_picture
 from bot.ui.screen import Button, Card, Field, Option, Row, Screen, Select
 from bot.ui.text import Text
 from engine.options import Options, RuleValue
 
 REMOVE_CPU = "remove"
+
+Settings = Collection[tuple[str, RuleValue]]
+"""House rules, each with one of its values."""
 
 
 def rule_value(key: str, value: RuleValue, text: Text) -> str:
@@ -32,10 +39,14 @@ def _rule_line(key: str, value: RuleValue, text: Text) -> str:
     return text("lobby.rule", rule=text(f"rule.{key}"), value=rule_value(key, value, text))
 
 
-def rules_in_force(presenter: Presenter, options: Options, text: Text) -> list[str]:
+def rules_in_force(
+    presenter: Presenter, options: Options, text: Text, but: Settings = ()
+) -> list[str]:
     """A line for each house rule, leaving out switches that are off."""
-    in_force = options.resolve(presenter.game.house_rules)
-    return [_rule_line(key, value, text) for key, value in in_force.items() if value is not False]
+    in_force = options.resolve(presenter.game.house_rules).items()
+    return [
+        _rule_line(*rule, text) for rule in in_force if rule[1] is not False and rule not in but
+    ]
 
 
 def _rule_option(key: str, value: RuleValue, text: Text) -> Option:
@@ -44,14 +55,16 @@ def _rule_option(key: str, value: RuleValue, text: Text) -> Option:
     return Option(_rule_line(key, value, text), f"{key}={value}", description)
 
 
-def rule_options(presenter: Presenter, options: Options, text: Text) -> tuple[Option, ...]:
+def rule_options(
+    presenter: Presenter, options: Options, text: Text, but: Settings = ()
+) -> tuple[Option, ...]:
     """Every change of one house rule that could be made, for `lobby.with_rule`."""
     in_force = options.resolve(presenter.game.house_rules)
     return tuple(
         _rule_option(rule.key, value, text)
         for rule in presenter.game.house_rules
         for value in rule.choices
-        if value != in_force[rule.key]
+        if value != in_force[rule.key] and (rule.key, value) not in but
     )
 
 
@@ -80,11 +93,13 @@ def _pace_options(presenter: Presenter, table: Table, text: Text) -> tuple[Optio
 
 
 def house_rules_screen(presenter: Presenter, table: Table, text: Text) -> Screen:
-    """The private page behind a lobby's More button."""
-    lines = rules_in_force(presenter, table.options, text)
+    """The private page behind a lobby's More button. It leaves to the pace what that sets."""
+    paced = [rule for pace in presenter.game.paces.values() for rule in pace.items()]
+    has_a_pace = choices.pace_of(presenter.game, table.options)
+    lines = rules_in_force(presenter, table.options, text, paced if has_a_pace else ())
     lines.append(_rule_line(HINTS_RULE, table.hints_allowed, text))
     changes = (
-        *rule_options(presenter, table.options, text),
+        *rule_options(presenter, table.options, text, paced),
         _rule_option(HINTS_RULE, not table.hints_allowed, text),
     )
     card = Card(title=text("lobby.more_title"), text="\n".join(lines), colour=presenter.colour)
@@ -92,26 +107,23 @@ def house_rules_screen(presenter: Presenter, table: Table, text: Text) -> Screen
     return Screen(cards=(card,), rows=(menu,))
 
 
-def _cpu_options(table: Table, scene: Scene) -> tuple[Option, ...]:
+def _cpu_options(table: Table, scene: Scene) -> Iterator[Option]:
     text = scene.text
-    seats = [seat for seat in scene.seats if table.players[seat].level]
-    return tuple(
-        Option(
-            text("lobby.remove_cpu", name=scene.label(seat))
-            if level == REMOVE_CPU
-            else text("lobby.cpu_to", name=scene.label(seat), level=text(f"level.{level}")),
-            f"{index}={level}",
-        )
-        for index, seat in enumerate(seats)
-        for level in (*CPU_LEVELS, REMOVE_CPU)
-        if level != table.players[seat].level
-    )
+    for index, seat in enumerate(table.cpu_seats):
+        name, own = scene.label(seat), table.players[seat]
+        for level in CPU_LEVELS:
+            other = next_cpu(level, table.players, own.regular).regular
+            if other or level != own.level:
+                called = text(f"regular.{other}.name" if other else "player.earlier_cpu")
+                label = text("lobby.cpu_to", name=name, other=called, level=text(f"level.{level}"))
+                yield Option(label, f"{index}={level}", other and text(f"regular.{other}.taste"))
+        yield Option(text("lobby.remove_cpu", name=name), f"{index}={REMOVE_CPU}")
 
 
 def seat_line(table: Table, seat: int, scene: Scene) -> str:
     level = table.players[seat].level
     if level is None:
-        return scene.name(seat)
+        return scene.titled_name(seat)
     return scene.text(
         "player.with_level", name=scene.name(seat), level=scene.text(f"level.{level}")
     )
@@ -122,12 +134,17 @@ def lobby_screen(presenter: Presenter, table: Table) -> Screen:
     scene = Scene(table, text)
     counts = presenter.game.seat_counts
     seated = [
-        f"{'🤖' if scene.is_cpu(seat) else '🙂'} {seat_line(table, seat, scene)}"
+        seat_line(table, seat, scene)
+        if scene.is_cpu(seat)
+        else f"🙂 {seat_line(table, seat, scene)}"
         for seat in scene.seats
     ]
     others = choices.other_rules(presenter.game, table.options)
     others |= {} if table.hints_allowed else {HINTS_RULE: False}
     rules = [length_name(presenter, table.options, text)]
+    if (about := f"preset_help.{choices.length_of(presenter.game, table.options)}") in text:
+        rules.append(text(about))
+    regulars = tuple(filter(None, map(scene.regular, scene.seats)))
     rules += [_rule_line(key, value, text) for key, value in others.items()]
     rules += [text("lobby.invitees_only")] * table.invitees_only
     awaited = sum(table.seat_of(user_id) is None for user_id in table.awaited)
@@ -143,6 +160,7 @@ def lobby_screen(presenter: Presenter, table: Table) -> Screen:
             Field(text("lobby.seats", count=len(seated), most=counts[-1]), "\n".join(seated)),
             Field(text("lobby.rules"), "\n".join(rules)),
         ),
+        picture=faces_picture(regulars, text) if regulars and table.can_attach else None,
         footer=footer,
         colour=presenter.colour,
     )
@@ -164,7 +182,7 @@ def _lobby_rows(presenter: Presenter, table: Table, scene: Scene) -> tuple[Row, 
         for each in length_options(presenter, table.options, text)
     )
     paces = _pace_options(presenter, table, text)
-    cpus = _cpu_options(table, scene)
+    cpus = tuple(_cpu_options(table, scene))
     return (
         (
             *((join, call) if table.guild_id else ()),

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from bot.screens.scene import Scene
 from bot.screens.touch import Touch
-from bot.ui.screen import Button, Card, Form, Row, Screen
+from bot.ui.screen import Button, Card, Form, Picture, Row, Screen
 from bot.ui.text import LANGUAGES, Catalog, Text, explain
-from engine.game import AnyGame, Outcome, Refusal, RefusedError
+from engine.game import AnyGame, Outcome, Refusal, RefusedError, Taste
 from engine.kana import enlarge, spell_out_long_vowels, to_hiragana
 from engine.words.referee import Words
 
@@ -87,6 +87,14 @@ class Prefer:
 Intent = Show | Play | Prefer
 
 
+class Showpiece(NamedTuple):
+    """A hand, word or board, for the picture that ends a match."""
+
+    art: Picture
+    captions: tuple[str, ...]
+    """In plain text."""
+
+
 @dataclass(frozen=True)
 class Narrator:
     """Puts a game into words. It marks nothing up itself, but leaves that to `scene.text`."""
@@ -102,6 +110,10 @@ class Narrator:
     explain: Callable[[Refusal, Text], str] = explain
     verdict: Callable[[Outcome, Scene], str] = lambda outcome, scene: ""
     """A line about how the match ended, to stand above the standings."""
+    showpiece: Callable[[Any, int, Scene], Showpiece | None] = lambda fact, seat, scene: None
+    """From the game's `feat_fact`, and the seat that it shows at its best."""
+    remark: Callable[[Any, Taste], Literal["", "word", "move"]] = lambda fact, taste: ""
+    """What a regular may say about a public fact, if it has that fact's `seat`."""
 
 
 @dataclass(frozen=True)

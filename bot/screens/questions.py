@@ -21,7 +21,7 @@ ASKING_ABOUT_A_HINT = Show(Asking("hint"), lasting=True)
 
 def leaving_question(table: Table, seat: int, text: Text) -> str:
     key = "leave_late" if table.players[seat].joined_at else "leave"
-    key = "leave_tagged" if table.is_puzzle else "leave_last" if len(table.staying) == 1 else key
+    key = "leave_tagged" if table.is_try else "leave_last" if len(table.staying) == 1 else key
     key = "leave_night" if table.night else key
     return text(f"panel.{key}" if table.has_started else "panel.leave_lobby")
 

@@ -8,6 +8,9 @@ from bot.tables.log import Entry, Note
 from bot.tables.match import Match
 from bot.tables.play import STAMPS
 from bot.ui.screen import Button, Card
+from engine.regulars import taste_of
+from engine.rng import derive_seed
+from engine.saves import encode
 
 _MOST_OWN_LINES = 2
 
@@ -19,10 +22,21 @@ class Recap(NamedTuple):
     """What has happened to the player since they last acted."""
 
 
+def _remark(presenter: Presenter, fact: Any, scene: Scene) -> str:
+    """About every other time. The fact decides, so that all screens agree and nothing leaks."""
+    seat = getattr(fact, "seat", -1)
+    name = scene.regular(seat) if seat in scene.seats else ""
+    occasion = name and presenter.narrator.remark(fact, taste_of(name))
+    if not occasion or derive_seed(encode(fact))[0] % 2:
+        return ""
+    return scene.text("player.remark", remark=scene.text(f"regular.{name}.{occasion}"))
+
+
 def tell(presenter: Presenter, heard: Any, scene: Scene) -> str | Card | None:
     """Put a note or a fact into words."""
     if not isinstance(heard, Note):
-        return presenter.narrator.narrate(heard, scene)
+        told = presenter.narrator.narrate(heard, scene)
+        return told + _remark(presenter, heard, scene) if isinstance(told, str) else told
     if heard.kind == "stamp":
         return None
     name = "" if heard.seat is None else scene.name(heard.seat)

@@ -23,8 +23,11 @@ _LONGEST_PICTURE_NAME = 12
 def player_label(players: Sequence[Player], seat: int, text: Text) -> str:
     """A seat's name as plain text, for a button, a menu or alt text."""
     player = players[seat]
+    if player.regular:
+        return text("player.regular", name=text(f"regular.{player.regular}.name"))
     if player.level:
-        return text("player.cpu", number=sum(bool(other.level) for other in players[: seat + 1]))
+        number = sum(bool(other.level) and not other.regular for other in players[: seat + 1])
+        return text("player.cpu", number=number)
     return clip(player.name, 32) or text("player.nameless")
 
 
@@ -84,6 +87,15 @@ class Scene:
     def marked_name(self, seat: int) -> str:
         """`name`, for a list of seats: it shows when a CPU is playing for a person."""
         return self.name(seat) + "🤖" * self.is_stood_in(seat)
+
+    def titled_name(self, seat: int) -> str:
+        """`name`, where there is room for the title of whoever has beaten every regular."""
+        has_title = self._table.game in self._table.players[seat].titles
+        return self.text("player.titled", name=self.name(seat)) if has_title else self.name(seat)
+
+    def regular(self, seat: int) -> str:
+        """Which of the named CPUs has a seat, if any."""
+        return self._table.players[seat].regular
 
     def picture_name(self, seat: int) -> str:
         """A seat's name in the characters that pictures can draw, told apart from the others'."""

@@ -3,6 +3,8 @@
 from bot.screens.lobby import seat_line
 from bot.screens.presenter import Presenter
 from bot.screens.scene import Scene
+from bot.screens.trophy import winners_picture
+from bot.tables.ending import Ending
 from bot.tables.model import Table
 from bot.tables.result import Seats, is_drawn, is_rated, seat_results
 from bot.ui.markup import MEDALS
@@ -55,6 +57,21 @@ def _line(table: Table, seats: Seats, seat: int, scene: Scene) -> str:
     return line + "".join(text(key) for key, applies in remarks.items() if applies)
 
 
+def _after_the_standings(ending: Ending, scene: Scene) -> list[str]:
+    text, lines = scene.text, []
+    if ending.sitting > 1 and len(scene.seats) > 1:
+        totals = text("comma").join(
+            text("end.total", name=scene.name(seat), points=f"{ending.tally[seat]:+}")
+            for seat in sorted(scene.seats, key=lambda seat: -ending.tally[seat])
+        )
+        lines.append(text("end.tally", count=ending.sitting, totals=totals))
+    feat = text("highlight.feat")
+    return lines + [
+        text(f"highlight.{each.kind}", name=scene.name(each.seat), figure=each.figure, feat=feat)
+        for each in ending.highlights
+    ]
+
+
 def _footer(table: Table, seats: Seats, scene: Scene) -> str:
     if table.is_guided:
         return scene.text("end.lesson")
@@ -71,9 +88,16 @@ def standings(presenter: Presenter, table: Table, outcome: Outcome, scene: Scene
         *(_line(table, seats, seat, scene) for seat in in_order),
         *_against_the_records(table, seats, scene),
     ]
+    picture = None
+    if ending := table.ending:
+        lines += _after_the_standings(ending, scene)
+        picture = (
+            winners_picture(presenter, table, ending, seats, scene) if scene.pictures else None
+        )
     return Card(
         title=scene.text("end.title", game=scene.text("game.title")),
         text="\n".join(filter(None, lines)),
+        picture=picture,
         footer=_footer(table, seats, scene),
         colour=presenter.colour,
     )

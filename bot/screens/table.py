@@ -19,6 +19,8 @@ from bot.ui.text import Text
 
 MOST_ROWS = 5
 TOUCH_CONTROL = "touch"
+CHALLENGE = "challenge"
+"""The kind of rematch that seats the next regular."""
 
 
 def public_scene(presenter: Presenter, table: Table, *, pictures: bool | None = None) -> Scene:
@@ -30,7 +32,7 @@ def public_scene(presenter: Presenter, table: Table, *, pictures: bool | None = 
 def closed_screen(table: Table, scene: Scene) -> Screen:
     text = scene.text
     why = text(f"closed.{table.close_reason}")
-    if table.is_puzzle and table.close_reason == "ended":
+    if table.is_try and table.close_reason == "ended":
         why += text("closed.try_again")
     card = Card(title=thread_title(table, text), text=why)
     replay = Button(text("button.replay"), f"replay:{table.id}:0")
@@ -85,12 +87,20 @@ def with_table_name(table: Table, scene: Scene, cards: tuple[Card, ...]) -> tupl
     return (replace(first, text=f"-# {name}{joint}{small_print}".rstrip()), *cards[1:])
 
 
+def challenge_label(table: Table, text: Text) -> str:
+    """Empty unless the next regular is on offer."""
+    name = table.ending.next_regular if table.ending else ""
+    return name and text("button.challenge", name=text(f"regular.{name}.name"))
+
+
 def ending_row(match: Match, scene: Scene) -> Row:
     table, text = match.table, scene.text
     if table.is_puzzle:
         return (Button(text("button.puzzle"), f"tagged:{table.id}", "primary"),)
+    challenge = Button(challenge_label(table, text), table_control(table.id, "rematch", CHALLENGE))
     return (
         _next_button(table, text),
+        *[challenge] * bool(challenge.label),
         Button(text("button.replay"), f"replay:{table.id}:0"),
         *remember_button(match, scene.text),
     )

@@ -16,6 +16,7 @@ from bot.timing.downtime import Downtime
 from bot.timing.jobs import Job
 from bot.workers.cpus import CpuError
 from engine.game import RefusedError
+from engine.regulars import taste_of
 from engine.rng import Rng, derive_seed
 
 DELIVERY_GRACE_SECONDS = 1.5
@@ -170,7 +171,8 @@ class Scheduler:
     async def _think(self, match: Match, timer: Timer) -> None:
         """Work out a CPU's answer during its pause. A failure leaves None: the default."""
         table, game, answer = match.table, match.game, None
-        level = table.players[timer.seat].level or "normal"
+        player = table.players[timer.seat]
+        level, taste = player.level or "normal", taste_of(player.regular)
         # A lesson must go the same way however often its learner asks for a hint or rearranges.
         moment = timer.prompt_id if table.is_guided else table.seq
         rng = Rng(derive_seed(table.seed, "cpu", moment, timer.seat))
@@ -181,7 +183,8 @@ class Scheduler:
                 if table.is_guided:
                     answer = game.lesson_move(view)
             think = self._core.cpus.run_here if is_forced else self._core.cpus.run
-            answer = answer if answer is not None else await think(game.choose, view, level, rng)
+            if answer is None:
+                answer = await think(game.choose_with_taste, view, level, rng, taste)
         self._thinking.discard(timer)
         self._answers[timer] = answer
         self._plan()

@@ -33,3 +33,13 @@ async def set_preference(database: Database, user_id: int, flag: str, *, on: boo
             user_id,
             " ".join(sorted(others | {flag} if on else others)),
         )
+
+
+TITLE = "title"
+"""The kind of feat for beating every regular at a game."""
+
+
+async def titles(reader: Reader, user_id: int) -> tuple[str, ...]:
+    """The games at which they have one. It follows its holder from wherever it was earned."""
+    query = "SELECT DISTINCT game FROM feats WHERE user_id = $1 AND kind = $2 ORDER BY game"
+    return tuple(game for (game,) in await reader.fetch(query, user_id, TITLE))

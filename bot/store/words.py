@@ -79,3 +79,9 @@ async def save_for_themes(database: Database, guild_id: int, words: Sequence[The
         return replace(settings, theme_words=tuple(by_key.values()))
 
     await change_settings(database, guild_id, add)
+
+
+async def banned(reader: Reader, guild_id: int) -> frozenset[str]:
+    """The sound keys of the words that a server has banned."""
+    ruled = await rulings(reader, guild_id)
+    return frozenset(key for key, is_allowed in ruled.items() if not is_allowed)

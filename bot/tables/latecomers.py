@@ -46,7 +46,7 @@ def seated_at_a_deal(match: Match, change: Change) -> Change:
     table, step, game, notes = change.table, change.step, match.game, change.notes
     if not (table.latecomers and step and any(type(e.fact) is game.deal_fact for e in step.events)):
         return change
-    # From the last seat back, so that the other CPUs keep their numbers.
+    # From the last seat back, so that CPUs with no name keep their numbers.
     for player, seat in zip(table.latecomers, reversed(table.cpu_seats), strict=False):
         handed = game.hand_over(step.state, seat, human=True)
         step = Step(handed.state, step.events + handed.events)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from bot.tables.cpus import next_cpu
 from bot.tables.log import Note
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
@@ -80,16 +81,16 @@ def add_cpu(match: Match, user_id: int) -> Change:
     table = _as_member(match, user_id)
     if len(table.players) == match.game.seat_counts[-1]:
         raise RefusedError("table_full")
-    return Change(replace(table, players=(*table.players, Player(level="normal"))))
+    return Change(replace(table, players=(*table.players, next_cpu("normal", table.players))))
 
 
 def set_cpu(match: Match, user_id: int, index: int, level: Level | None) -> Change:
-    """Change the level of the table's `index`th CPU, or remove it."""
+    """Swap the table's `index`th CPU for another of this level, or remove it."""
     table = _as_member(match, user_id)
     cpus = [player for player in table.players if player.level]
     if index not in range(len(cpus)):
         raise RefusedError("stale")
-    cpus[index : index + 1] = [Player(level=level)] if level else []
+    cpus[index : index + 1] = [next_cpu(level, cpus, cpus[index].regular)] if level else []
     return Change(replace(table, players=(*table.people, *cpus)))
 
 
@@ -133,8 +134,9 @@ def start(match: Match, user_id: int, thread_id: int = 0) -> Change:
 
 def deal(game: AnyGame, table: Table) -> Change:
     """Begin play, with a CPU in each seat that the game needs and nobody took."""
-    missing = game.seat_counts[0] - len(table.players)
-    players = (*table.players, *[Player(level="normal")] * missing)
+    players = table.players
+    while len(players) < game.seat_counts[0]:
+        players += (next_cpu("normal", players),)
     options = table.options.with_preferences(
         {seat: player.preferences for seat, player in enumerate(players) if player.user_id}
     )

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Raw
 
+from bot.tables.ending import Ending
 from bot.tables.log import NOTHING
 from bot.tables.purpose import Guided, NightRound, Public, Purpose, Puzzle
 from bot.ui.text import Language
@@ -34,6 +35,10 @@ class Player(Record, frozen=True, omit_defaults=True):
     """The log entry in which a CPU last took this seat."""
     rested_in: int = 0
     """The last of the table's `turns` in which this person called a break."""
+    regular: str = ""
+    """Which of the named CPUs this is."""
+    titles: tuple[str, ...] = ()
+    """The games at which this person had beaten every regular when they sat down."""
 
     @property
     def is_present(self) -> bool:
@@ -123,6 +128,7 @@ class Table(Record, frozen=True, kw_only=True):
     turns: int = 1
     clock_ahead: float = 0.0
     """`Clock.ahead` at the last change."""
+    ending: Ending | None = None
 
     def shown_time(self, moment: float) -> float:
         """One of this table's times, as people's own clocks will show it."""
@@ -147,6 +153,11 @@ class Table(Record, frozen=True, kw_only=True):
     @property
     def is_puzzle(self) -> bool:
         return isinstance(self.purpose, Puzzle)
+
+    @property
+    def is_try(self) -> bool:
+        """Whether it uses up a day's try at a puzzle."""
+        return isinstance(self.purpose, Puzzle) and not self.purpose.practises
 
     @property
     def is_scheduled(self) -> bool:

@@ -19,6 +19,8 @@ class Puzzle(Tagged, frozen=True):
     """A private try at a day's puzzle, which has a board of its own."""
 
     replay_at: float
+    practises: str = ""
+    """The past day that it repeats, in which case it is no try."""
 
 
 class NightRound(Tagged, frozen=True):

@@ -202,3 +202,10 @@ async def counts(reader: Reader) -> dict[str, int]:
 
 async def is_live(reader: Reader, table_id: str) -> bool:
     return bool(await _list(reader, "id = $1 AND live = 1", table_id))
+
+
+async def entries_with(reader: Reader, table_id: str, fact_type: type) -> list[Entry]:
+    """At least those that have a fact of this type, without decoding all the others."""
+    query = "SELECT entry FROM log WHERE table_id = $1 AND entry LIKE $2 ORDER BY seq"
+    rows = await reader.fetch(query, table_id, f'%"{fact_type.__name__}"%')
+    return [_decode_entry(entry) for (entry,) in rows]

@@ -17,6 +17,7 @@ class SeatResult(NamedTuple):
     feats: tuple[Feat, ...] = ()
     helped: bool = False
     """By a hint, a lesson's guide, or a word or claim that passed on their own say-so."""
+    regular: str = ""
 
 
 Seats = Sequence[SeatResult]
@@ -36,6 +37,7 @@ def seat_results(table: Table, outcome: Outcome) -> tuple[SeatResult, ...]:
             feats=tuple(feat for feat in outcome.feats if feat.seat == seat and player.is_present),
             helped=not player.level
             and (table.is_guided or player.hinted or seat in outcome.helped),
+            regular=player.regular,
         )
         for seat, player in enumerate(table.players)
     )
@@ -45,6 +47,10 @@ def is_drawn(seats: Seats) -> bool:
     """Whether nothing tells the seats apart, so that nobody has won."""
     places = {seat.place for seat in seats if not seat.walked_out}
     return len(seats) > 1 and len({seat.score for seat in seats}) == len(places) == 1
+
+
+def winning_seats(seats: Seats) -> list[int]:
+    return [] if is_drawn(seats) else [number for number, s in enumerate(seats) if s.place == 1]
 
 
 def is_rated(seats: Seats) -> bool:

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 TABLE_ID = re.compile("[a-z2-7]{10}")
 
 Edit = Callable[[Match], Change | None]
-Annotator = Callable[[Database, Table, Outcome], Awaitable[Table]]
+Annotator = Callable[[Database, Match, Outcome], Awaitable[Table]]
 FinishHook = Callable[[Transaction, Table, Outcome], Awaitable[None]]
 
 
@@ -131,7 +131,7 @@ class TableWriter:
     async def _annotated(self, match: Match) -> Match:
         if match.table.status == "finished" and (outcome := match.outcome):
             for annotate in self.before_finish:
-                match = replace(match, table=await annotate(self.database, match.table, outcome))
+                match = replace(match, table=await annotate(self.database, match, outcome))
         return match
 
     async def refresh(self, table_id: str) -> Match:

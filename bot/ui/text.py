@@ -115,11 +115,11 @@ class Catalog:
         return Text(language, self._texts[language].templates)
 
 
-_SHARED_FILE = Path(__file__).with_name("text.toml")
-SHARED = Catalog(_SHARED_FILE)
+_SHARED_FILES = sorted(Path(__file__).parent.glob("*.toml"))
+SHARED = Catalog(*_SHARED_FILES)
 
 
 @cache
 def catalog_beside(module_file: str) -> Catalog:
     """The shared text, plus every TOML file in a module's folder."""
-    return Catalog(_SHARED_FILE, *sorted(Path(module_file).parent.glob("*.toml")))
+    return Catalog(*_SHARED_FILES, *sorted(Path(module_file).parent.glob("*.toml")))

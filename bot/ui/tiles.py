@@ -23,13 +23,13 @@ LARGE = 60
 
 WHITE: Rgb = (255, 255, 255)
 GOLD: Rgb = (255, 214, 92)
-_FELT: Rgb = (28, 84, 64)
+FELT: Rgb = (28, 84, 64)
 _FACES: dict[Face, Rgb] = {
     "word": (255, 251, 238),
     "open": (190, 224, 250),
     "loose": (196, 204, 190),
     "fresh": GOLD,
-    "missing": _FELT,
+    "missing": FELT,
 }
 _VOICED, _HALF_VOICED = "\u3099", "\u309a"
 _INKS: dict[str, Rgb] = {"": (30, 28, 26), _VOICED: (20, 62, 168), _HALF_VOICED: (200, 24, 32)}
@@ -56,8 +56,8 @@ class TileGroup(NamedTuple):
 @cache
 def _palette() -> Image.Image:
     """The felt comes first, and then the blends that the edges of shapes need."""
-    pairs = [(_FELT, colour) for colour in (WHITE, *_FACES.values()) if colour != _FELT]
-    pairs += [(face, ink) for face in _FACES.values() if face != _FELT for ink in _INKS.values()]
+    pairs = [(FELT, colour) for colour in (WHITE, *_FACES.values()) if colour != FELT]
+    pairs += [(face, ink) for face in _FACES.values() if face != FELT for ink in _INKS.values()]
     blends = (
         tuple(a + (b - a) * step // _BLENDS for a, b in zip(*pair, strict=True))
         for pair in pairs
@@ -100,7 +100,7 @@ def _draw_kana(draw: ImageDraw.ImageDraw, kana: str, size: int, ink: Rgb | None)
 @cache
 def _tile(kana: str, face: Face, size: int) -> Image.Image:
     width, height = size * _OVERSAMPLING, _height(size) * _OVERSAMPLING
-    image = Image.new("RGB", (width, height), _FELT)
+    image = Image.new("RGB", (width, height), FELT)
     draw, inset = ImageDraw.Draw(image), _OVERSAMPLING
     outline = GOLD if face == "missing" else None
     box = (inset, inset, width - inset - 1, height - inset - 1)
@@ -112,7 +112,7 @@ def _tile(kana: str, face: Face, size: int) -> Image.Image:
 @cache
 def _card(kana: str, number: int, size: int) -> Image.Image:
     width, height = size * _OVERSAMPLING, size * 3 // 2 * _OVERSAMPLING
-    image = Image.new("RGB", (width, height), _FELT)
+    image = Image.new("RGB", (width, height), FELT)
     draw = ImageDraw.Draw(image)
     draw.rounded_rectangle((0, 0, width - 1, height - 1), width // 8, GOLD)
     write(draw, (width / 2, height * 0.33), kana, width * 3 // 4, _INKS[""])
@@ -122,7 +122,7 @@ def _card(kana: str, number: int, size: int) -> Image.Image:
 
 @lru_cache(maxsize=512)
 def _label(text: str, size: int, colour: Rgb) -> Image.Image:
-    image = Image.new("RGB", (round(font(size).getlength(text)) + 2, _height(size)), _FELT)
+    image = Image.new("RGB", (round(font(size).getlength(text)) + 2, _height(size)), FELT)
     write(ImageDraw.Draw(image), (1, image.height / 2), text, size, colour, anchor="lm")
     return _on_palette(image)
 
@@ -183,3 +183,37 @@ def tiles_picture(groups: Sequence[str | TileGroup], alt: str) -> Picture:
     """Large tiles, a group to a word. A plain string is a whole word, one kana a tile."""
     whole = tuple(TileGroup(group) if isinstance(group, str) else group for group in groups)
     return Picture(alt, _draw_tiles, (whole,))
+
+
+_SHOWCASE_WIDTH = 680
+
+
+def _draw_showcase(groups: tuple[TileGroup, ...]) -> bytes:
+    """In centred lines that keep each word whole, with tiles as large as then fit."""
+    across = max(8, *(len(group.tiles) for group in groups)) if len(groups) > 1 else 7
+    size = _SHOWCASE_WIDTH // max(across + 1, len(groups[0].tiles))
+    gap, pitch = size * 3 // 8, _height(size) + size // 8
+
+    def width_of(line: Sequence[TileGroup]) -> int:
+        return sum(size * len(group.tiles) + gap for group in line) - gap
+
+    lines: list[list[TileGroup]] = []
+    for group in groups:
+        if not lines or width_of([*lines[-1], group]) > _SHOWCASE_WIDTH:
+            lines.append([])
+        lines[-1].append(group)
+    image = Image.new("P", (_SHOWCASE_WIDTH, pitch * len(lines)))
+    image.putpalette(_palette().getpalette() or ())
+    for row, line in enumerate(lines):
+        x = (_SHOWCASE_WIDTH - width_of(line)) // 2
+        for group in line:
+            for index, kana in enumerate(group.tiles):
+                image.paste(_tile(kana, group.face_at(index), size), (x, row * pitch))
+                x += size
+            x += gap
+    return encode(image)
+
+
+def showcase(groups: Sequence[TileGroup]) -> Picture:
+    """Whole words at their largest, to go in another picture."""
+    return Picture("", _draw_showcase, (tuple(groups),))

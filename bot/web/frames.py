@@ -9,6 +9,7 @@ from bot.screens.questions import leaving_question
 from bot.screens.recap import told_in
 from bot.screens.scene import Scene
 from bot.screens.standings import standings
+from bot.screens.table import challenge_label
 from bot.screens.touch import Shown, Touch
 from bot.session.session import Session
 from bot.tables.latecomers import awaited_by_latecomers, is_waiting
@@ -16,7 +17,7 @@ from bot.tables.log import Entry
 from bot.tables.match import Match
 from bot.tables.model import Table
 from bot.tables.names import table_name
-from bot.tables.result import is_drawn, seat_results
+from bot.tables.result import seat_results, winning_seats
 from bot.ui.markup import joined
 from bot.ui.screen import Card
 from bot.ui.text import Catalog, Language, Text
@@ -148,10 +149,10 @@ def _ending(presenter: Presenter, match: Match, scene: Scene, lobby: Table | Non
     if table.status != "finished" or match.outcome is None:
         return None
     seats = seat_results(table, match.outcome)
-    has_a_winner = len(seats) > 1 and not is_drawn(seats)
+    card = standings(presenter, table, match.outcome, scene)
     return Ending(
-        standings=_result(standings(presenter, table, match.outcome, scene)),
-        winners=tuple(s for s in scene.seats if has_a_winner and seats[s].place == 1),
+        standings=_result(card),
+        winners=tuple(winning_seats(seats)) if len(seats) > 1 else (),
         is_in_a_night=bool(table.night),
         may_rematch=seat is not None and not table.is_scheduled,
         ready=tuple(player.name for player in lobby.people) if lobby else (),
@@ -159,6 +160,8 @@ def _ending(presenter: Presenter, match: Match, scene: Scene, lobby: Table | Non
         has_asked=bool(
             lobby and seat is not None and lobby.seat_of(table.players[seat].user_id) is not None
         ),
+        picture=card.picture.alt if card.picture else "",
+        challenge="" if seat is None else challenge_label(table, scene.text),
     )
 
 
@@ -198,7 +201,10 @@ class Framer:
             table=table.id,
             name=table_name(table.id, scene.text),
             seat=seat,
-            players=tuple(Player(name=scene.name(s), is_cpu=scene.is_cpu(s)) for s in scene.seats),
+            players=tuple(
+                Player(name=scene.titled_name(s), is_cpu=scene.is_cpu(s), regular=scene.regular(s))
+                for s in scene.seats
+            ),
             prompt=match.prompt_id(asked if seat is None else seat),
             countdown=_countdown(session, table, seat, asked),
             halt=_halt(match, scene, user_id),

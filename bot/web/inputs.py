@@ -150,8 +150,9 @@ class PageInputs:
         match, user_id, now = visit.match, visit.held.user_id, self._services.clock.now()
         table, writer = match.table, self._services.writer
         player = table.players[play.seat_of(match, user_id)]
-        if command.name == "rematch":
-            following, is_new = await self._rematches.seat(player, table, place_of_table(table))
+        if command.name in ("rematch", "challenge"):
+            place = place_of_table(table)
+            following, is_new = await self._rematches.seat(player, table, place, command.name)
             self._pages.go_on(visit, following)
             if is_new:
                 self._services.tasks.spawn(self._rematches.offer(player, table, following.table))

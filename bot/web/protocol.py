@@ -55,7 +55,7 @@ class Speak(Numbered, frozen=True):
 
 
 class Command(Numbered, frozen=True):
-    name: Literal["pause", "back", "leave", "rematch", "start", "no_rematch"]
+    name: Literal["pause", "back", "leave", "rematch", "challenge", "start", "no_rematch"]
 
 
 Message = Ping | Looking | Act | Ask | Hint | Stamp | Speak | Command

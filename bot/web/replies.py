@@ -32,6 +32,8 @@ class Goodbye(Shown, frozen=True, tag=True):
 class Player(Shown, frozen=True):
     name: str
     is_cpu: bool
+    regular: str
+    """Whose face to show, for a CPU that has one."""
 
 
 class Countdown(Shown, frozen=True):
@@ -62,6 +64,10 @@ class Ending(Shown, frozen=True):
     """The names of those who have asked for a rematch, and then of those whom it waits for."""
     awaited: tuple[str, ...]
     has_asked: bool
+    picture: str
+    """The description of the picture to keep, if there is one."""
+    challenge: str
+    """The label for taking on the next regular, if that is on offer."""
 
 
 class Frame(Shown, frozen=True, tag=True):

@@ -8,14 +8,20 @@ from yarl import URL
 
 from bot.inputs.rematches import Rematches
 from bot.messages.services import Services
+from bot.screens.scene import Scene
+from bot.screens.standings import standings
 from bot.session.sessions import Sessions
 from bot.store.database import StorageError
+from bot.tables.match import Match
+from bot.ui.faces import draw_face
+from bot.ui.screen import Picture
 from bot.web import passes
 from bot.web.inputs import PageInputs
 from bot.web.listener import Listener, accept_socket
 from bot.web.pages import Pages
 from bot.web.visit import Visit, say_goodbye
 from engine.game import RefusedError
+from engine.regulars import REGULARS
 
 FOLDER = Path(__file__).with_name("page")
 _COOKIE = "chabudai"
@@ -35,6 +41,8 @@ class Site:
         router.add_get("/", self._index)
         router.add_post(f"{_PASS}/sign-in", self._sign_in)
         router.add_get(f"{_PASS}/socket", self._socket)
+        router.add_get(f"{_PASS}/picture", self._picture)
+        router.add_get(f"/faces/{{name:{'|'.join(REGULARS)}}}.png", self._face)
         # As in the source tree, so that tools follow the modules' imports as a browser does.
         router.add_static("/bot/web/page", FOLDER)
         for name, presenter in self._services.presenters.items():
@@ -77,7 +85,7 @@ class Site:
         )
         return response
 
-    async def _admit(self, request: web.Request, socket: web.WebSocketResponse) -> Visit:
+    async def _admit(self, request: web.Request) -> tuple[passes.Pass, Match]:
         services, cookie = self._services, request.cookies.get(_COOKIE, "")
         now = services.clock.now()
         if not (
@@ -87,13 +95,33 @@ class Site:
         match = await services.writer.load(held.table_id)
         if not services.sharding.owns(match.table.guild_id):
             raise RefusedError("signed_out")
-        return Visit(services, self._sessions, socket, held, match)
+        return held, match
+
+    async def _face(self, request: web.Request) -> web.Response:
+        png = await self._services.api.pictures.png(
+            Picture("", draw_face, (request.match_info["name"],))
+        )
+        return web.Response(body=png, content_type="image/png")
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        """The one that ends the pass's match."""
+        try:
+            held, match = await self._admit(request)
+        except (RefusedError, StorageError):
+            raise web.HTTPNotFound from None
+        presenter = self._services.presenters[match.table.game]
+        scene = Scene(match.table, presenter.catalog[held.language])
+        picture = match.outcome and standings(presenter, match.table, match.outcome, scene).picture
+        if not picture:
+            raise web.HTTPNotFound
+        png = await self._services.api.pictures.png(picture)
+        return web.Response(body=png, content_type="image/png", headers={"Vary": "Cookie"})
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         """It is accepted even to be refused, as a page cannot read why a handshake failed."""
         socket, visit = await accept_socket(request), None
         try:
-            visit = await self._admit(request, socket)
+            visit = Visit(self._services, self._sessions, socket, *await self._admit(request))
             await self.pages.enter(visit)
             self._listener.let_stay(request)
             async for message in socket:

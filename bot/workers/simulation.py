@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import cache
 from hashlib import blake2b
 from time import process_time
+from typing import Literal
 
 from msgspec import Struct
 
@@ -30,7 +31,8 @@ class Plan(Struct, frozen=True):
     """They move one seat on with each match."""
     matches: int
     seed: str = "0"
-    preset: Preset = "full"
+    preset: Preset | Literal["short"] = "full"
+    """`short` is the match that a lobby opens on."""
 
 
 class Played(Struct, frozen=True):
@@ -49,7 +51,7 @@ class Tally:
     """The sum of the matches so far."""
 
     def __init__(self, entries: int) -> None:
-        self.matches = self.games = self.moves = 0
+        self.matches = self.games = self.moves = self.scoreless_seats = 0
         self.seconds = 0.0
         self.wins = [Fraction()] * entries
         self.scores = [0] * entries
@@ -61,6 +63,7 @@ class Tally:
         self.games += played.games
         self.moves += played.moves
         self.seconds += played.seconds
+        self.scoreless_seats += sum(score <= 0 for score in played.scores)
         for entry, rank in enumerate(played.ranks):
             self.scores[entry] += played.scores[entry]
             if rank == 1:
@@ -71,6 +74,10 @@ class Tally:
     @property
     def digest(self) -> str:
         return self._digest.hexdigest()
+
+    @property
+    def scoreless(self) -> float:
+        return self.scoreless_seats / (self.matches * len(self.wins))
 
     @property
     def think_ms_p99(self) -> float:
@@ -96,7 +103,8 @@ def play_match(plan: Plan, number: int) -> Played:
     levels = dict(zip(seats, plan.entries, strict=True))
     seed = derive_seed("simulate", plan.seed.encode(errors="backslashreplace"), number)
     rngs = [Rng(derive_seed(seed, "cpu", seat)) for seat in range(count)]
-    state = game.setup(Options(plan.preset), [False] * count, seed).state
+    options = game.lengths[game.opening_length] if plan.preset == "short" else Options(plan.preset)
+    state = game.setup(options, [False] * count, seed).state
     digest, moves, think_seconds = blake2b(digest_size=16), 0, []
     while prompts := game.prompts(state):
         seat = prompts[0].seat

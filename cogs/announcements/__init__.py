@@ -2,91 +2,40 @@
 
 import logging
 import math
-from datetime import date
 from typing import cast
 
 import discord
 from discord.ext import commands
 
 from bot.client import BotCog, Chabudai
-from bot.messages.services import Services
-from bot.records import boards
+from bot.messages.services import Services as Services
+from bot.records import boards as boards
 from bot.records import wording as records
-from bot.records.boards import Board
-from bot.records.ledger import EVERY, PLAYED, RATING, WINS
+from bot.records.boards import Board as Board
+from bot.records.ledger import EVERY as EVERY
+from bot.records.ledger import PLAYED as PLAYED
+from bot.records.ledger import RATING as RATING
+from bot.records.ledger import WINS as WINS
 from bot.store.servers import load_settings
 from bot.timing.jobs import Job
-from bot.ui.screen import Button, Card, Field, Screen
-from bot.ui.text import Language, catalog_beside
+from bot.ui.screen import Button
+from bot.ui.screen import Card as Card
+from bot.ui.screen import Field as Field
+from bot.ui.screen import Screen as Screen
+from bot.ui.text import Language
+from bot.ui.text import catalog_beside as catalog_beside
 from bot.wire import errors
 from bot.wire.api import SILENT, Mark
 from bot.wire.budget import Ticket, Urgency
+from bot.wire.call import Call
 from bot.wire.channels import may_post
 from cogs.announcements import schedule
+from cogs.announcements.posts import TEXT, morning, podium
 from cogs.announcements.schedule import Announcements, Kind
 from cogs.daily import screens as daily
-from cogs.daily import tries
-from cogs.daily.days import ONE_DAY
-from cogs.daily.kinds import KINDS
-
-TEXT = catalog_beside(__file__)
-
-_WINNERS_NAMED = 3
-_PODIUM = 3
-_LINES_ON_A_PODIUM = 5
-
-
-async def _winners(services: Services, guild_id: int, day: date, game: str, lang: Language) -> str:
-    text, board = TEXT[lang], await tries.board(services.database, guild_id, day, game)
-    best = [standing for standing in board if standing.place == 1 and standing.points > 0]
-    if not best:
-        return ""
-    names = [records.shown_name(standing.name, text) for standing in best[:_WINNERS_NAMED]]
-    if more := len(best) - len(names):
-        names.append(text("morning.more", count=more))
-    return text("morning.winners", names=text("comma").join(names), points=best[0].points)
-
-
-async def morning(services: Services, guild_id: int, period: str, language: Language) -> Screen:
-    """It shows nothing of a puzzle, since a look is a try."""
-    text, theirs, day = TEXT[language], daily.TEXT[language], date.fromisoformat(period)
-    fields = []
-    for game, kind in KINDS.items():
-        winners = await _winners(services, guild_id, day - ONE_DAY, game, language)
-        title = f"{kind.emoji} {records.game_title(services, game, text)}"
-        fields.append(Field(title, f"{theirs(f'{game}.blurb')}\n{winners}".strip()))
-    title = text("morning.title", date=daily.date_label(day, theirs))
-    play = Button(text("morning.play"), daily.control("home", day), "primary")
-    return Screen(cards=(Card(title=title, fields=tuple(fields)),), rows=((play,),))
-
-
-async def _top(services: Services, board: Board, language: Language) -> Field | None:
-    text, page = records.TEXT[language], await boards.read_page(services.database, board, 0, 1)
-    best = [line for line in page.lines if line.place <= _PODIUM and line.value > 0]
-    lines = [records.board_line(line, board.measure, text) for line in best[:_LINES_ON_A_PODIUM]]
-    if len(best) > len(lines):
-        lines.append("…")
-    return Field(text(f"measure.{board.measure}"), "\n".join(lines)) if lines else None
-
-
-async def podium(
-    services: Services, guild_id: int, month: str, language: Language
-) -> Screen | None:
-    """None for a month in which nobody played."""
-    text = TEXT[language]
-    tops: dict[str, Field] = {}
-    for measure in (RATING, WINS, PLAYED):
-        top = await _top(services, Board(guild_id, EVERY, measure, month), language)
-        if top and not (measure == PLAYED and tops):
-            tops[measure] = top
-    if not tops:
-        return None
-    title = text("podium.title", month=records.month_label(month, records.TEXT[language]))
-    card = Card(title=title, fields=tuple(tops.values()), footer=text("podium.footer"))
-    # No page of the leaderboard has a control for page 0, which it takes for the first.
-    more = Button(text("podium.boards"), f"board::{next(iter(tops))}:{month}:0")
-    return Screen(cards=(card,), rows=((more,),))
-
+from cogs.daily import tries as tries
+from cogs.daily.days import ONE_DAY as ONE_DAY
+from cogs.daily.kinds import KINDS as KINDS
 
 log = logging.getLogger(__name__)
 
@@ -102,6 +51,20 @@ class Announcer(BotCog):
         """When to look at each server again, by the calendar."""
         self._settled: set[tuple[int, Kind]] = set()
         """Where this run knows that no post has been sent without being noted."""
+
+    async def cog_load(self) -> None:
+        self.bot.routes[schedule.TURN_ON] = self._turn_on_here
+
+    async def _turn_on_here(self, call: Call, rest: str) -> None:
+        call.require_manager()
+        text, database, guild = TEXT[call.language], self.services.database, call.interaction.guild
+        if guild is None or not may_post(guild.get_channel(call.channel_id)):
+            await call.tell(text("morning.not_here"))
+            return
+        month = schedule.last_month(await load_settings(database, guild.id), call.calendar_at)
+        await schedule.turn_on(database, guild.id, call.channel_id, call.language, month)
+        await call.tell(text("morning.turned_on"))
+        await self.on_settings_change(guild.id)
 
     async def cog_unload(self) -> None:
         self._job.stop()

@@ -10,6 +10,8 @@ from bot.ui.text import Language
 from cogs.daily import days
 
 MORNING = time(8)
+TURN_ON = "morning"
+"""The route of a button that has them posted in its own channel."""
 
 Kind = Literal["podium", "morning"]
 

@@ -17,19 +17,19 @@ from bot.store.database import StorageError, Transaction, as_json
 from bot.tables.model import Table
 from bot.tables.purpose import Puzzle
 from bot.ui.commands import both
-from bot.ui.markup import one_line
-from bot.ui.screen import Form, Screen
+from bot.ui.markup import one_line as one_line
+from bot.ui.screen import Card, Screen
 from bot.wire import errors
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
 from cogs.daily import days, tries
 from cogs.daily.kinds import KINDS, MAJORIS, Kind, Puzzles, Typed
-from cogs.daily.screens import ROUTE, TEXT, Screens, control
+from cogs.daily.practice import practise, practised
+from cogs.daily.screens import PRACTICE, ROUTE, TEXT, Screens
+from cogs.daily.screens import control as control
 from cogs.daily.tries import Try
-from engine.game import Outcome, Refusal, RefusedError
-
-_FIRST_DAY = date(2000, 1, 1)
-_LONGEST_ANSWER = 100
+from engine.game import Outcome, RefusedError
+from engine.game import Refusal as Refusal
 
 
 async def record(transaction: Transaction, table: Table, outcome: Outcome) -> None:
@@ -40,13 +40,6 @@ async def record(transaction: Transaction, table: Table, outcome: Outcome) -> No
         await tries.finish(transaction, tried, outcome.scores[0], None, at)
 
 
-def _day_of(text: str) -> date:
-    with suppress(ValueError):
-        if (day := date.fromisoformat(text)) >= _FIRST_DAY:
-            return day
-    raise RefusedError("unknown_control")
-
-
 class Daily(BotCog):
     def __init__(self, bot: Chabudai) -> None:
         super().__init__(bot)
@@ -54,7 +47,11 @@ class Daily(BotCog):
         self._sharing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def cog_load(self) -> None:
-        self.bot.routes |= {ROUTE: self._on_control, "tagged": self._on_table_end}
+        self.bot.routes |= {
+            ROUTE: self._on_control,
+            PRACTICE: self._on_practice,
+            "tagged": self._on_table_end,
+        }
         self.services.writer.on_finish.append(record)
 
     async def cog_unload(self) -> None:
@@ -73,8 +70,7 @@ class Daily(BotCog):
             days.today(settings, call.calendar_at),
             days.end_of_today(settings, call.calendar_at),
         )
-        rulings = await words.rulings(self.services.database, call.guild_id)
-        banned = frozenset(key for key, is_allowed in rulings.items() if not is_allowed)
+        banned = await words.banned(self.services.database, call.guild_id)
         return Screens(self.bot, self._puzzles, call, today, ends_at, banned)
 
     async def _on_control(self, call: Call, rest: str) -> None:
@@ -84,16 +80,23 @@ class Daily(BotCog):
             await call.reply(await screens.home())
         elif verb == "board":
             call.require_server()
-            await call.reply(await screens.board(min(_day_of(day), screens.today)))
+            await call.reply(await screens.board(min(days.named(day), screens.today)))
         elif verb == "share":
-            await self._share(screens, _day_of(day))
+            await self._share(screens, days.named(day))
         elif verb in ("open", "deal", "ask", "answer") and game in KINDS:
             try:
-                await self._play(screens, verb, _day_of(day), KINDS[game], draft)
+                await self._play(screens, verb, days.named(day), KINDS[game], draft)
             except CpuError:
                 await call.tell(f"⚠️ {screens.text('unready')}")
         else:
             raise RefusedError("unknown_control")
+
+    async def _on_practice(self, call: Call, rest: str) -> None:
+        screens = await self._screens(call)
+        try:
+            await practise(screens, *(*rest.split(":", 3), "", "", "")[:4])
+        except CpuError:
+            await call.tell(f"⚠️ {screens.text('unready')}")
 
     async def _play(
         self, screens: Screens, verb: str, day: date, kind: Kind[Any], draft: str
@@ -111,12 +114,9 @@ class Daily(BotCog):
                 await call.reply(screens.before_dealing(kind.game))
         elif tried is None or verb not in ("ask", "answer"):
             tried = tried or await self._begin(screens, kind)
-            await call.reply(await screens.puzzle(kind, tried))
+            await call.reply(await screens.puzzle(kind, tried.day, tried))
         elif verb == "ask":
-            box = kind.box(await kind.puzzle(self._puzzles, day), screens.text)
-            title = screens.look(kind.game).scene.text("game.title")
-            box = replace(box, value=draft, max_length=_LONGEST_ANSWER)
-            await call.form(Form(control("answer", day, kind.game), title, (box,)))
+            await call.form(await screens.form(kind, day, draft, ROUTE))
         else:
             await self._answer(screens, kind, tried)
 
@@ -135,17 +135,7 @@ class Daily(BotCog):
 
     async def _answer(self, screens: Screens, kind: Typed[Any, Any], tried: Try) -> None:
         call = screens.call
-        line = one_line(call.input("answer"))[:_LONGEST_ANSWER]
-        puzzle = await kind.puzzle(self._puzzles, tried.day)
-        answer = kind.attempt(puzzle, line, self.services.referee)
-        if isinstance(answer, Refusal):
-            look, own = screens.look(kind.game), f"{kind.game}.{answer.code}"
-            why = (
-                look.text(own)
-                if own in look.text
-                else look.presenter.narrator.explain(answer, look.scene.text)
-            )
-            await call.reply(await screens.puzzle(kind, tried, line, why))
+        if (answer := await screens.attempt(kind, tried.day, tried)) is None:
             return
         async with self.services.database.transaction() as transaction:
             stored = as_json(answer)
@@ -159,14 +149,9 @@ class Daily(BotCog):
         if tried is None or tried.table_status is None:
             table = await opener.new_table(call, MAJORIS.game, is_private=True)
             tried = tried or await self._begin(screens, MAJORIS, table.id)
-            table = replace(
-                table,
-                id=tried.table_id,
-                seed=await self._puzzles.seed(tried.day, MAJORIS.game),
-                options=MAJORIS.options,
-                purpose=Puzzle(over_everywhere(tried.day)),
-                hints_allowed=False,
-            )
+            purpose = Puzzle(over_everywhere(tried.day))
+            table = await MAJORIS.dealt(self._puzzles, tried.day, table, purpose)
+            table = replace(table, id=tried.table_id)
             try:
                 await opener.open_at_once(call, table)
             except RefusedError as error:
@@ -181,7 +166,12 @@ class Daily(BotCog):
             await call.tell(screens.text("table_elsewhere"))
 
     async def _on_table_end(self, call: Call, table_id: str) -> None:
-        table = (await self.bot.actions.load(call, table_id)).table
+        match = await self.bot.actions.load(call, table_id)
+        table, outcome = match.table, match.outcome
+        if isinstance(table.purpose, Puzzle) and table.purpose.practises and outcome:
+            screens, day = await self._screens(call), days.named(table.purpose.practises)
+            await call.private(await practised(screens, MAJORIS, day, outcome.scores[0], Card()))
+            return
         tried = await tries.at_table(self.services.database, table.id)
         if tried is None or tried.user_id != call.user_id or table.is_open:
             raise RefusedError("unknown_control")

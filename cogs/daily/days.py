@@ -1,14 +1,17 @@
 """Which day's puzzles a server is on. No choice of time zone brings a day early."""
 
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from bot.store.servers import HeldDay, ServerSettings
+from engine.game import RefusedError
 
 ONE_DAY = timedelta(days=1)
 
+_FIRST_DAY = date(2000, 1, 1)
 _JAPAN = ZoneInfo("Asia/Tokyo")
 
 
@@ -37,3 +40,11 @@ def with_time_zone(settings: ServerSettings, zone: str, now: float) -> ServerSet
     if held is None or held.until <= now:
         held = HeldDay(today(settings, now), end_of_today(settings, now))
     return replace(settings, time_zone=zone, held_day=held)
+
+
+def named(text: str) -> date:
+    """The day in a control, which may have been altered."""
+    with suppress(ValueError):
+        if (day := date.fromisoformat(text)) >= _FIRST_DAY:
+            return day
+    raise RefusedError("unknown_control")

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from bot.screens.presenter import Presenter
 from bot.screens.scene import Scene
 from bot.store.database import Database
-from bot.tables.model import Player, table_of_nowhere
+from bot.tables.model import Player, Table, table_of_nowhere
+from bot.tables.purpose import Puzzle
 from bot.ui.markup import escape
 from bot.ui.screen import Card, TextBox
 from bot.ui.text import Text
@@ -30,6 +31,7 @@ from engine.majoris import puzzle as majoris
 from engine.rng import derive_seed
 from engine.tanen import puzzle as tanen
 from engine.tanen.cards import VALUE
+from engine.words.hearing import is_banned
 from engine.words.referee import Referee
 
 T = TypeVar("T")
@@ -111,6 +113,9 @@ class Kind(ABC, Generic[A]):
     def readings(self, answer: A) -> list[str]:
         """Of an answer's words."""
         return []
+
+    def may_show(self, answer: A, banned: Collection[str]) -> bool:
+        return not any(is_banned(reading, banned) for reading in self.readings(answer))
 
 
 class Typed(Kind[A], Generic[P, A]):
@@ -209,10 +214,17 @@ class Mahjong(Typed[mahjong.Puzzle, mahjong.Answer]):
         if layout.groups and not layout.missing:
             groups = [TileGroup(group.tiles) for group in layout.groups]
             groups.append(TileGroup(layout.leftover, "loose"))
-        return self._with_tiles(look.text("mahjong.puzzle"), groups, look)
+        theme = self._theme(puzzle, look.text)
+        task = look.text("mahjong.puzzle" if theme else "mahjong.plain_puzzle", theme=theme)
+        return self._with_tiles(f"{task}\n{look.text('mahjong.yaku')}", groups, look)
+
+    def _theme(self, puzzle: mahjong.Puzzle, text: Text) -> str:
+        return "".join(c.english if text.language == "en" else c.name for c in puzzle.themes)
 
     def box(self, puzzle: mahjong.Puzzle, text: Text) -> TextBox:
-        return TextBox("answer", text("mahjong.label"), description=" ".join(puzzle.tiles))
+        theme, tiles = self._theme(puzzle, text), " ".join(puzzle.tiles)
+        about = text("mahjong.theme", theme=theme) if theme else ""
+        return TextBox("answer", text("mahjong.label"), placeholder=about, description=tiles)
 
     def attempt(
         self, puzzle: mahjong.Puzzle, line: str, referee: Referee
@@ -244,6 +256,10 @@ class Majoris(Kind[majoris.Solution]):
     async def best(self, puzzles: Puzzles, day: date) -> majoris.Solution:
         seed = await puzzles.seed(day, self.game)
         return await puzzles.once(day, self.game, "best", majoris.Solution, majoris.solve, seed)
+
+    async def dealt(self, puzzles: Puzzles, day: date, table: Table, purpose: Puzzle) -> Table:
+        seed = await puzzles.seed(day, self.game)
+        return replace(table, seed=seed, options=self.options, purpose=purpose, hints_allowed=False)
 
     def points(self, answer: majoris.Solution) -> int:
         return answer.score

@@ -10,8 +10,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.client import Chabudai
-from bot.ui.markup import MEDALS, clip, countdown, escape
-from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Field, Screen
+from bot.ui.markup import MEDALS, clip, countdown, escape, joined, one_line
+from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Field, Form, Screen
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
@@ -19,19 +19,22 @@ from cogs.daily import tries
 from cogs.daily.days import ONE_DAY
 from cogs.daily.kinds import KINDS, Kind, Look, Puzzles, Typed
 from cogs.daily.tries import Standing, Try
-from engine.words.hearing import is_banned
+from engine.game import Refusal
 
 TEXT = catalog_beside(__file__)
-ROUTE = "daily"
+ROUTE, PRACTICE = "daily", "practice"
 
 _PLACES_SHOWN = 10
 _LONGEST_NAME = 32
 _BAR = 5
+_LONGEST_ANSWER = 100
 
 
-def control(verb: str, day: date | str = "", game: str = "", draft: str = "") -> str:
+def control(
+    verb: str, day: date | str = "", game: str = "", draft: str = "", route: str = ROUTE
+) -> str:
     """A refused answer rides in the id, so that it need not be typed again."""
-    head = f"{ROUTE}:{verb}:{day}:{game}:"
+    head = f"{route}:{verb}:{day}:{game}:"
     return head + draft * (clip(head + draft, 100) == head + draft)
 
 
@@ -67,12 +70,12 @@ class Screens:
     def look(self, game: str) -> Look:
         return Look(self.text, self.bot.presenter_named(game), self.call.bot_may("attach_files"))
 
-    def _name(self, game: str, text: Text) -> str:
+    def game_name(self, game: str, text: Text) -> str:
         return self.bot.presenter_named(game).catalog[text.language]("game.title")
 
-    def _headed(self, card: Card, game: str, day: date) -> Card:
+    def headed(self, card: Card, game: str, day: date) -> Card:
         title = self.text(
-            "title", game=self._name(game, self.text), date=date_label(day, self.text)
+            "title", game=self.game_name(game, self.text), date=date_label(day, self.text)
         )
         return replace(card, title=title, colour=self.bot.presenter_named(game).colour)
 
@@ -100,12 +103,14 @@ class Screens:
         text, own = self.text, await self.tries_of(self.today)
         fields = tuple(
             Field(
-                f"{kind.emoji} {self._name(game, text)}",
+                f"{kind.emoji} {self.game_name(game, text)}",
                 f"{text(f'{game}.blurb')}\n{self._status(own.get(game))}",
             )
             for game, kind in KINDS.items()
         )
-        lines = (await self._streak(text), text("home.next", when=countdown(self.ends_at)))
+        streak = await self._streak(text)
+        when = countdown(self.ends_at)
+        lines = (streak, streak and text("forgiving"), text("home.next", when=when))
         card = Card(
             title=text("home.title", date=date_label(self.today, text)),
             text="\n".join(filter(None, lines)),
@@ -114,7 +119,7 @@ class Screens:
         )
         games = tuple(
             Button(
-                self._name(game, text),
+                self.game_name(game, text),
                 control("open", self.today, game),
                 "secondary"
                 if game in own and not own[game].is_open(self.call.calendar_at)
@@ -126,6 +131,7 @@ class Screens:
         more = [Button(text("button.board"), control("board", self.today))] * bool(
             self.call.guild_id
         )
+        more.append(Button(text("button.practice"), control("past", route=PRACTICE)))
         more += [self._share(self.today)] * any(t.points is not None for t in own.values())
         notices = (Card(text=notice, colour=WARNING),) if notice else ()
         return Screen(cards=(card, *notices), rows=(await self._unfinished(), games, tuple(more)))
@@ -135,7 +141,7 @@ class Screens:
         day = self.today - ONE_DAY
         return tuple(
             Button(
-                self.text("button.yesterdays", game=self._name(game, self.text)),
+                self.text("button.yesterdays", game=self.game_name(game, self.text)),
                 control("open", day, game),
                 "success",
             )
@@ -149,20 +155,45 @@ class Screens:
         return self.text("elsewhere" if self.call.guild_id else "in_server")
 
     async def puzzle(
-        self, kind: Typed[Any, Any], tried: Try, draft: str = "", refusal: str = ""
+        self, kind: Typed[Any, Any], day: date, tried: Try | None, draft: str = "", why: str = ""
     ) -> Screen:
+        """With no try, it is practice. `why` explains a refused draft."""
         text, game = self.text, kind.game
-        puzzle = await kind.puzzle(self.puzzles, tried.day)
+        puzzle = await kind.puzzle(self.puzzles, day)
         card = kind.puzzle_card(puzzle, draft, self.bot.services.referee, self.look(game))
-        card = replace(card, footer=f"{text('puzzle.footer')} {self._where(tried)}".strip())
-        refused = Card(text=f"⚠️ {refusal}\n{text('puzzle.free')}", colour=WARNING)
-        buttons = (
-            Button(text("button.answer"), control("ask", tried.day, game, draft), "primary"),
-            Button(text("button.rules"), f"rules:{game}:1"),
-            self._back(),
+        footer = (
+            f"{text('puzzle.footer')} {self._where(tried)}" if tried else text("practice.footer")
         )
-        cards = (self._headed(card, game, tried.day), *[refused] * bool(refusal))
-        return Screen(cards=cards, rows=(buttons,))
+        refused = Card(text=f"⚠️ {why}\n{text('puzzle.free')}", colour=WARNING)
+        ask = control("ask", day, game, draft, ROUTE if tried else PRACTICE)
+        buttons = (
+            Button(text("button.answer"), ask, "primary"),
+            Button(text("button.rules"), f"rules:{game}:1"),
+            self._back() if tried else self.back_to_practice(day),
+        )
+        card = self.headed(replace(card, footer=footer.strip()), game, day)
+        return Screen(cards=(card, *[refused] * bool(why)), rows=(buttons,))
+
+    async def form(self, kind: Typed[Any, Any], day: date, draft: str, route: str) -> Form:
+        box = kind.box(await kind.puzzle(self.puzzles, day), self.text)
+        box = replace(box, value=draft, max_length=_LONGEST_ANSWER)
+        answer = control("answer", day, kind.game, route=route)
+        return Form(answer, self.game_name(kind.game, self.text), (box,))
+
+    async def attempt(self, kind: Typed[Any, Any], day: date, tried: Try | None) -> Any | None:
+        """What the caller's form holds, as an answer. None once they are told why it is none."""
+        line = one_line(self.call.input("answer"))[:_LONGEST_ANSWER]
+        answer = kind.attempt(await kind.puzzle(self.puzzles, day), line, self.bot.services.referee)
+        if not isinstance(answer, Refusal):
+            return answer
+        look, own = self.look(kind.game), f"{kind.game}.{answer.code}"
+        explain = look.presenter.narrator.explain
+        why = look.text(own) if own in look.text else explain(answer, look.scene.text)
+        await self.call.reply(await self.puzzle(kind, day, tried, line, why))
+        return None
+
+    def back_to_practice(self, day: date) -> Button:
+        return Button(self.text("button.all"), control("past", day, route=PRACTICE))
 
     def before_dealing(self, game: str) -> Screen:
         text = self.text
@@ -171,17 +202,14 @@ class Screens:
             Button(text("button.rules"), f"rules:{game}:1"),
             self._back(),
         )
-        card = self._headed(Card(text=text(f"{game}.puzzle")), game, self.today)
+        card = self.headed(Card(text=text(f"{game}.puzzle")), game, self.today)
         return Screen(cards=(card,), rows=(buttons,))
 
-    async def _best(self, kind: Kind[Any], day: date) -> Any | None:
+    async def best(self, kind: Kind[Any], day: date) -> Any | None:
         try:
             return await kind.best(self.puzzles, day)
         except CpuError:
             return None
-
-    def _may_show(self, kind: Kind[Any], answer: object) -> bool:
-        return not any(is_banned(reading, self.banned) for reading in kind.readings(answer))
 
     def _places(self, board: Sequence[Standing], telling: Kind[Any] | None = None) -> str:
         """The top of a board, and the caller's own line. `telling` gives the answers away."""
@@ -199,35 +227,43 @@ class Screens:
             if isinstance(telling, Typed) and standing.answer:
                 answer = telling.decode(standing.answer)
                 said = clip(telling.said(answer, self.look(telling.game)), 80)
-                line += f"\n-# {said if self._may_show(telling, answer) else self.text('banned')}"
+                is_shown = telling.may_show(answer, self.banned)
+                line += f"\n-# {said if is_shown else self.text('banned')}"
             lines.append(line)
         return "\n".join(lines) or self.text("board.empty")
 
     async def _board(self, day: date, game: str) -> list[Standing]:
         return await tries.board(self.bot.services.database, self.call.guild_id, day, game)
 
+    def scored(self, kind: Kind[Any], points: int, own: Card, best: Any | None) -> list[str]:
+        lines = [self.text("result.points", points=points), own.text]
+        if best is not None:
+            lines.append(_bar(points, kind.points(best)))
+            lines += [self.text("result.beat")] * (points > kind.points(best))
+        return lines
+
+    def model(self, kind: Kind[Any], best: Any | None) -> Card:
+        if best is None:
+            return Card(text=self.text("result.no_best"), colour=WARNING)
+        model = Card(text=self.text("banned"))
+        if kind.may_show(best, self.banned):
+            model = kind.answer_card(best, self.look(kind.game))
+        title = self.text("result.best", points=kind.points(best))
+        return replace(model, title=title, colour=GUIDANCE)
+
     async def result(self, tried: Try) -> Screen:
         """Only for a try that is over, as it gives the answers away."""
         text, game, day = self.text, tried.game, tried.day
         kind, look = KINDS[game], self.look(game)
-        best, own = await self._best(kind, day), Card()
+        best, own = await self.best(kind, day), Card()
         if isinstance(kind, Typed) and tried.answer:
             own = kind.answer_card(kind.decode(tried.answer), look)
         if tried.points is None:
             lines = [text("result.erased" if tried.is_erased else "result.spent")]
         else:
-            lines = [text("result.points", points=tried.points), own.text]
-            if best is not None:
-                lines.append(_bar(tried.points, kind.points(best)))
-                lines += [text("result.beat")] * (tried.points > kind.points(best))
-            lines.append(await self._streak(text))
-        own = replace(own, text="\n".join(filter(None, lines)), footer=self._where(tried))
-        cards = [self._headed(own, game, day), Card(text=text("result.no_best"), colour=WARNING)]
-        if best is not None:
-            title = text("result.best", points=kind.points(best))
-            is_shown = self._may_show(kind, best)
-            model = kind.answer_card(best, look) if is_shown else Card(text=text("banned"))
-            cards[1] = replace(model, title=title, colour=GUIDANCE)
+            lines = [*self.scored(kind, tried.points, own, best), await self._streak(text)]
+        own = replace(own, text=joined(*lines), footer=self._where(tried))
+        cards = [self.headed(own, game, day), self.model(kind, best)]
         if board := await self._board(day, game):
             title = text("result.board", count=len(board))
             cards.append(Card(title=title, text=self._places(board, kind)))
@@ -239,7 +275,7 @@ class Screens:
         for game in KINDS:
             board = await self._board(day, game)
             footer = text("board.count", count=len(board)) if board else ""
-            cards.append(self._headed(Card(text=self._places(board), footer=footer), game, day))
+            cards.append(self.headed(Card(text=self._places(board), footer=footer), game, day))
         buttons = (
             Button(text("button.earlier"), control("board", day - ONE_DAY)),
             Button(
@@ -254,9 +290,9 @@ class Screens:
         own, lines = await self.tries_of(day), []
         for game, kind in KINDS.items():
             if game in own and (points := own[game].points) is not None:
-                best = await self._best(kind, day)
+                best = await self.best(kind, day)
                 bar = "" if best is None else _bar(points, kind.points(best))
-                name = f"{kind.emoji} {self._name(game, text)}"
+                name = f"{kind.emoji} {self.game_name(game, text)}"
                 lines.append(text("share.line", game=name, points=points, bar=bar))
         if not lines:
             return None

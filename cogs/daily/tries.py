@@ -1,11 +1,14 @@
 """Tries at the puzzles, one for each person, day and game, and where their results are posted."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 from bot.privacy.spent_tries import GIVEN_BACK, spent_games
 from bot.store.database import Database, Reader, Transaction
+
+_WEEK = 7
 
 
 @dataclass(frozen=True)
@@ -99,15 +102,39 @@ async def board(reader: Reader, guild_id: int, day: date, game: str) -> list[Sta
 
 
 async def streak(reader: Reader, user_id: int, today: date) -> Streak:
-    """Days in a row with a finished puzzle. One that ended yesterday can still go on."""
+    """Days with a finished puzzle, in a row but for one missed day in any seven."""
     rows = await reader.fetch(
         "SELECT DISTINCT day FROM daily_tries WHERE user_id = $1 AND points IS NOT NULL", user_id
     )
-    runs: dict[int, int] = {}
-    for day in sorted(date.fromisoformat(day).toordinal() for (day,) in rows):
-        runs[day] = runs.get(day - 1, 0) + 1
-    last = max(runs, default=0)
-    return Streak(runs[last] if last >= today.toordinal() - 1 else 0, max(runs.values(), default=0))
+    played = {date.fromisoformat(day).toordinal() for (day,) in rows}
+    end = max((today.toordinal(), *played))
+    run: list[int] = []
+    longest, missed = 0, -_WEEK
+    for day in range(min(played, default=end), end + 1):
+        if day in played:
+            run.append(day)
+            longest = max(longest, len(run))
+        elif day < today.toordinal():
+            # A second miss in a week leaves only what was played since the first.
+            run = run if day - missed >= _WEEK else [each for each in run if each > missed]
+            missed = day
+    return Streak(len(run), longest)
+
+
+async def champions(reader: Reader, guild_id: int, month: str) -> tuple[list[str], int]:
+    """Who came first at the most of a month's puzzles, and at how many."""
+    rows = await reader.fetch(
+        """SELECT user_id, name FROM (
+            SELECT user_id, name, day, points,
+                RANK() OVER (PARTITION BY day, game ORDER BY points DESC) AS place
+            FROM daily_tries
+            WHERE guild_id = $1 AND day BETWEEN $2 AND $3 AND points IS NOT NULL
+        ) placed WHERE place = 1 AND points > 0 ORDER BY day, user_id""",
+        *(guild_id, f"{month}-01", f"{month}-31"),
+    )
+    names, firsts = {row[0]: row[1] for row in rows}, Counter(row[0] for row in rows)
+    most = max(firsts.values(), default=0)
+    return [names[user_id] for user_id, count in firsts.items() if count == most], most
 
 
 class Post(NamedTuple):

@@ -4,7 +4,7 @@ from bot.client import Chabudai
 from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
 from bot.ui.commands import both
 from bot.ui.text import catalog_beside
-from cogs.mahjong import buttons, coaching, narration, panel, steps, table, wording
+from cogs.mahjong import buttons, coaching, narration, panel, showpiece, steps, table, wording
 from cogs.mahjong.controls import Controls
 from cogs.mahjong.touch import TOUCH
 from engine.mahjong.game import GAME
@@ -21,6 +21,8 @@ PRESENTER = Presenter(
         narration.concerns,
         recent_lines=1,
         explain=wording.refusal,
+        showpiece=showpiece.showpiece,
+        remark=showpiece.remark,
     ),
     Buttons(
         lambda view, scene, press, words: Controls(view, scene, words).press(press),

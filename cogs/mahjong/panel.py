@@ -142,6 +142,7 @@ def _hand_card(view: View, question: str, scene: Scene) -> Card:
             wording.themes(view.deal.themes, text),
             "" if scene.pictures else f"**{spelt}**",
             *_notes(view, scene),
+            text.styled("-# {}", wording.short_word_limit(view, text)),
         ),
         picture=tiles_picture(groups, spelt) if scene.pictures else None,
         colour=wording.COLOUR,

@@ -68,6 +68,7 @@ class Table(Shown, frozen=True):
     deal: int
     title: str
     themes: str
+    word_limit: str
     dealer: int
     seats: tuple[Seat, ...]
     turn: int | None
@@ -161,6 +162,7 @@ def show(view: View, scene: Scene) -> Table:
         deal=view.deal.number,
         title=scene.text("table.title", hand=hand_name, wall=table.wall_shown(view)).strip(" ·　"),
         themes=wording.themes(view.deal.themes, scene.text),
+        word_limit=wording.short_word_limit(view, scene.text),
         dealer=view.deal.dealer,
         seats=tuple(
             Seat(

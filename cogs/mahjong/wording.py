@@ -11,6 +11,8 @@ from engine.game import Refusal
 from engine.kana import to_hiragana
 from engine.mahjong.ballots import WORD_LINES
 from engine.mahjong.model import SEATS, Card, Claim, Deal, Laid, Line, Score, Tally, Word
+from engine.mahjong.tiles import MIN_WORD
+from engine.mahjong.view import View
 from engine.words.verdict import Verdict
 
 COLOUR = 0x2E8B64
@@ -53,6 +55,15 @@ def theme_names(cards: Sequence[Card], text: Text) -> str:
 
 def themes(cards: Sequence[Card], text: Text) -> str:
     return text("theme.line", themes=text.quote(theme_names(cards, text)))
+
+
+def short_word_limit(view: View, text: Text) -> str:
+    """For where words are laid. It warns once a hand has too many."""
+    if not view.rules.one_short_word or view.seat is None:
+        return ""
+    laid = [word.tiles for word in view.me.open_words] + [g.tiles for g in view.layout.groups]
+    is_over = sum(len(tiles) == MIN_WORD for tiles in laid) > 1
+    return text("hand.over_limit" if is_over else "hand.short_limit")
 
 
 def hand_name(deal: Deal, text: Text) -> str:

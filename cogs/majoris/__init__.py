@@ -4,7 +4,7 @@ from bot.client import Chabudai
 from bot.screens.presenter import Buttons, Coach, Narrator, Presenter, Typing
 from bot.ui.commands import both
 from bot.ui.text import catalog_beside
-from cogs.majoris import coaching, inputs, narration, screens, turn, wording
+from cogs.majoris import coaching, inputs, narration, screens, showpiece, turn, wording
 from cogs.majoris.draft import Draft, Suggestions
 from cogs.majoris.touch import TOUCH
 from engine.majoris.game import GAME
@@ -21,6 +21,8 @@ PRESENTER = Presenter(
         narration.concerns,
         recent_lines=2,
         verdict=narration.verdict,
+        showpiece=showpiece.showpiece,
+        remark=showpiece.remark,
     ),
     Buttons(
         inputs.pressed,

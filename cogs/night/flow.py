@@ -60,7 +60,7 @@ LATE_START_SECONDS = 30 * 60.0
 BREAK_SECONDS = 60.0
 LAST_CALL_SECONDS = 5 * 60.0
 # A round's last call comes after the first if half of its tables are done, or else the second.
-SHORT_ROUND_SECONDS, LONG_ROUND_SECONDS = 15 * 60.0, 35 * 60.0
+SHORT_ROUND_SECONDS, LONG_ROUND_SECONDS = 20 * 60.0, 35 * 60.0
 
 
 class Score(NamedTuple):

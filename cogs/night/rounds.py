@@ -43,6 +43,7 @@ async def _table(services: Services, night: Night, table_id: str) -> Table:
             entrant.name,
             entrant.language,
             preferences=await people.preferences(services.database, entrant.user_id),
+            titles=await people.titles(services.database, entrant.user_id),
         )
         for entrant in night.entrants
         if entrant.table_id == table_id

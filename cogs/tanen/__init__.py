@@ -18,7 +18,14 @@ PRESENTER = Presenter(
     narration.COLOUR,
     screens.table,
     screens.panel,
-    Narrator(narration.narrate, screens.replay, narration.concerns, recent_lines=2),
+    Narrator(
+        narration.narrate,
+        screens.replay,
+        narration.concerns,
+        recent_lines=2,
+        showpiece=narration.showpiece,
+        remark=narration.remark,
+    ),
     Buttons(controls.pressed, screens.WhichReading | screens.Unvouched, controls.onlooker_pressed),
     Coach(coaching.hint, coaching.guide, coaching.summary),
     Typing(

@@ -1,8 +1,15 @@
 """Mad Tanen's facts in words."""
 
+from typing import Literal
+
 from bot.screens import votes
+from bot.screens.presenter import Showpiece
 from bot.screens.scene import Scene
+from bot.ui.pictures import CHARACTERS, drawable
 from bot.ui.screen import GUIDANCE, Card
+from bot.ui.tiles import TileGroup, showcase
+from engine.game import Taste
+from engine.kana import to_hiragana
 from engine.tanen import facts
 from engine.tanen.cards import FULL_PILE, VALUE, stand_ins, swing
 
@@ -107,7 +114,7 @@ def best_word_card(fact: facts.BestWord, scene: Scene) -> Card:
         cards=kana_cards(fact.taken),
         points=swing(fact.taken),
     )
-    return Card(text=line + scene.text.styled("\n-# {}", scene.text("best.worth")), colour=GUIDANCE)
+    return Card(text=line, colour=GUIDANCE)
 
 
 def concerns(fact: facts.Fact, seat: int) -> bool:
@@ -157,3 +164,15 @@ def narrate(fact: facts.Fact, scene: Scene) -> str | Card | None:
         case facts.StopAgreed():
             return text("told.stop")
     return None
+
+
+def showpiece(fact: facts.WordPlayed, seat: int, scene: Scene) -> Showpiece:
+    text, taken = scene.text, "".join(fact.taken)
+    is_in_kanji = to_hiragana(fact.spelling) != fact.reading
+    spelt = (fact.spelling,) if is_in_kanji and CHARACTERS.issuperset(fact.spelling) else ()
+    took = text("showpiece.took", cards=" ".join(taken), count=len(taken), points=swing(taken))
+    return Showpiece(showcase([TileGroup(drawable(fact.reading))]), (*spelt, took))
+
+
+def remark(fact: facts.Fact, taste: Taste) -> Literal["", "word"]:
+    return "word" if isinstance(fact, facts.WordPlayed) and fact.spelling in taste.words else ""

@@ -21,6 +21,7 @@ from bot.wire.api import SILENT
 from bot.wire.call import Call
 from bot.wire.channels import may_post
 from bot.wire.waits import Throttle
+from cogs.announcements import schedule
 
 log = logging.getLogger(__name__)
 
@@ -70,8 +71,8 @@ class Welcome(BotCog):
     async def cog_load(self) -> None:
         self.bot.routes |= {"play": self._on_play, "help": self._on_language}
 
-    def _screen(self, language: Language, *, in_server: bool) -> Screen:
-        text = TEXT[language]
+    async def _screen(self, language: Language, guild_id: int, *, for_managers: bool) -> Screen:
+        text, in_server = TEXT[language], bool(guild_id)
         games = {name: each.catalog[language] for name, each in self.services.presenters.items()}
         fields = [
             Field(own("game.title"), own("game.blurb").partition("\n")[0]) for own in games.values()
@@ -86,7 +87,9 @@ class Welcome(BotCog):
             Button(text("button.other_language"), f"help:{'en' if language == 'ja' else 'ja'}"),
         )
         calls = (Button(text("call.start"), f"{CALL_LIST_CONTROL}:on"),) if in_server else ()
-        return Screen(cards=(card,), rows=(*button_rows(play), more, calls))
+        is_off = for_managers and not await schedule.load(self.services.database, guild_id)
+        morning = (Button(text("welcome.morning"), f"{schedule.TURN_ON}:"),) if is_off else ()
+        return Screen(cards=(card,), rows=(*button_rows(play), more, calls, morning))
 
     @app_commands.command(
         name=both("help", "ヘルプ"),
@@ -96,7 +99,9 @@ class Welcome(BotCog):
         await self.bot.handle(interaction, lambda call: self._on_language(call, call.language))
 
     async def _on_language(self, call: Call, language: str) -> None:
-        screen = self._screen(language_of(language), in_server=bool(call.guild_id))
+        screen = await self._screen(
+            language_of(language), call.guild_id, for_managers=call.is_manager
+        )
         await call.reply(screen)
 
     async def _on_play(self, call: Call, game: str) -> None:
@@ -105,7 +110,8 @@ class Welcome(BotCog):
     async def _post(self, guild: discord.Guild, channel_id: int, nonce: str) -> None:
         settings = await load_settings(self.services.database, guild.id)
         chosen = self.bot.opener.chosen_language(settings)
-        screen = self._screen(chosen or language_of(guild.preferred_locale), in_server=True)
+        language = chosen or language_of(guild.preferred_locale)
+        screen = await self._screen(language, guild.id, for_managers=True)
         await self.services.api.send(channel_id, screen, nonce, flags=SILENT)
 
     @commands.Cog.listener()

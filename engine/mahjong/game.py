@@ -10,8 +10,9 @@ from engine.mahjong import cpu, hints, match, requests, rules
 from engine.mahjong.actions import Action, Discard, Next, Pass
 from engine.mahjong.facts import Fact, HandEnded, HandStarted
 from engine.mahjong.lesson import LESSON, cpu_move
-from engine.mahjong.model import SEATS, STRIKES, State
+from engine.mahjong.model import SEATS, START_POINTS, STRIKES, State
 from engine.mahjong.view import View, question, view_of
+from engine.options import Options
 
 HOLD_SECONDS = 20
 TYPING_SECONDS = 60
@@ -83,7 +84,14 @@ class Mahjong(Game[State, Action, View, Fact]):
     name = "mahjong"
     seat_counts = range(SEATS, SEATS + 1)
     house_rules = match.HOUSE_RULES
-    opening_length = "quick"
+    lengths: ClassVar = {
+        "short": Options("quick", {"one_short_word": True}),
+        "quick": Options("quick"),
+        "round": Options("full", {"one_round": True, "one_short_word": True}),
+        "full": Options("full"),
+    }
+    opening_length = "short"
+    starting_points = START_POINTS
     paces: ClassVar = {
         "relaxed": {"turn_seconds": 90, "claim_seconds": 8},
         "normal": {"turn_seconds": 45, "claim_seconds": 5},
@@ -95,7 +103,7 @@ class Mahjong(Game[State, Action, View, Fact]):
     action_type = Action
     fact_type = Fact
     deal_fact = HandStarted
-    result_fact = HandEnded
+    result_fact = feat_fact = HandEnded
     uses_words = True
     has_themes = True
     version = 2
@@ -106,12 +114,15 @@ class Mahjong(Game[State, Action, View, Fact]):
     prompts = staticmethod(prompts_of)
     view = staticmethod(view_of)
     outcome = staticmethod(match.outcome_of)
-    choose = staticmethod(cpu.choose)
+    choose = choose_with_taste = staticmethod(cpu.choose)
     action_for = staticmethod(requests.action_for)
     lesson_move = staticmethod(cpu_move)
 
     def adviser(self, view: View) -> Callable[[View], hints.Hint] | None:
         return None if view.result or view.ballot else hints.suggest
+
+    def feat_worth(self, fact: HandEnded, seat: int) -> int:
+        return fact.result.score.points if fact.result.winner == seat else 0
 
     def may_deal_again(self, state: State) -> bool:
         return match.may_deal_again(state)

@@ -239,6 +239,7 @@ def outcome_of(state: State) -> Outcome | None:
     if state.phase != "over":
         return None
     points = tuple(seat.points for seat in state.seats)
+    paid = state.result.payments if state.result and state.deal.number > 1 else ()
     return Outcome(
         rank_by(points),
         points,
@@ -246,4 +247,5 @@ def outcome_of(state: State) -> Outcome | None:
         games=state.deal.number,
         helped=tuple(range(SEATS)) if state.rules.honour else state.self_counted,
         feats=state.feats,
+        earlier_scores=tuple(now - gain for now, gain in zip(points, paid, strict=False)),
     )

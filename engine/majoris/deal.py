@@ -8,25 +8,28 @@ from engine.majoris.facts import Drew, Fact, GameStarted, Standing
 from engine.majoris.model import HAND_SIZE, Hand, Rules, State, Table, View
 from engine.rng import Rng, derive_seed
 
-# By number of players: how many of each material, of cats and of specials.
-_MIX = {1: (7, 6, 3), 2: (12, 12, 4), 3: (14, 14, 5), 4: (16, 16, 6)}
-_SMALL_MIX = _MIX | {2: (7, 5, 3), 3: (8, 6, 3), 4: (9, 7, 3)}
+# By number of players: how many moths, mushrooms, ore, cats and specials.
+_MIX = {1: (7, 7, 7, 6, 3), 2: (12, 12, 12, 12, 4), 3: (14, 14, 14, 14, 5), 4: (16, 16, 16, 16, 6)}
+_SMALL_MIX = _MIX | {2: (7, 7, 7, 5, 3), 3: (8, 8, 8, 6, 3), 4: (9, 9, 9, 7, 3)}
+_SMALL_GAMES_MIX = _MIX | {2: (5, 5, 5, 2, 3), 3: (5, 5, 5, 2, 3), 4: (6, 6, 5, 1, 3)}
 
 
 def in_order(tiles: Hand) -> Hand:
     return tuple(sorted(tiles, key=TILES.index))
 
 
-def _mix(seats: int, small_deck: bool) -> tuple[int, int, int]:
-    return (_SMALL_MIX if small_deck else _MIX)[seats]
+def _mix(rules: Rules) -> tuple[int, ...]:
+    mixes = _SMALL_GAMES_MIX if rules.small_games else _SMALL_MIX if rules.small_deck else _MIX
+    return mixes[rules.seats]
 
 
-def tiles_in_play(
-    seats: int, specials: tuple[Tile, ...], *, small_deck: bool = False
-) -> tuple[Tile, ...]:
-    each, cats, _ = _mix(seats, small_deck)
+def tiles_in_play(rules: Rules, specials: tuple[Tile, ...]) -> tuple[Tile, ...]:
+    """Their order decides a seed's deal."""
+    *counts, cats, _ = _mix(rules)
+    laps = range(max(counts))
+    materials = (m for lap in laps for m, n in zip(MATERIALS, counts, strict=True) if lap < n)
     cat: Hand = (CAT,)
-    return MATERIALS * each + cat * cats + specials
+    return (*materials, *cat * cats, *specials)
 
 
 def deal(
@@ -41,9 +44,9 @@ def deal(
     """Start the game that follows those in `standings`."""
     seats, game = rules.seats, len(standings[0].games) + 1
     rng = Rng(derive_seed(seed, "game", game))
-    more_specials = _mix(seats, rules.small_deck)[2] - len(SPECIALS)
+    more_specials = _mix(rules)[-1] - len(SPECIALS)
     specials = in_order((*SPECIALS, *rng.sample(SPECIALS, more_specials)))
-    tiles = tuple(rng.shuffled(tiles_in_play(seats, specials, small_deck=rules.small_deck)))
+    tiles = tuple(rng.shuffled(tiles_in_play(rules, specials)))
     dealt = seats * HAND_SIZE
     hands = tuple(in_order(tiles[top : top + HAND_SIZE]) for top in range(0, dealt, HAND_SIZE))
     deck = tiles[dealt:]
@@ -89,5 +92,5 @@ def unseen_tiles(view: View) -> dict[Tile, int]:
     for tiles in (*known, table.removed, table.waiting or ""):
         seen.update(tiles)
     seen.update(tile for _, tile in view.own_discards)
-    in_play = Counter(tiles_in_play(rules.seats, table.specials, small_deck=rules.small_deck))
+    in_play = Counter(tiles_in_play(rules, table.specials))
     return {tile: max(0, count - seen[tile]) for tile, count in in_play.items()}

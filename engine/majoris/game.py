@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import ClassVar
 
-from engine.game import Game, Lesson, Level, Outcome, Prompt, Step
+from engine.game import NO_TASTE, Game, Lesson, Level, Outcome, Prompt, Step, Taste
 from engine.majoris import rules
 from engine.majoris.cpu import choose_move
 from engine.majoris.deal import deal
@@ -19,8 +19,8 @@ from engine.rng import Rng, derive_seed
 
 FULL_GAMES = 3
 READING_SECONDS = 45
-SHORT = Options("quick", {"small_deck": True, "modifiers": "area"})
-"""A match of about ten minutes."""
+SHORT = Options("quick", {"small_games": True, "modifiers": "area"})
+"""A match of about fifteen minutes."""
 
 
 class Majoris(Game[State, Action, View, Fact]):
@@ -30,6 +30,7 @@ class Majoris(Game[State, Action, View, Fact]):
         HouseRule("frame", (False, True), False, quick_default=True),
         HouseRule("modifiers", ("tile", "area"), "tile"),
         switch("small_deck"),
+        switch("small_games"),
         HouseRule("turn_seconds", (20, 45, 90, 180, 600, 3600, 28800, 86400, 259200), 45),
     )
     lengths: ClassVar = {"short": SHORT, "quick": Options("quick"), "full": Options("full")}
@@ -45,7 +46,7 @@ class Majoris(Game[State, Action, View, Fact]):
     request_type = action_type = Action
     fact_type = Fact
     deal_fact = GameStarted
-    result_fact = GameScored
+    result_fact = feat_fact = GameScored
 
     apply = staticmethod(rules.apply)
     hand_over = staticmethod(rules.hand_over)
@@ -57,16 +58,19 @@ class Majoris(Game[State, Action, View, Fact]):
         if seats not in self.seat_counts:
             raise ValueError(f"Majoris is for 1 to 4 players, not {seats}")
         chosen = options.resolve(self.house_rules)
-        if seats == 1 and SHORT.rules.items() <= chosen.items():
+        is_small = chosen["small_deck"] or chosen["small_games"]
+        if seats == 1 and is_small and chosen["modifiers"] == "area":
             # Solo is short already, and its scores must compare with the published game's.
             chosen = Options().resolve(self.house_rules) | {"turn_seconds": chosen["turn_seconds"]}
+        has_exam = seats > 1 and (options.preset == "full" or chosen["small_games"])
         in_force = Rules(
             seats=seats,
-            games=FULL_GAMES if options.preset == "full" and seats > 1 else 1,
+            games=FULL_GAMES if has_exam else 1,
             frame=bool(chosen["frame"]),
             modifiers="area" if chosen["modifiers"] == "area" else "tile",
             turn_seconds=int(chosen["turn_seconds"]),
             small_deck=bool(chosen["small_deck"]),
+            small_games=bool(chosen["small_games"]),
         )
         if "lesson" in options.extras and seats == SEATS:
             return deal_lesson(in_force, tuple(humans), seed)
@@ -90,8 +94,13 @@ class Majoris(Game[State, Action, View, Fact]):
         table = state.table
         return outcome_of(table.rules, table.standings) if table.phase == "over" else None
 
-    def choose(self, view: View, level: Level, rng: Rng) -> Action:
-        return choose_move(view, level, rng) if view.table.result is None else Ready()
+    def choose(self, view: View, level: Level, rng: Rng, taste: Taste = NO_TASTE) -> Action:
+        return choose_move(view, level, rng, taste.tile) if view.table.result is None else Ready()
+
+    choose_with_taste = choose
+
+    def feat_worth(self, fact: GameScored, seat: int) -> int:
+        return fact.scores[seat].points
 
     def adviser(self, view: View) -> Callable[[View], Sequence[Hint]] | None:
         return hints if view.on_turn else None

@@ -51,7 +51,7 @@ _LAST_REPLY = Place("F", (2, -2))
 def deal_lesson(rules: Rules, humans: tuple[bool, ...], seed: bytes) -> Step[State, Fact]:
     """The learner moves first, in the end phase too. The tiles not needed are out of the game."""
     used = Counter([*_BOARD.tiles().values(), *_DECK, *(tile for hand in _HANDS for tile in hand)])
-    spare = Counter(tiles_in_play(SEATS, _SPECIALS))
+    spare = Counter(tiles_in_play(rules, _SPECIALS))
     table = Table(
         rules=replace(rules, lesson=True),
         standings=(Standing(),) * SEATS,
@@ -72,7 +72,7 @@ def moves_before_the_end_phase(table: Table) -> int:
     rules = table.rules
     if rules.lesson:
         return len(_DECK)
-    tiles = tiles_in_play(rules.seats, table.specials, small_deck=rules.small_deck)
+    tiles = tiles_in_play(rules, table.specials)
     return len(tiles) - rules.seats * HAND_SIZE
 
 

@@ -53,6 +53,7 @@ class Rules(Record, frozen=True):
     small_deck: bool = False
     lesson: bool = False
     """The guided game's prepared deal."""
+    small_games: bool = False
 
     @property
     def solo(self) -> bool:

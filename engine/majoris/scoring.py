@@ -76,4 +76,5 @@ def outcome_of(rules: Rules, standings: tuple[Standing, ...]) -> Outcome:
         if (best_game := max(game.points for game in standing.games)) > 0:
             feats.append(Feat(seat, "solo_score" if rules.solo else "best_game", best_game))
     points = tuple(standing.points for standing in standings)
-    return Outcome(result.ranks, points, result.reason, rules.games, feats=tuple(feats))
+    earlier = tuple(own.points - own.games[-1].points for own in standings if rules.games > 1)
+    return Outcome(result.ranks, points, result.reason, rules.games, (), tuple(feats), earlier)

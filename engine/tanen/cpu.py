@@ -1,6 +1,6 @@
 """The CPU players. Each recalls only some of its words on a turn, so its play varies."""
 
-from engine.game import Level
+from engine.game import NO_TASTE, Level, Taste
 from engine.rng import Rng
 from engine.tanen import cards, inference, lexicon, strategy
 from engine.tanen.actions import Abstain, Action, Allow, Keep, Next, Pass, Say
@@ -13,11 +13,16 @@ _NORMAL_DEPTH = 5000
 _NORMAL_RECALL = 8
 _HARD_RECALL = 0.6
 """The share of its words that the hard CPU thinks of."""
+_LIKED_RECALL = 2
+_LIKED_POINTS, _LIKED_MERIT = 6, 0.04
+"""What the normal and the hard CPU give up to say a word that they like."""
 
 
-def choose(view: View, level: Level, rng: Rng) -> Action:
+def choose(view: View, level: Level, rng: Rng, taste: Taste = NO_TASTE) -> Action:
     if view.phase == "speak":
-        word = _SPEAKERS[level](view, rng)
+        known = lexicon.starting_with(view.kana) if taste.words else ()
+        liked = lexicon.playable((word for word in known if word.spelling in taste.words), view)
+        word = _SPEAKERS[level](view, rng, liked)
         return Pass() if word is None else Say(word.verdict)
     if view.phase == "keep":
         return Keep(_keep(view, level, rng))
@@ -35,7 +40,7 @@ def _keep(view: View, level: Level, rng: Rng) -> str:
     return "".join(rng.sample(view.hand, view.keep_count))
 
 
-def _any_word(view: View, rng: Rng) -> Entry | None:
+def _any_word(view: View, rng: Rng, liked: list[Entry]) -> Entry | None:
     words = lexicon.starting_with(view.kana)
     # The first draw nearly always does, which saves sifting the whole list.
     if words and lexicon.is_playable(word := rng.choice(words), view):
@@ -44,27 +49,34 @@ def _any_word(view: View, rng: Rng) -> Entry | None:
     return rng.choice(left) if left else None
 
 
-def _short_word(view: View, rng: Rng) -> Entry | None:
+def _short_word(view: View, rng: Rng, liked: list[Entry]) -> Entry | None:
     words = lexicon.playable(lexicon.familiar(view.kana, _EASY_DEPTH), view)
     words = [word for word in words if len(word.reading) <= _EASY_LONGEST] or words
+    if liked and rng.below(2):
+        words = [word for word in liked if len(word.reading) <= _EASY_LONGEST] or words
     return rng.choice(words) if words else None
 
 
-def _best_of_a_few(view: View, rng: Rng) -> Entry | None:
+def _best_of_a_few(view: View, rng: Rng, liked: list[Entry]) -> Entry | None:
     """Goes by the cards that it has seen, and forgets what was said."""
     words = lexicon.playable(lexicon.familiar(view.kana, _NORMAL_DEPTH), view)
     seen = cards.without(cards.DECK, inference.unseen(view))
-    return max(
-        rng.sample(words, _NORMAL_RECALL),
-        key=lambda word: cards.swing(cards.without(word.cards, seen)),
-        default=None,
-    )
+
+    def worth(word: Entry) -> int:
+        return cards.swing(cards.without(word.cards, seen)) + _LIKED_POINTS * (word in liked)
+
+    recalled = (*rng.sample(words, _NORMAL_RECALL), *rng.sample(liked, _LIKED_RECALL))
+    return max(recalled, key=worth, default=None)
 
 
-def _inferred_best(view: View, rng: Rng) -> Entry | None:
+def _inferred_best(view: View, rng: Rng, liked: list[Entry]) -> Entry | None:
     words = lexicon.playable(lexicon.starting_with(view.kana), view)
     recalled = rng.sample(words, max(_NORMAL_RECALL, int(len(words) * _HARD_RECALL)))
-    return strategy.best_word(view, recalled, rng).word if recalled else None
+    if not recalled:
+        return None
+    best = strategy.best_word(view, recalled, rng)
+    favourite = strategy.best_word(view, liked, rng) if liked else best
+    return (favourite if favourite.merit + _LIKED_MERIT >= best.merit else best).word
 
 
 _SPEAKERS = {

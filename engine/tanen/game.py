@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from engine.game import Game, Lesson, Step
 from engine.options import Options
 from engine.rng import derive_seed
-from engine.tanen import cpu, hints, match, requests, rules
+from engine.tanen import cards, cpu, hints, match, requests, rules
 from engine.tanen.actions import Action
-from engine.tanen.facts import Fact, GameScored, GameStarted
+from engine.tanen.facts import Fact, GameScored, GameStarted, WordPlayed
 from engine.tanen.lesson import OPTIONS, cpu_move
 from engine.tanen.model import HOUSE_RULES, ONE_GAME, Events, Rules, State
 from engine.tanen.view import View, view_of
@@ -33,6 +33,7 @@ class Tanen(Game[State, Action, View, Fact]):
     fact_type = Fact
     deal_fact = GameStarted
     result_fact = GameScored
+    feat_fact = WordPlayed
     uses_words = True
     version = 2
 
@@ -41,7 +42,7 @@ class Tanen(Game[State, Action, View, Fact]):
     prompts = staticmethod(rules.prompts)
     view = staticmethod(view_of)
     outcome = staticmethod(match.outcome)
-    choose = staticmethod(cpu.choose)
+    choose = choose_with_taste = staticmethod(cpu.choose)
     action_for = staticmethod(requests.action_for)
     lesson_move = staticmethod(cpu_move)
 
@@ -56,6 +57,9 @@ class Tanen(Game[State, Action, View, Fact]):
     def adviser(self, view: View) -> Callable[[View], hints.Hint | None] | None:
         is_choosing = view.seat in view.waiting and view.phase in ("keep", "speak")
         return hints.hint if is_choosing else None
+
+    def feat_worth(self, fact: WordPlayed, seat: int) -> int:
+        return cards.swing("".join(fact.taken)) if fact.seat == seat else 0
 
     def may_deal_again(self, state: State) -> bool:
         return state.rules.target != ONE_GAME

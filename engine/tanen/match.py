@@ -136,6 +136,7 @@ def outcome(state: State) -> Outcome | None:
         reason = "one_game"
     else:
         reason = "target" if max(state.totals) >= state.rules.target else "agreed"
+    last_game = state.result.lines if state.result and state.game > 1 else ()
     return Outcome(
         ranks=rank_by(state.totals),
         scores=state.totals,
@@ -143,4 +144,5 @@ def outcome(state: State) -> Outcome | None:
         games=state.game,
         helped=tuple(range(len(state.totals))) if state.rules.honour else state.self_counted,
         feats=tuple(feat for feat in state.best_words if feat is not None),
+        earlier_scores=tuple(line.total - line.points for line in last_game),
     )

@@ -1,4 +1,4 @@
-"""How fast mahjong CPUs win, and with which yaku, over single hands.
+"""How fast mahjong CPUs win, and with which yaku, in the hand that a lobby opens on.
 
 python -m tests.benchmarks.mahjong_pace [--hands N] [--seats LEVEL,...] [--seed S]
 """
@@ -12,13 +12,12 @@ from bot.workers.simulation import share_interval
 from engine.mahjong.actions import Discard, Riichi
 from engine.mahjong.game import GAME
 from engine.mahjong.yaku import BONUSES
-from engine.options import Options
 from engine.rng import Rng, derive_seed
 
 
 def play_hand(levels, seed):
     """The result, the turns that each seat began, and the number of moves."""
-    state, rng = GAME.setup(Options("quick"), [False] * 4, seed).state, Rng(seed)
+    state, rng = GAME.setup(GAME.lengths[GAME.opening_length], [False] * 4, seed).state, Rng(seed)
     discards, moves = Counter(), 0
     while prompts := GAME.prompts(state):
         seat = prompts[0].seat

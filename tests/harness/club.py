@@ -163,7 +163,8 @@ class Club:
         if rules:
             page = (await self.press(host, lobby, control(lobby, "more"))).message
             for rule in rules:
-                await self.select(host, page, rule, menu=control(page, "rule"))
+                # Forced, as the menu leaves out the clocks that a pace sets.
+                await self.force(host, page, control(page, "rule"), [rule])
             self.discord.delete_message(page)
         return lobby
 

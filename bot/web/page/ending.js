@@ -25,6 +25,14 @@ function headline(table, { winners }) {
   return names ? table.text("touch.wins", { names }) : table.text("touch.over");
 }
 
+/** @param {Table} table @param {string} alt */
+function keepsake(table, alt) {
+  // The query only keeps a browser from showing an earlier picture.
+  const src = `pass/${table.pass}/picture?${table.frame.table}-${table.welcome.language}`;
+  const link = { href: src, download: `chabudai-${table.frame.table}.png` };
+  return h("a.keepsake", link, h("img", { src, alt }), h("span", {}, table.text("touch.save")));
+}
+
 /** @param {Table} table @param {Drawing} drawing */
 export function resultsPanel(table, { trophy }) {
   const { ending, results } = table.frame;
@@ -35,11 +43,12 @@ export function resultsPanel(table, { trophy }) {
       h(
         "h2.headline",
         {},
-        ending.winners.length > 0 && h("span", {}, "🏆"),
+        ending.winners.length > 0 && !ending.picture && h("span", {}, "🏆"),
         headline(table, ending),
       ),
-    trophy,
+    ending?.picture && keepsake(table, ending.picture),
     ending && card({ ...ending.standings, title: "" }),
+    trophy,
     !isWide() && results.map(card),
   );
 }
@@ -58,7 +67,10 @@ export function resultSwitch(table) {
 }
 
 /** @param {Table} table @param {Ending} ending */
-export function afterTheMatch(table, { isInANight, mayRematch, ready, awaited, hasAsked }) {
+export function afterTheMatch(
+  table,
+  { isInANight, mayRematch, ready, awaited, hasAsked, challenge },
+) {
   const comma = table.text("comma");
   if (hasAsked) {
     return {
@@ -78,6 +90,10 @@ export function afterTheMatch(table, { isInANight, mayRematch, ready, awaited, h
   const rematch = action(table, table.text("button.rematch"), () => table.command("rematch"), "go");
   return {
     question: isInANight ? table.text("touch.next_round") : wanted || table.text("touch.over"),
-    actions: [resultSwitch(table), mayRematch && rematch],
+    actions: [
+      resultSwitch(table),
+      challenge && action(table, challenge, () => table.command("challenge")),
+      mayRematch && rematch,
+    ],
   };
 }

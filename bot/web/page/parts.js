@@ -30,9 +30,10 @@ export function tileRow(tiles, props = {}) {
 
 /** @param {Table} table @param {number} seat */
 export function seatName(table, seat) {
-  const { name, isCpu } = table.frame.players[seat];
+  const { name, isCpu, regular } = table.frame.players[seat];
   const is = { mine: seat === table.frame.seat };
-  return h("span.name", { is, "data-anchor": `seat-${seat}` }, isCpu && "🤖", name);
+  const face = regular ? h("img.face", { src: `faces/${regular}.png`, alt: "" }) : isCpu && "🤖";
+  return h("span.name", { is, "data-anchor": `seat-${seat}` }, face, name);
 }
 
 /** The other seats in turn order, and then the player's own. @param {Table} table */

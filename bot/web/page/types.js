@@ -35,6 +35,8 @@
  * @property {string[]} ready
  * @property {string[]} awaited
  * @property {boolean} hasAsked
+ * @property {string} picture
+ * @property {string} challenge
  */
 
 /**
@@ -44,7 +46,7 @@
  * @property {string} table
  * @property {string} name
  * @property {number | null} seat
- * @property {{ name: string, isCpu: boolean }[]} players
+ * @property {{ name: string, isCpu: boolean, regular: string }[]} players
  * @property {number} prompt
  * @property {{ endsAt: number, seconds: number, isMine: boolean } | null} countdown
  * @property {string} halt

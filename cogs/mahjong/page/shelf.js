@@ -4,7 +4,7 @@
 /** @import { Piece, Place } from "./rack.js" */
 /** @import { MahjongTable } from "./view.js" */
 
-import { h } from "../../../bot/web/page/dom.js";
+import { h, inline } from "../../../bot/web/page/dom.js";
 import { drag, isOver } from "../../../bot/web/page/drag.js";
 import { lineForm, sendButton } from "../../../bot/web/page/parts.js";
 import { isBegun, spell } from "./rack.js";
@@ -241,6 +241,7 @@ export class Shelf {
         },
         words.map((word, number) => this.#word(word, number)),
         !words.length && h("p.empty", {}, table.text("touch.shelf_empty")),
+        table.view.wordLimit && h("p.limit", {}, inline(table.view.wordLimit)),
         h("button.spot", spot, "＋"),
       ),
       this.#tools(),

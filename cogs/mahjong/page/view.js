@@ -36,6 +36,7 @@
  * @property {number} deal
  * @property {string} title
  * @property {string} themes
+ * @property {string} wordLimit
  * @property {number} dealer
  * @property {{ points: number, discards: string, openWords: string[], riichi: boolean }[]} seats
  * @property {number | null} turn

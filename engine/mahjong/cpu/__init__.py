@@ -1,10 +1,10 @@
 """A CPU's answer to each prompt."""
 
-from engine.game import Level, Refusal
+from engine.game import NO_TASTE, Level, Refusal, Taste
 from engine.mahjong.actions import Action, Discard, Next, Pass, ProveTenpai, Riichi, Vote, Win
 from engine.mahjong.checks import listed_declaration, preview
 from engine.mahjong.cpu.advice import Advice, advise, best_win
-from engine.mahjong.cpu.levels import SKILLS, Skill
+from engine.mahjong.cpu.levels import SKILLS, Skill, with_habit
 from engine.mahjong.cpu.sketches import Sketcher
 from engine.mahjong.layout import wanted_by
 from engine.mahjong.model import Orders, Plan, Word
@@ -13,14 +13,14 @@ from engine.mahjong.view import View
 from engine.rng import Rng
 
 
-def choose(view: View, level: Level, rng: Rng) -> Action:
+def choose(view: View, level: Level, rng: Rng, taste: Taste = NO_TASTE) -> Action:
     if view.asked == "vote":
         return Vote()
     if view.asked == "next":
         return Next()
     if level == "random":
         return Discard(rng.choice(view.legal_discards)) if view.asked == "turn" else Pass()
-    skill = SKILLS[level]
+    skill = with_habit(SKILLS[level], taste)
     if view.asked == "turn":
         return _take_turn(view, skill)
     if view.asked == "tenpai":

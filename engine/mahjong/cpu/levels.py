@@ -5,7 +5,9 @@ from functools import lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
+from engine.game import Taste
 from engine.mahjong.cpu.lexicon import LOTS, lexicon
+from engine.mahjong.tiles import TILES
 from engine.mahjong.view import View
 from engine.rng import Rng, derive_seed
 
@@ -80,6 +82,22 @@ SKILLS = {
 }
 
 
+def with_habit(skill: Skill, taste: Taste) -> Skill:
+    match taste.habit:
+        case "calls":
+            return skill._replace(reluctance=0.5)
+        case "palindromes":
+            return skill._replace(
+                palindrome_share=min(1, 2 * skill.palindrome_share),
+                theme_share=0.7 * skill.theme_share,
+            )
+        case "riichi":
+            return skill._replace(riichi_outs=1)
+        case "no_riichi":
+            return skill._replace(riichi_outs=len(TILES))
+    return skill
+
+
 class Knowledge(NamedTuple):
     """Sets of the lexicon's words."""
 
@@ -111,5 +129,4 @@ def knowledge(view: View, skill: Skill) -> Knowledge:
     for_chains = known | (((1 << skill.chain_depth) - 1) & ~words.short & ~listed)
     if skill.sees_every_fit:
         listed |= known & words.fitting(view.deal.themes)
-    allowed = ~words.short if view.rules.one_short_word else words.everything
-    return Knowledge(known & allowed, for_chains & allowed if skill.chain_depth else 0, listed)
+    return Knowledge(known, for_chains if skill.chain_depth else 0, listed)

@@ -11,7 +11,7 @@ from engine.mahjong.cpu.levels import Skill, knowledge
 from engine.mahjong.cpu.lexicon import Entry, lexicon, pack, unpack
 from engine.mahjong.cpu.search import Pieces, Search
 from engine.mahjong.model import Laid, Word
-from engine.mahjong.tiles import COPIES, HAND_SIZE, without
+from engine.mahjong.tiles import COPIES, HAND_SIZE, MIN_WORD, without
 from engine.mahjong.view import View
 from engine.mahjong.yaku import MINIMUM, POINTS, is_palindrome
 
@@ -56,6 +56,9 @@ class Sketcher:
         self._detours, self._cards = skill.detours, view.deal.themes
         open_words = view.me.open_words
         self._barred = {*view.rules.banned, *(sound_key(word.reading) for word in open_words)}
+        self._short_words_left = (1 if view.rules.one_short_word else HAND_SIZE) - sum(
+            len(word.tiles) == MIN_WORD for word in open_words
+        )
         self._places = HAND_SIZE - sum(len(word.tiles) for word in open_words)
 
         words, known = lexicon(), knowledge(view, skill)
@@ -112,13 +115,17 @@ class Sketcher:
             if points >= self._least and len(pieces) > 1:
                 yield self._sketch(pieces, gaps, points, is_chain=True)
 
+    def _is_allowed(self, sketch: Sketch) -> bool:
+        short_words = sum(len(piece.words[0].tiles) == MIN_WORD for piece in sketch.pieces)
+        return short_words <= self._short_words_left and _repeats_no_word(sketch)
+
     def nearest(self, fewest: int, most: int) -> list[Sketch]:
         """The sketches with the fewest gaps, and those within the skill's detours of them."""
         found: list[Sketch] = []
         for gaps in range(fewest, most + 1):
             if found and gaps > found[0].gaps + self._detours:
                 break
-            found += filter(_repeats_no_word, (*self.with_gaps(gaps), *self.chains(gaps)))
+            found += filter(self._is_allowed, (*self.with_gaps(gaps), *self.chains(gaps)))
         return found
 
     def words(self, sketch: Sketch, tile: str = "") -> tuple[Word, ...]:

@@ -51,6 +51,16 @@ def style_for(table: Table, seat: int, style: Style) -> Style:
     return replace(style, keep=keep, wanted=standing.needed)
 
 
+_EAGERNESS = 250
+
+
+def eager_for(favourite: str, style: Style) -> Style:
+    """It would rather play that tile than hold it."""
+    if not favourite:
+        return style
+    return replace(style, keep=style.keep | {favourite: style.keep[favourite] - _EAGERNESS})
+
+
 def race(
     entries: list[T], guess: Callable[[], World], rate: Callable[[T, World], int], trials: int
 ) -> list[T]:
@@ -115,7 +125,7 @@ def strengths(table: Table, world: World) -> list[int]:
     return result
 
 
-def ranked_plays(guesser: Guesser, rng: Rng, turns: int) -> list[Play]:
+def ranked_plays(guesser: Guesser, rng: Rng, turns: int, favourite: str = "") -> list[Play]:
     """The best moves first, after simulating about `turns` turns. Empty if there is no move."""
     view = guesser.view
     table, seat = view.table, view.table.turn
@@ -123,7 +133,7 @@ def ranked_plays(guesser: Guesser, rng: Rng, turns: int) -> list[Play]:
         style_for(table, other, HOARDER if other == seat else BUILDER)
         for other in range(table.rules.seats)
     ]
-    plays = shortlist(guesser.deal(rng), styles[seat], CANDIDATES)
+    plays = shortlist(guesser.deal(rng), eager_for(favourite, styles[seat]), CANDIDATES)
     if view.deck > ROUNDS_AHEAD * table.rules.seats:
         return plays
     # A lead counts for less and less as it grows, and for less with games still to play.

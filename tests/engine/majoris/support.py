@@ -17,7 +17,7 @@ def check_pieces(state):
     found = Counter(table.board.tiles().values())
     for tiles in (*state.hands, state.deck, table.removed, table.waiting or ()):
         found.update(tiles)
-    in_play = tiles_in_play(table.rules.seats, table.specials, small_deck=table.rules.small_deck)
+    in_play = tiles_in_play(table.rules, table.specials)
     assert found == Counter((START, *in_play))
     for seat, hand in enumerate(state.hands):
         assert Counter(table.exposed[seat]) <= Counter(hand)
