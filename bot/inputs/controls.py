@@ -184,7 +184,7 @@ class Controls:
                 is_timed = choice != lobby.NO_CLOCK
                 return partial(lobby.set_pace, user_id=user_id, choose=pace if is_timed else None)
             case "cpu":
-                index, _, wanted = choice.partition("=")
+                index, wanted, *_ = *choice.split("="), ""
                 for level in (*lobby.CPU_LEVELS, None):
                     if wanted == (level or REMOVE_CPU):
                         number = whole_number(index)

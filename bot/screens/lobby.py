@@ -111,13 +111,17 @@ def _cpu_options(table: Table, scene: Scene) -> Iterator[Option]:
     text = scene.text
     for index, seat in enumerate(table.cpu_seats):
         name, own = scene.label(seat), table.players[seat]
+        # A menu sends no value twice running, so each names what it changes.
+        now = f"{own.regular}{len(table.players)}"
         for level in CPU_LEVELS:
             other = next_cpu(level, table.players, own.regular).regular
             if other or level != own.level:
                 called = text(f"regular.{other}.name" if other else "player.earlier_cpu")
                 label = text("lobby.cpu_to", name=name, other=called, level=text(f"level.{level}"))
-                yield Option(label, f"{index}={level}", other and text(f"regular.{other}.taste"))
-        yield Option(text("lobby.remove_cpu", name=name), f"{index}={REMOVE_CPU}")
+                yield Option(
+                    label, f"{index}={level}={now}", other and text(f"regular.{other}.taste")
+                )
+        yield Option(text("lobby.remove_cpu", name=name), f"{index}={REMOVE_CPU}={now}")
 
 
 def seat_line(table: Table, seat: int, scene: Scene) -> str:

@@ -8,22 +8,10 @@ import discord
 from discord.ext import commands
 
 from bot.client import BotCog, Chabudai
-from bot.messages.services import Services as Services
-from bot.records import boards as boards
-from bot.records import wording as records
-from bot.records.boards import Board as Board
-from bot.records.ledger import EVERY as EVERY
-from bot.records.ledger import PLAYED as PLAYED
-from bot.records.ledger import RATING as RATING
-from bot.records.ledger import WINS as WINS
 from bot.store.servers import load_settings
 from bot.timing.jobs import Job
 from bot.ui.screen import Button
-from bot.ui.screen import Card as Card
-from bot.ui.screen import Field as Field
-from bot.ui.screen import Screen as Screen
 from bot.ui.text import Language
-from bot.ui.text import catalog_beside as catalog_beside
 from bot.wire import errors
 from bot.wire.api import SILENT, Mark
 from bot.wire.budget import Ticket, Urgency
@@ -32,10 +20,6 @@ from bot.wire.channels import may_post
 from cogs.announcements import schedule
 from cogs.announcements.posts import TEXT, morning, podium
 from cogs.announcements.schedule import Announcements, Kind
-from cogs.daily import screens as daily
-from cogs.daily import tries as tries
-from cogs.daily.days import ONE_DAY as ONE_DAY
-from cogs.daily.kinds import KINDS as KINDS
 
 log = logging.getLogger(__name__)
 

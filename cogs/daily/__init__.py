@@ -17,7 +17,6 @@ from bot.store.database import StorageError, Transaction, as_json
 from bot.tables.model import Table
 from bot.tables.purpose import Puzzle
 from bot.ui.commands import both
-from bot.ui.markup import one_line as one_line
 from bot.ui.screen import Card, Screen
 from bot.wire import errors
 from bot.wire.call import Call
@@ -26,10 +25,8 @@ from cogs.daily import days, tries
 from cogs.daily.kinds import KINDS, MAJORIS, Kind, Puzzles, Typed
 from cogs.daily.practice import practise, practised
 from cogs.daily.screens import PRACTICE, ROUTE, TEXT, Screens
-from cogs.daily.screens import control as control
 from cogs.daily.tries import Try
 from engine.game import Outcome, RefusedError
-from engine.game import Refusal as Refusal
 
 
 async def record(transaction: Transaction, table: Table, outcome: Outcome) -> None:

@@ -122,7 +122,7 @@ def _break_rows(view: View, scene: Scene) -> tuple[Row, ...]:
 
 def _join_rows(view: View, step: Spelling, scene: Scene) -> tuple[Row, ...]:
     buttons = [
-        Button(left + right, scene.control("join", f"{left}+{right}", prompt_id=0), "primary")
+        Button(left + right, scene.control("attach", f"{left}+{right}", prompt_id=0), "primary")
         for left, right in joins(view, step)
     ]
     width = 3 if any(len(button.label) > 3 for button in buttons) else 4
@@ -150,7 +150,7 @@ def spelling_rows(view: View, step: Spelling, scene: Scene) -> tuple[Row, ...]:
     )
     others: tuple[Button, ...] = (
         _any_time("break", scene, emoji="✂️", usable=bool(view.layout.groups)),
-        _any_time("join", scene, usable=bool(piece_to_join(view, step))),
+        _any_time("attach", scene, usable=bool(piece_to_join(view, step))),
     )
     if view.hand.standing == "held":
         others = _answers(view, scene)
@@ -165,7 +165,7 @@ def hand_rows(view: View, scene: Scene) -> tuple[Row, ...]:
     declarations = tuple(_button(aim, scene) for aim in aims(view))
     if view.asked == "turn":
         may_wait = view.has_useless_draw and not view.hand.is_declaring and not view.win_bar
-        join = _any_time("join", scene, usable=bool(piece_to_join(view, None)))
+        join = _any_time("attach", scene, usable=bool(piece_to_join(view, None)))
         second = _button("wait", scene) if may_wait else join
         return (*_discard_rows(view, scene), (spell, second, *declarations))
     if view.asked == "tenpai":

@@ -16,7 +16,7 @@ from engine.mahjong.tiles import COPIES, MIN_WORD, tiles_of
 from engine.mahjong.view import View
 from engine.mahjong.word_list import WordList
 
-VERBS = ("spell", "missing", "next_word", "break", "undo", "done", "join")
+VERBS = ("spell", "missing", "next_word", "break", "undo", "done", "attach")
 
 
 def free_tiles(view: View, step: Spelling) -> str:
@@ -103,9 +103,9 @@ def press(word_list: WordList, scene: Scene, pressed: Press) -> Intent:
             return Play(BreakWord(choice), show(replace(step, is_word_open=False)))
         case "break":
             return show(replace(step, menu="break"))
-        case "join" if choice:
+        case "attach" if choice:
             return _join(view, current, choice) if current else Show()
-        case "join":
+        case "attach":
             return show(replace(step, menu="join" if current else "join_drawn"))
         case "next_word":
             return _tidied(word_list, show(replace(step, is_word_open=False)))

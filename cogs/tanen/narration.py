@@ -170,7 +170,7 @@ def showpiece(fact: facts.WordPlayed, seat: int, scene: Scene) -> Showpiece:
     text, taken = scene.text, "".join(fact.taken)
     is_in_kanji = to_hiragana(fact.spelling) != fact.reading
     spelt = (fact.spelling,) if is_in_kanji and CHARACTERS.issuperset(fact.spelling) else ()
-    took = text("showpiece.took", cards=" ".join(taken), count=len(taken), points=swing(taken))
+    took = text("showpiece.took", cards="・".join(taken), count=len(taken), points=swing(taken))
     return Showpiece(showcase([TileGroup(drawable(fact.reading))]), (*spelt, took))
 
 

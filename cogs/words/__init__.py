@@ -128,7 +128,7 @@ class ServerWords(BotCog):
         text = TEXT[call.language]
         game = game and self.bot.presenter_named(game).game.name
         if game not in ("", *MOST_KANA):
-            raise RefusedError("no_words")
+            raise RefusedError("wordless_game")
         start = as_hiragana(clean(after[:20])[0])
         if after and not (len(start) == 1 and is_hiragana(start)):
             await call.tell(f"⚠️ {text('bad_start')}")

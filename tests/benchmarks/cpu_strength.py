@@ -11,6 +11,8 @@ RUNS = (
     ("tanen", "full", "hard", 1000, "2718", 0.60),
     ("mahjong", "quick", "normal", 1000, "1225", 0.55),
     ("mahjong", "quick", "hard", 1000, "1225", 0.60),
+    ("mahjong", "short", "normal", 400, "0", 0.55),
+    ("mahjong", "short", "hard", 120, "0", 0.55),
     ("majoris", "quick", "normal", 1000, "report", 0.55),
     ("majoris", "quick", "hard", 150, "report", 0.45),
 )

@@ -106,7 +106,7 @@ async def test_mahjong(phone):
         await fidget.try_everything(table.people[seat])
 
     await after(table.type(0, "りんご しじみ ひかり たぬき"))
-    await after(table.tap(0, "join"))
+    await after(table.tap(0, "attach"))
     await table.tap(0, "done")
     await table.type(0, THEMED)
     await after(table.tap(0, "spell"))
@@ -125,7 +125,16 @@ async def test_mahjong(phone):
     await after(table.tap(0, "ron"))
     await table.pick(0, "themed", 0)
     await after(table.tap(0, "declare"), 1)
-    assert fidget.tried >= {"discard", "done", "join", "ron", "pass", "declare", "accept", "pause"}
+    assert fidget.tried >= {
+        "discard",
+        "done",
+        "attach",
+        "ron",
+        "pass",
+        "declare",
+        "accept",
+        "pause",
+    }
     assert ("done", "riichi") in fidget.refused
 
 

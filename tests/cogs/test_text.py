@@ -31,6 +31,13 @@ def test_both_languages_have_the_same_keys_and_placeholders(path):
         assert placeholders(template) == placeholders(english[key]), key
 
 
+@pytest.mark.parametrize("path", FILES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_no_text_takes_the_place_of_a_shared_one_by_accident(path):
+    meant = {"comma", "button.hand", "highlight.feat"}
+    own = set() if path.parent.name in ("ui", "terminal") else Catalog(path)["en"].templates.keys()
+    assert own & SHARED["en"].templates.keys() <= meant
+
+
 def test_a_key_with_one_language_does_not_load(tmp_path):
     (tmp_path / "text.toml").write_text('hello = ["こんにちは"]', encoding="utf-8")
     with pytest.raises(ValueError, match="shorter"):

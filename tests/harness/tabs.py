@@ -65,6 +65,11 @@ class Tab:
                 self.cookie = reply.cookies["chabudai"].value
             return reply
 
+    async def get(self, path):
+        headers = {"Cookie": f"chabudai={self.cookie}"}
+        async with self._http.get(f"{self.address}/{path}", headers=headers) as reply:
+            return reply.status, await reply.read()
+
     async def connect(self, *, looking=True):
         await self.disconnect()
         self.goodbye = None

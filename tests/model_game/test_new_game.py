@@ -20,10 +20,10 @@ async def test_a_new_game_gets_a_lobby_cpus_rules_records_and_replays(club):
     assert match.state.total >= 10 or match.state.total in match.state.traps
     assert "sets a trap" not in club.public_text()
     assert "fox counts to 2." in club.public_text()
-    assert "CPU 1 counts to" in club.public_text()
+    assert "Kyusu🤖 counts to" in club.public_text()
     assert "Race: final standings" in panel.text
     assert "fox" in (await club.slash(club.fox, "leaderboard", game="race")).message.text
     await club.press(club.fox, panel, "Replay")
-    replay = club.fox.find(club.fox.dm, "CPU 1 sets a trap")
+    replay = club.fox.find(club.fox.dm, "Kyusu🤖 sets a trap")
     await club.press(club.fox, replay, "Next")
     assert "fox counts to 2." in replay.text

@@ -32,8 +32,10 @@ export function tileRow(tiles, props = {}) {
 export function seatName(table, seat) {
   const { name, isCpu, regular } = table.frame.players[seat];
   const is = { mine: seat === table.frame.seat };
-  const face = regular ? h("img.face", { src: `faces/${regular}.png`, alt: "" }) : isCpu && "🤖";
-  return h("span.name", { is, "data-anchor": `seat-${seat}` }, face, name);
+  // A regular's mark moves onto its face, as a long name is cut short.
+  const face = h("span.face", {}, h("img", { src: `faces/${regular}.png`, alt: "CPU" }));
+  const parts = regular ? [face, name.replace("🤖", "")] : [isCpu && "🤖", name];
+  return h("span.name", { is, "data-anchor": `seat-${seat}` }, parts);
 }
 
 /** The other seats in turn order, and then the player's own. @param {Table} table */

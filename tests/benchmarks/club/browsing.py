@@ -7,7 +7,7 @@ from tests.harness.tabs import links_in
 
 _MOST_TABS = 6
 _COMMANDS = {"pause": "pause", "back": "back", "rematch": "rematch", "leave": "leave"}
-_COMMANDS |= {"start": "start", "no_rematch": "leave"}
+_COMMANDS |= {"start": "start", "no_rematch": "leave", "challenge": "rematch"}
 """With the verb of the control on Discord that does the same."""
 
 
@@ -62,7 +62,7 @@ class Browsing(Hands):
             return
         tab, rng = self._rng.choice(tabs), self._rng
         name = rng.choice(
-            ("rematch", "rematch", "start") if tab.frame["ending"] else ("back", "look")
+            ("rematch", "challenge", "start") if tab.frame["ending"] else ("back", "look")
         )
         name = rng.choice((name, name, *rng.sample((*_COMMANDS, "hint", "stamp"), 1)))
         if name == "look":

@@ -26,6 +26,24 @@ def _wins(sheet):
                 yield row["name"]
 
 
+def _highlights(sheet, table_id):
+    """The first wins and streaks that a match may claim, as names with counts of wins in a row."""
+    matches = {}
+    for row in sheet:
+        matches.setdefault(row["match"].lstrip("'"), []).append(row)
+    game, runs, winners = matches[table_id][0]["game"], Counter(), set()
+    for match, rows in matches.items():
+        if rows[0]["game"] != game or len(rows) == 1:
+            continue
+        won = set(_wins(rows))
+        for name in {row["name"] for row in rows}:
+            runs[name] = runs[name] + 1 if name in won else 0
+        if match == table_id:
+            return won - winners, {(name, runs[name]) for name in won}
+        winners |= won
+    return set(), set()
+
+
 class Records:
     """A manager who never plays reads them all, in a channel of their own."""
 
@@ -73,6 +91,12 @@ class Records:
             for card in sight.message.embeds
             if says(card.get("title", ""), "end.title")
         ]
+        firsts, streaks = _highlights(sheet, table.id)
+        for highlight in table.ending.highlights:
+            name = listed[highlight.seat][0]
+            truths = {"first_win": name in firsts, "streak": (name, highlight.figure) in streaks}
+            if name and not truths.get(highlight.kind, True):
+                yield f"{table.id} claims {highlight}, which the spreadsheet does not bear out"
         for card in cards or [""]:
             shown = [int(score) for score in re.findall(r"[·　] ?\*\*(-?\d+)点?\*\*", card)]
             if shown[-len(scores) :] != scores:
@@ -85,6 +109,11 @@ class Records:
             shown = {name: int(n) for name, n in re.findall(r"(\w+) · \*\*(\d+)", board) if int(n)}
             if shown != {name: count for name, count in counted.items() if name}:
                 yield f"the board of {measure} has {shown}, and the spreadsheet {dict(counted)}"
+        gallery = await self._click("gallery:")
+        unhelped = {(r["match"].lstrip("'"), r["name"]) for r in sheet if r["rated"] == "1"}
+        for option in gallery.selects[0]["options"] if gallery.selects else ():
+            if (option["value"], option["label"].split(" · ")[1]) not in unhelped:
+                yield f"the gallery has {option}, which is no unhelped seat of the spreadsheet"
         seats = Counter(row["match"] for row in sheet)
         person = self._day.rng.choice(self._day.members.present)
         stats = await self._ask("stats", member=person)

@@ -24,8 +24,7 @@ class Party:
         self.messages = {}
         """The latest public message of each of the party's tables."""
         self.table = ""
-        self._rng, self._cpus = rng, cpus
-        self._choices = (*choices, *(f"{index}={level}" for index, level in enumerate(cpus)))
+        self._rng, self._cpus, self._choices = rng, cpus, choices
         self._ended = set()
         self._beat = None
 
@@ -90,16 +89,19 @@ class Party:
         for player in self.players:
             if player.person.name not in text:
                 return player.person, offered["join"][0].id, None
-        if text.count("🤖") < len(self._cpus) and "add_cpu" in offered:
+        levels = re.findall(r"\((easy|normal|hard)\)", text)
+        for index, (level, wanted) in enumerate(zip(levels, self._cpus, strict=False)):
+            if level != wanted:
+                return self.host, offered["cpu"][0].id, [f"{index}={wanted}"]
+        if len(levels) < len(self._cpus) and "add_cpu" in offered:
             return self.host, offered["add_cpu"][0].id, None
         for length in offered.get("preset", ()):
             if length.argument in self._choices and not length.chosen:
                 return self.host, length.id, None
-        for verb in ("pace", "cpu"):
-            for menu in offered.get(verb, ()):
-                for choice in self._choices:
-                    if choice in menu.options and choice not in menu.chosen:
-                        return self.host, menu.id, [choice]
+        for menu in offered.get("pace", ()):
+            for choice in self._choices:
+                if choice in menu.options and choice not in menu.chosen:
+                    return self.host, menu.id, [choice]
         return self.host, offered["start"][0].id, None
 
     async def _arrange_lobby(self):

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from bot.cli import main
+from bot.wire.stillness import SEEING_SECONDS
 from tests.bot.playground.browser import find_chromium, open_page
 from tests.bot.playground.processes import demo_url
 from tests.bot.playground.tanen import THE_END, next_word, turn_in
@@ -24,10 +25,18 @@ async def next_turn(demo, last_turn):
     return None
 
 
+async def look_and_press(demo, pane, label):
+    """The bot ignores a tap on a button that has only just appeared."""
+    await demo.show(pane)
+    await expect(pane.locator(".row button:enabled", has_text=label).last).to_be_visible()
+    await asyncio.sleep(SEEING_SECONDS + 0.1)
+    await demo.press(pane, label)
+
+
 async def speak(demo, word, way):
     """Each of the four ways to give a word, in turn."""
     if way == 0:
-        await demo.press(demo.dm, "Say a word")
+        await look_and_press(demo, demo.dm, "Say a word")
         await demo.submit(word)
     else:
         pane, prefix = ((demo.dm, ""), (demo.channel, "/say "), (demo.channel, ""))[way - 1]
@@ -42,21 +51,21 @@ async def test_a_game_of_mad_tanen_is_played_on_the_page(tmp_path):
         await demo.channel.locator(".games [data-command=tanen]").click()
         for number in (1, 2):
             await demo.play_as(number)
-            await demo.press(demo.channel, "Join")
+            await look_and_press(demo, demo.channel, "Join")
             await expect(demo.channel.locator(".embed").first).to_contain_text(NAMES[number])
         await demo.play_as(0)
-        await demo.press(demo.channel, "One game")
+        await look_and_press(demo, demo.channel, "One game")
         await expect(demo.channel.locator(".embed").first).to_contain_text("One game")
         pace = demo.channel.locator('.select[data-id*=":pace:"]')
         await pace.click()
         await demo.pick("relaxed")
         await expect(pace).to_contain_text("relaxed")
-        await demo.press(demo.channel, "Start")
+        await look_and_press(demo, demo.channel, "Start")
         for number in range(3):
             await demo.play_as(number)
-            await expect(demo.dm.get_by_alt_text("Your hand (")).to_be_visible()
-            await demo.press(demo.dm, "High:")
-        await expect(demo.channel.get_by_alt_text("Your hand")).to_have_count(0)
+            await expect(demo.dm).to_contain_text("Your hand (")
+            await look_and_press(demo, demo.dm, "High:")
+        await expect(demo.channel).not_to_contain_text("Your hand (")
 
         said, turn = [], None
         while turn := await next_turn(demo, turn):
@@ -66,7 +75,7 @@ async def test_a_game_of_mad_tanen_is_played_on_the_page(tmp_path):
                 said.append(word)
                 await expect(demo.channel).to_contain_text(f"{turn[0]}: {word}")
             else:
-                await demo.press(demo.dm, "Pass")
+                await look_and_press(demo, demo.dm, "Pass")
 
         assert said
         await expect(demo.dm).to_contain_text(THE_END)

@@ -1,10 +1,12 @@
 """`chabudai run` as its own process, against the stand-in over loopback."""
 
+import asyncio
 import json
 
 import pytest
 
 from bot.playground import StandIn
+from bot.wire.stillness import SEEING_SECONDS
 from tests.bot.playground.processes import PATIENCE_SECONDS, chabudai
 from tests.bot.playground.tanen import THE_END, next_word, turn_in
 
@@ -26,11 +28,14 @@ async def test_three_people_play_a_match_and_sigterm_stops_the_bot(discord, tmp_
     host, *guests = people.values()
 
     async def shown(person, channel, text):
-        return await discord.until(lambda: person.find(channel, text), WAIT)
+        message = await discord.until(lambda: person.find(channel, text), WAIT)
+        await asyncio.sleep(SEEING_SECONDS + 0.1)
+        return message
 
     async with chabudai("run", cwd=tmp_path, DISCORD_TOKEN=discord.token) as bot:
         await discord.wait_for_bot(PATIENCE_SECONDS)
         lobby = await (await host.slash(guild.channel, "tanen")).reply(WAIT)
+        await shown(host, guild.channel, "Start")
         for guest in guests:
             await guest.press(lobby, "Join")
         await host.press(lobby, "One game")

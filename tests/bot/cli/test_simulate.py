@@ -40,6 +40,13 @@ def test_every_game_gives_one_digest_in_any_process_and_on_any_number_of_cores(c
     assert b"3/3" in done.stderr
 
 
+@pytest.mark.parametrize("seats", [3, 4])
+def test_few_seats_end_the_short_match_of_majoris_with_nothing(capsys, seats):
+    arguments = f"majoris --seats {','.join(['normal'] * seats)} --matches 60 --preset"
+    short = simulate(capsys, f"{arguments} short")
+    assert 0 < short["scoreless"] < 0.2 and short["moves"] <= 60 * 62
+
+
 def test_another_seed_is_other_play(capsys):
     runs = [simulate(capsys, f"tanen --seats {FOUR_RANDOM} --matches 2 --seed {n}") for n in (1, 2)]
     assert runs[0]["digest"] != runs[1]["digest"]

@@ -87,7 +87,7 @@ async def test_the_others_play_on_when_the_host_quits(club, seat):
     await club.press(club.fox, panel, control(panel, "leave"))
     assert not await queries.tables_of(club.database, club.fox.id)
     assert (await table.play()).table.status == "finished"
-    assert re.search(r"\n▫️ fox .*\(walked out\)$", club.public_text())
+    assert re.search(r"\n▫️ fox .*\(walked out\)(\n🎉.*)*$", club.public_text())
     await table.assert_told_once_and_in_order()
 
 

@@ -133,7 +133,7 @@ async def test_a_table_that_will_not_load_is_kept_and_can_be_ended(club, seat, b
 @pytest.mark.every_game
 async def test_a_cpu_that_fails_plays_the_default(club, seat, monkeypatch):
     table = await seat([club.fox], cpus=1)
-    monkeypatch.setattr(type((await table.match()).game), "choose", lambda *args: 1 / 0)
+    monkeypatch.setattr(type((await table.match()).game), "choose_with_taste", lambda *args: 1 / 0)
     await table.play(10)
     assert sum(entry.cause == "cpu" for entry in await club.log(table.table_id)) > 2
     assert not club.bot.services.writer.paused

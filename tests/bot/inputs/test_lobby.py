@@ -43,11 +43,19 @@ async def test_only_the_seated_can_arrange_or_start_a_table(club):
 
 async def test_each_cpu_has_its_own_level_and_can_be_removed(club):
     lobby = await club.lobby("tanen", [club.fox], cpus=3)
-    for choice in ("Make CPU 1 hard", "Make CPU 3 easy", "Remove CPU 2"):
+    for choice in (
+        "Swap Kyusu🤖 for Daruma (hard)",
+        "Swap Daruma🤖 for Karakasa (hard)",
+        "Remove Chochin🤖",
+    ):
         await club.select(club.fox, lobby, choice, menu=control(lobby, "cpu"))
-    assert "CPU 1 (hard)" in lobby.text
-    assert "CPU 2 (easy)" in lobby.text
-    assert "CPU 3" not in lobby.text
+    assert "fox\nKarakasa🤖 (hard)\nKokeshi🤖 (normal)\n" in lobby.text
+    assert [picture.description for picture in lobby.attachments] == ["Karakasa, Kokeshi"]
+
+
+async def test_no_regular_sits_twice_and_further_cpus_have_no_name(club):
+    lobby = await club.lobby("tanen", [club.fox], cpus=5)
+    assert "Kokeshi🤖 (normal)\nCPU 1 (normal)\nCPU 2 (normal)" in lobby.text
 
 
 async def test_the_preset_and_house_rules_reach_the_game(club):
@@ -191,9 +199,9 @@ async def test_rules_read_in_a_dm_do_not_bury_the_panel(club):
 
 
 @pytest.mark.parametrize("game", NAMES)
-async def test_a_lobby_opens_on_ten_minutes_with_the_full_match_one_tap_away(club, game):
+async def test_a_lobby_opens_on_a_short_match_with_the_full_match_one_tap_away(club, game):
     lobby = await club.lobby(game, [club.fox], preset=None)
-    assert "10 min" in lobby.text
+    assert ("15 min" if game == "majoris" else "10 min") in lobby.text
     await club.press(club.fox, lobby, "Full")
     assert (await table_of(club, lobby)).options == Options("full")
 
@@ -203,10 +211,22 @@ async def test_one_choice_sets_the_pace_and_the_other_rules_are_behind_it(club):
     assert not controls(lobby, "rule")
     await club.select(club.fox, lobby, "brisk")
     page = (await club.press(club.fox, lobby, "More")).message
-    assert page.ephemeral and "Claim window: 3 s" in page.text
+    assert page.ephemeral and "Claim window" not in page.text
+    offered = [option["value"] for option in page.selects[0]["options"]]
+    assert "turn_seconds=120" in offered and "turn_seconds=90" not in offered
     assert "Claim window" not in lobby.text
     await club.select(club.fox, page, "four_point_minimum=True")
     assert "4-point minimum: on" in page.text and "4-point minimum: on" in lobby.text
+
+
+@pytest.mark.parametrize(
+    ("length", "rounds", "is_limited"),
+    [(None, 0, True), ("quick", 0, False), ("round", 1, True), ("full", 2, False)],
+)
+async def test_mahjong_limits_two_tile_words_and_says_so(club, length, rounds, is_limited):
+    rules = (await club.match(await club.table("mahjong", [club.fox], preset=length))).state.rules
+    assert (rules.rounds, rules.one_short_word) == (rounds, is_limited)
+    assert ("One two-tile word at most" in club.panel(club.fox).text) == is_limited
 
 
 async def test_a_length_is_named_only_while_it_is_true(club):

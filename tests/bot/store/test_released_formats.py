@@ -36,6 +36,11 @@ async def test_every_stored_table_can_be_played_to_the_end_and_replayed(fixture,
         before = await queries.counts(club.database)
         assert (before["tables"], before["matches"]) == (4, 3)
         assert "owl" in (await club.slash(club.fox, "leaderboard")).message.text
+        exhibits = await club.database.fetch("SELECT table_id FROM gallery WHERE game = 'tanen'")
+        anywhere = (await club.slash(club.fox, "leaderboard")).message
+        gallery = await (await club.force(club.fox, anywhere, "gallery:tanen")).reply()
+        assert ("swing of" in str([a.description for a in gallery.attachments])) == bool(exhibits)
+        assert await club.database.fetch("SELECT 1 FROM feats WHERE kind = 'streak'")
 
         for listing in await queries.live(club.database):
             channel = club.discord.channels[listing.channel_id]

@@ -1,7 +1,7 @@
 """A page follows its player to the rematch, and to a night's next round."""
 
 from tests.cogs.night.support import started
-from tests.cogs.records.support import finish
+from tests.cogs.records.support import ends, finish
 from tests.harness.club import control
 
 
@@ -56,3 +56,19 @@ async def test_a_page_follows_a_night_to_its_next_round(club):
     await evening.look()
     (second,) = await evening.tables()
     assert (tab.frame["table"], tab.frame["seat"]) == (second.id, second.seat_of(club.fox.id))
+
+
+async def test_the_page_has_the_winners_picture_and_the_next_regular(club):
+    table_id = await club.table("tanen", [club.fox], preset="quick")
+    fox = await club.open(club.fox, table_id)
+    assert [player["regular"] for player in fox.frame["players"]] == ["", "kyusu", "chochin"]
+    assert (await fox.get("picture"))[0] == 404
+    assert (await fox.command("challenge"))["code"] == "stale"
+    await ends(club, table_id, (9, 1, 5))
+    ending = fox.frame["ending"]
+    assert "Won by fox" in ending["picture"] and "first win" in ending["standings"]["text"]
+    status, picture = await fox.get("picture")
+    assert (status, picture[1:4]) == (200, b"PNG")
+    assert ending["challenge"] == "Take on Kokeshi"
+    await club.do(fox.command("challenge"))
+    assert [player["regular"] for player in fox.frame["players"]] == ["", "kyusu", "kokeshi"]

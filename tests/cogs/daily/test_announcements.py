@@ -1,3 +1,4 @@
+from datetime import date
 from unittest.mock import patch
 
 import pytest
@@ -5,8 +6,9 @@ import pytest
 from bot.playground.model import ChannelKind
 from bot.store.database import StorageError
 from cogs.announcements import schedule
-from tests.cogs.daily.support import DAY, TODAY, solved, tanen_answers
-from tests.cogs.records.support import answer, dump, given, holders_of, pick, result
+from engine.kana import sound_key
+from tests.cogs.daily.support import DAY, TODAY, scored, solved, tanen_answers
+from tests.cogs.records.support import answer, clicked, dump, given, holders_of, pick, result
 from tests.harness.clock import START
 from tests.harness.pair import Pair
 
@@ -42,6 +44,7 @@ async def test_each_morning_has_one_silent_post_with_yesterdays_winners(club, ne
     await club.wait(2)
     post = news.messages[-1]
     assert f"Yesterday: owl ({best.points})" in post.text and "cat" not in post.text
+    assert best.reading in post.text and "Take the most" not in post.text
     assert post.is_silent and not post.pinged
     assert "Jan 16" in (await (await club.press(club.elk, post, "Try today")).reply()).text
     await club.restart()
@@ -61,10 +64,40 @@ async def test_a_month_ends_with_one_podium_unless_nobody_played(club):
     assert "podium of January 2027" in podium.text and "🥇 owl · **2 wins**" in podium.text
     assert "cat" not in podium.text
     board = await (await club.press(club.cat, podium, "See the boards")).reply()
-    assert "Rating · January 2027" in board.text
+    assert "Wins · January 2027" in board.text and "Rating" not in podium.text
     await club.restart()
     await club.wait(30 * DAY)
     assert club.public_text().count("podium") == 1
+
+
+async def test_the_podium_has_settled_ratings_and_the_puzzle_champion(club, news):
+    fox, owl, cat = (person.id for person in club.people[:3])
+    await given(club, *(result(owl, fox) for _ in range(10)), result(cat, fox))
+    for user_id, day, points in ((1, 2, 9), (2, 2, 9), (2, 3, 5), (1, 3, 4), (1, 4, 0)):
+        await scored(club.database, user_id, date(2027, 1, day), points, club.guild.id)
+    await club.restart(UNTIL_FEBRUARY + 1)
+    rating, wins, champion = (field["value"] for field in news.messages[-1].embeds[0]["fields"])
+    assert "owl" in rating and "cat" not in rating and "cat" in wins
+    assert champion == "🧩 p2, first at 2 puzzles"
+
+
+async def test_the_morning_post_keeps_back_an_answer_that_has_been_banned(club, news):
+    best = tanen_answers(club)[-1]
+    await solved(club, club.owl, best.reading)
+    with patch("bot.store.words.banned", return_value={sound_key(best.reading)}):
+        await club.wait(UNTIL_MORNING + 1)
+    assert "owl" in news.messages[-1].text and best.reading not in news.messages[-1].text
+
+
+async def test_a_manager_turns_the_morning_post_on_from_the_welcome(club):
+    others = await answer(club, club.owl, "help")
+    assert "morning:" not in str(others.components)
+    welcome = await answer(club, club.fox, "help")
+    assert "Manage Server" in (await clicked(club, club.owl, others, "morning:")).text
+    assert await schedule.load(club.database, club.guild.id) is None
+    await club.press(club.fox, welcome, "Post the puzzles")
+    assert "Puzzles of Jan 15" in club.public_text()
+    assert "morning:" not in str((await answer(club, club.fox, "help")).components)
 
 
 async def test_a_crash_just_after_a_post_does_not_repeat_it(club, news):

@@ -129,7 +129,7 @@ async def test_midnight_brings_new_puzzles_and_a_begun_try_has_an_hour_more(club
     page = await solved(club, club.owl, tanen_answers(club, "2027-01-16")[0].reading)
     assert "Day 2 in a row" in page.text
     assert (await opened(club, club.cat, "tanen")).embeds[0]["description"] != old_puzzle
-    await club.wait(2 * DAY)
+    await club.wait(3 * DAY)
     home = await answer(club, club.owl, "daily")
     assert "in a row" not in home.text
     assert "longest streak: 2" in home.text
@@ -149,12 +149,26 @@ async def test_neither_a_time_zone_nor_an_altered_id_opens_another_day(club):
     assert await scores(club) == []
 
 
-async def test_a_streak_counts_days_in_a_row(club):
+@pytest.mark.parametrize(
+    ("days", "streak"),
+    [
+        ("", (0, 0)),
+        ("xxx.", (3, 3)),
+        ("xxx.xx.", (5, 5)),
+        ("xx..", (2, 2)),
+        ("xx...", (0, 2)),
+        ("xxx..xx", (2, 3)),
+        ("xxx.xx.x", (3, 5)),
+        ("x.xxxxx.x", (6, 6)),
+        ("x.xxxxxx.x", (8, 8)),
+    ],
+)
+async def test_a_streak_forgives_one_day_in_seven(club, days, streak):
+    """The last mark is today's."""
     today = date.fromisoformat(TODAY)
-    for ago in (1, 2, 4, 5, 6):
+    for ago in (ago for ago, mark in enumerate(reversed(days)) if mark == "x"):
         await scored(club.database, 7, today - timedelta(ago), 0)
-    assert await tries.streak(club.database, 7, today) == (2, 3)
-    assert await tries.streak(club.database, 8, today) == (0, 0)
+    assert await tries.streak(club.database, 7, today) == streak
 
 
 async def test_the_secret_is_made_once_and_the_solver_runs_once(club):

@@ -159,10 +159,10 @@ async def test_commands_are_typed_in_any_script(club):
 async def test_the_drawn_tile_joins_either_end_of_a_word_in_two_taps(club):
     table = await Seated.at(club, {0: "あいうかきくけさしすりんごえ"}, humans=2)
     await table.type(0, "りんご かき")
-    await table.tap(0, "join")
-    assert table.offers(0, "join") == ["え+りんご", "りんご+え", "え+かき", "かき+え"]
-    twice = table.control(0, "join", "え+かき")
-    await table.tap(0, "join", "え+かき")
+    await table.tap(0, "attach")
+    assert table.offers(0, "attach") == ["え+りんご", "りんご+え", "え+かき", "かき+え"]
+    twice = table.control(0, "attach", "え+かき")
+    await table.tap(0, "attach", "え+かき")
     await club.force(club.fox, table.panel(0), twice)
     assert await table.words(0) == ["りんご", "えかき"]
     assert table.offers(0, "discard")
@@ -173,8 +173,8 @@ async def test_any_spare_tile_joins_a_word_while_spelling(club):
     await table.type(0, "かき りんご")
     await table.tap(0, "spell")
     await table.tap(0, "spell", "う")
-    await table.tap(0, "join")
-    await table.tap(0, "join", "う+かき")
+    await table.tap(0, "attach")
+    await table.tap(0, "attach", "う+かき")
     assert await table.words(0) == ["うかき", "りんご"]
     assert table.offers(0, "done")
 

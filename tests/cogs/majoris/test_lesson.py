@@ -12,8 +12,9 @@ from bot.ui.screen import Select
 from bot.ui.text import LANGUAGES
 from cogs.majoris import PRESENTER
 from engine.majoris import lesson
-from engine.majoris.game import GAME, SHORT
+from engine.majoris.game import GAME
 from engine.majoris.scoring import areas_on
+from engine.options import Options
 from engine.rng import Rng, derive_seed
 from tests.cogs.majoris.support import Seat, scene_for
 from tests.engine.majoris.support import act, check_pieces
@@ -27,6 +28,10 @@ async def begin(club):
     rules = (await club.slash(club.fox, "rules", game="majoris")).message
     await club.press(club.fox, rules, "guided:majoris")
     return Seat(club, club.fox, control(club.panel(club.fox), "leaving").split(":")[1])
+
+
+ONE_SMALL_GAME = Options("quick", {"small_deck": True, "modifiers": "area"})
+SMALL = {"preset": "quick", "rules": ("small_deck=True", "modifiers=area")}
 
 
 def guide_on(panel):
@@ -107,7 +112,7 @@ async def test_ignoring_the_advice_still_finishes_and_is_explained(club):
 
 
 async def test_a_guided_game_on_a_random_deal_is_advised_to_its_end(club):
-    fox = Seat(club, club.fox, await club.table("majoris", [club.fox], cpus=1, preset=None))
+    fox = Seat(club, club.fox, await club.table("majoris", [club.fox], cpus=1, **SMALL))
     await club.bot.services.writer.change(
         fox.table_id, lambda match: Change(replace(match.table, purpose=Guided()))
     )
@@ -145,7 +150,7 @@ def follow(view, language, pictures):
     raise AssertionError(texts)
 
 
-@pytest.mark.parametrize("options", [lesson.OPTIONS, SHORT], ids=["prepared", "random"])
+@pytest.mark.parametrize("options", [lesson.OPTIONS, ONE_SMALL_GAME], ids=["prepared", "random"])
 @pytest.mark.parametrize("seed", range(12))
 def test_however_the_game_has_gone_the_guide_leads_to_its_move_and_repeats_no_rule(options, seed):
     rng, rules = Rng(derive_seed(seed)), []

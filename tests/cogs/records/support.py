@@ -3,11 +3,13 @@
 import itertools
 from unittest.mock import patch
 
+from msgspec.structs import replace
+
 from bot.records.keeping import add_result
 from bot.records.results import Result, month_of
 from bot.tables import absence, play
 from bot.tables.result import SeatResult
-from engine.game import Feat
+from engine.game import Feat, rank_by
 from engine.rng import Rng, derive_seed
 from tests.harness.clock import START
 
@@ -35,6 +37,21 @@ async def finish(club, table_id):
     writer.publish(match)
     await club.settle()
     return match
+
+
+async def ends(club, table_id, scores, **more):
+    """Play a match out, but with this outcome."""
+    game = type((await club.match(table_id)).game)
+    real = game.outcome
+
+    def outcome(state):
+        found = real(state)
+        rigged = {"ranks": rank_by(scores), "scores": scores, "feats": (), "earlier_scores": ()}
+        return found and replace(found, **rigged | more)
+
+    with patch.object(game, "outcome", staticmethod(outcome)):
+        await finish(club, table_id)
+    return club.panel(club.fox)
 
 
 async def played(club, people, game="tanen", **lobby):

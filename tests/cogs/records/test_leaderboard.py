@@ -79,7 +79,7 @@ async def test_menus_lead_only_to_boards_that_have_someone_on_them(club):
     assert offered(board, "measure") == ["rating", "wins", "best", "cpu", "played"]
     board = await pick(club, club.fox, board, "game", "mahjong")
     assert "Wins · All time" in board.text and names(board) == ["fox"]
-    assert offered(board, "measure") == ["wins", "best", "cpu", "played"]
+    assert offered(board, "measure") == ["wins", "cpu", "played"]
 
 
 async def test_one_board_ranks_wins_against_cpus_by_the_hardest_first(club):

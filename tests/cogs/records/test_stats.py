@@ -40,16 +40,23 @@ async def test_stats_show_places_rivals_and_feats(club, veteran, locale, parts):
     for part in (*parts, r"\*猫\*", HAND):
         assert part in stats.text
     assert "いぬ" not in stats.text
-    plot, hand = stats.attachments
-    assert "1500 → 1553" in plot.description
-    assert hand.description == HAND
+    assert [picture.description for picture in stats.attachments] == [HAND]
+
+
+async def test_the_rating_is_plotted_from_the_tenth_match(club):
+    await given(club, *(result(club.fox.id, club.owl.id) for _ in range(9)))
+    assert not (await answer(club, club.fox, "stats")).attachments
+    await given(club, result(club.fox.id, club.owl.id))
+    (plot,) = (await answer(club, club.fox, "stats")).attachments
+    assert plot.description.count("→") == 7
 
 
 async def test_text_stands_in_where_files_are_not_allowed(club, veteran):
     club.discord.deny(club.channel, "attach_files")
+    await given(club, *(result(club.fox.id, club.owl.id) for _ in range(5)))
     stats = await answer(club, club.fox, "stats")
     assert not stats.attachments
-    assert "1500 → 1553 → " in stats.text
+    assert stats.text.count(" → ") == 7
 
 
 async def test_a_played_match_gives_a_best_word(club):

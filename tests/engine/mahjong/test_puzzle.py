@@ -1,6 +1,7 @@
 import pytest
 
 from engine.game import Refusal
+from engine.mahjong.model import Card
 from engine.mahjong.puzzle import Puzzle, best_answer, make_puzzle, score_answer
 from engine.mahjong.tiles import TILES, sort_tiles, without
 from engine.mahjong.word_list import read_words
@@ -19,7 +20,17 @@ def test_a_puzzle_repeats_and_its_best_answer_passes_the_referee(day):
     best = best_answer(puzzle)
     typed = " ".join(word.reading for word in best.words)
     assert score_answer(puzzle, read_words(open_referee(), typed, puzzle.tiles)).score == best.score
-    assert best.score.points >= 4
+    assert dict(best.score.yaku)["theme"] >= 8
+
+
+def test_a_theme_word_scores_by_its_length_and_only_one_word_may_have_two_tiles():
+    puzzle = Puzzle(sort_tiles("すいかももさくらんぼたぬきひかりいえおけ"), (Card("果物"),))
+
+    def scored(text):
+        return score_answer(puzzle, declare(text).words)
+
+    assert scored("さくらんぼ すいか たぬき ひかり").score.points == 8 + 4
+    assert scored("さくらんぼ もも いえ おけ すいか") == Refusal("too_many_short_words")
 
 
 @pytest.mark.parametrize(

@@ -74,12 +74,14 @@ def test_other_table_sizes_are_refused(seats):
         setup(seats)
 
 
-@pytest.mark.parametrize(("seats", "tiles"), [(2, 29), (3, 33), (4, 37)])
-def test_the_short_match_is_one_framed_game_with_a_small_deck(seats, tiles):
-    state = GAME.setup(SHORT, [True] * seats, bytes(32)).state
-    rules = state.table.rules
-    assert len(state.deck) + 3 * seats == tiles
-    assert (rules.games, rules.frame, rules.modifiers) == (1, True, "area")
+@pytest.mark.parametrize(("seats", "small", "half"), [(2, 20, 29), (3, 20, 33), (4, 21, 37)])
+def test_the_short_match_is_three_small_games_and_a_small_deck_is_one(seats, small, half):
+    for options, tiles, games in (
+        (SHORT, small, 3),
+        (Options("quick", {"small_deck": True}), half, 1),
+    ):
+        state = GAME.setup(options, [True] * seats, bytes(32)).state
+        assert (len(state.deck) + 3 * seats, state.table.rules.games) == (tiles, games)
 
 
 def test_the_short_match_played_alone_is_the_published_solo_game():

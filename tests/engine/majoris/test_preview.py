@@ -1,9 +1,10 @@
 import pytest
 
 from engine.game import Refusal
-from engine.majoris.game import GAME, SHORT
+from engine.majoris.game import GAME
 from engine.majoris.model import Place, PlaySkull
 from engine.majoris.preview import preview
+from engine.options import Options
 from engine.rng import Rng, derive_seed
 from tests.engine.majoris.support import act, play_match, position
 
@@ -74,7 +75,9 @@ def test_a_rivals_ore_can_free_a_stranded_tile():
 def test_a_stranding_that_is_called_certain_always_happens():
     rng, certain, freed = Rng(derive_seed("endings")), 0, 0
     for seed in range(150):
-        for step in play_match(["easy"] * (2 + seed % 3), seed, SHORT):
+        for step in play_match(
+            ["easy"] * (2 + seed % 3), seed, Options("quick", {"small_deck": True})
+        ):
             state, seat = step.state, step.state.table.turn
             if state.table.phase != "end":
                 continue
