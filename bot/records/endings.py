@@ -35,10 +35,14 @@ async def best_fact(reader: Reader, match: Match, seat: int) -> Any | None:
     game = match.game
     if game.feat_fact is None:
         return None
-    # The last entry of a match that is only now finishing is not stored yet.
-    entries = *await queries.entries_with(reader, match.table.id, game.feat_fact), match.recent[-1]
-    facts = (f for entry in entries for f in match.heard(entry, None) if type(f) is game.feat_fact)
-    best = max(facts, key=lambda fact: game.feat_worth(fact, seat), default=None)
+    best = None
+    # A damaged log costs the picture, and must not keep the match from ending.
+    with suppress(msgspec.DecodeError, saves.UnreadableSaveError):
+        stored = await queries.entries_with(reader, match.table.id, game.feat_fact)
+        # The last entry of a match that is only now finishing is not stored yet.
+        heard = (each for entry in (*stored, *match.recent) for each in match.heard(entry, None))
+        facts = (each for each in heard if type(each) is game.feat_fact)
+        best = max(facts, key=lambda fact: game.feat_worth(fact, seat), default=None)
     return best if best and game.feat_worth(best, seat) > 0 else None
 
 

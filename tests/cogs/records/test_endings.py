@@ -48,6 +48,18 @@ async def test_a_match_ends_with_a_picture_of_the_winners_best(club, game):
         assert Image.open(io.BytesIO(picture.data)).width == 760
 
 
+async def test_regulars_remark_on_some_of_their_own_moves(club):
+    await finish(club, await club.table("majoris", [club.fox], cpus=3))
+    lines = club.public_text().splitlines()
+    remarks = [line for line in lines if "🗨️" in line]
+    assert 0 < len(remarks) < len(lines) / 5
+    assert {line.partition("🗨️ ")[2] for line in remarks} <= {
+        "“Let it steep.”",
+        "“Boo!”",
+        "“Hee hee.”",
+    }
+
+
 async def test_a_draw_has_no_picture_and_no_highlight(club):
     panel = await alone(club, (5, 5, 5))
     assert "nobody wins" in panel.text and "first win" not in panel.text
