@@ -17,6 +17,11 @@ class Browsing(Hands):
         self.owners = {}
         """By tab."""
 
+    def is_on_page(self, person, table_id):
+        """Whether a page of theirs shows their seat at this table."""
+        frames = (tab.frame for tab in self._club.tabs if self.owners[tab] is person and tab.frame)
+        return any(frame["table"] == table_id and frame["seat"] is not None for frame in frames)
+
     async def _open_a_page(self, person):
         await self._press_these(person, ("touch",))
         seen = (message for place in self._places(person) for message in person.sees(place)[-2:])

@@ -6,6 +6,8 @@ from cogs.night import storage
 from tests.benchmarks.club.consent import night_of
 from tests.harness.wording import says
 
+_OF_A_HAND = "of their hand"
+
 
 def _newly(move, has):
     """The people of whom something has just become true."""
@@ -28,7 +30,9 @@ class Promises:
             for user_id, what in self._news(step, move):
                 day.counts["promises"] += 1
                 told = day.person(user_id)
-                if told in day.members.present and told is not person and not step.notified(told):
+                if what == _OF_A_HAND and day.members.is_on_page(told, move.new.table.id):
+                    day.counts["hands dealt on a page"] += 1
+                elif told in day.members.present and told is not person and not step.notified(told):
                     yield f"{told.name} is not told {what} at {move.new.table.id}"
             if move.new.table.night and move.old is None:
                 self._rounds -= {(move.new.table.night, p.user_id) for p in move.new.table.people}
@@ -80,7 +84,7 @@ class Promises:
         """Each person who must get a notification for this move, and of what."""
         old, table = move.old and move.old.table, move.new.table
         if table.has_started and not (old and old.has_started):
-            yield from ((player.user_id, "of their hand") for player in table.people)
+            yield from ((player.user_id, _OF_A_HAND) for player in table.people)
         if table.is_open:
             for user_id in _newly(move, lambda player: player.absence == "silent"):
                 yield user_id, "that a CPU has their seat"
