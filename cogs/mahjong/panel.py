@@ -120,7 +120,10 @@ def _marked_words(view: View, scene: Scene) -> str:
 
 def _notes(view: View, scene: Scene) -> list[str]:
     text, layout = scene.text, view.layout
-    notes = [f"-# {marks}"] if (marks := _marked_words(view, scene)) else []
+    is_due = wording.is_over_limit(view) or spelling_of(view, scene)
+    limit = wording.short_word_limit(view, text) if is_due else ""
+    marks = f"{_marked_words(view, scene)}　{limit}".strip()
+    notes = [f"-# {marks}"] if marks else []
     if layout.groups and not scene.pictures:
         leftover, wanted = layout.leftover or text("none"), " ".join(view.wanted) or text("none")
         notes.append(text("hand.notes", leftover=leftover, wanted=wanted))
@@ -142,7 +145,6 @@ def _hand_card(view: View, question: str, scene: Scene) -> Card:
             wording.themes(view.deal.themes, text),
             "" if scene.pictures else f"**{spelt}**",
             *_notes(view, scene),
-            text.styled("-# {}", wording.short_word_limit(view, text)),
         ),
         picture=tiles_picture(groups, spelt) if scene.pictures else None,
         colour=wording.COLOUR,
@@ -173,6 +175,7 @@ def panel(view: View, scene: Scene) -> Screen:
         question, rows = _situation(view, scene), buttons.hand_rows(view, scene)
         if not view.hand.layout and view.asked != "typing":
             how = "hand.unarranged_in_dm" if scene.result_is_posted else "hand.unarranged"
+            how = "hand.unarranged_with_limit" if view.rules.one_short_word else how
             question = joined(question, scene.text(how))
     if tip := open_tip(view, scene):
         above.append(coaching.hint_card(tip.hint, scene))

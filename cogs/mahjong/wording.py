@@ -57,13 +57,16 @@ def themes(cards: Sequence[Card], text: Text) -> str:
     return text("theme.line", themes=text.quote(theme_names(cards, text)))
 
 
+def is_over_limit(view: View) -> bool:
+    laid = [word.tiles for word in view.me.open_words] + [g.tiles for g in view.layout.groups]
+    return view.rules.one_short_word and sum(len(tiles) == MIN_WORD for tiles in laid) > 1
+
+
 def short_word_limit(view: View, text: Text) -> str:
     """For where words are laid. It warns once a hand has too many."""
     if not view.rules.one_short_word or view.seat is None:
         return ""
-    laid = [word.tiles for word in view.me.open_words] + [g.tiles for g in view.layout.groups]
-    is_over = sum(len(tiles) == MIN_WORD for tiles in laid) > 1
-    return text("hand.over_limit" if is_over else "hand.short_limit")
+    return text("hand.over_limit" if is_over_limit(view) else "hand.short_limit")
 
 
 def hand_name(deal: Deal, text: Text) -> str:

@@ -8,6 +8,7 @@ from bot.tables.purpose import Guided
 from bot.ui.text import LANGUAGES
 from tests.cogs.mahjong.learner import Learner
 from tests.cogs.mahjong.support import LACKING_E, THEMED, Seated
+from tests.cogs.records.support import ends
 from tests.cogs.tanen.support import say, until_a_person_speaks
 from tests.harness.club import control, controls
 from tests.harness.monkey import Monkey, game_controls
@@ -108,7 +109,7 @@ async def test_a_lone_players_way_on(tmp_path, language):
 @pytest.mark.parametrize("guided", [False, True])
 async def test_a_mahjong_hand_from_the_deal_to_its_result(tmp_path, language, guided):
     async with club_on_a_phone(tmp_path, language) as (club, phone):
-        table = await Seated.at(club, {0: LACKING_E + "ぽ"}, "ぱぴぷえ")
+        table = await Seated.at(club, {0: LACKING_E + "ぽ"}, "ぱぴぷえ", one_short_word=True)
         if guided:
             await make_guided(club, table.id)
 
@@ -148,7 +149,7 @@ async def test_a_mahjong_hand_from_the_deal_to_its_result(tmp_path, language, gu
 
 async def test_a_mahjong_turn_with_full_rivers(tmp_path, language):
     async with club_on_a_phone(tmp_path, language) as (club, phone):
-        table = await Seated.at(club, {0: THEMED})
+        table = await Seated.at(club, {0: THEMED}, one_short_word=True)
         state = await table.state()
         seats = tuple(
             replace(seat, discards="あかさたなはまやらわいきしちにひみりうく")
@@ -163,6 +164,16 @@ async def test_a_mahjong_turn_with_full_rivers(tmp_path, language):
         await table.all_tap("pass")
         assert table.offers(0, "discard")
         await phone.assert_fits(table.panel(0))
+
+
+async def test_the_end_of_a_rematch_with_its_picture_tally_and_highlights(tmp_path, language):
+    async with club_on_a_phone(tmp_path, language) as (club, phone):
+        await ends(club, await club.table("mahjong", [club.fox], preset=None), (48, 52, 50, 50))
+        await club.press(club.fox, club.panel(club.fox), control(club.panel(club.fox), "rematch"))
+        *_, table_id = club.bot.sessions.running
+        panel = await ends(club, table_id, (56, 44, 50, 50), earlier_scores=(0, 1, 1, 1))
+        assert {"🔁", "🎉", "🚀"} <= set(panel.text) and panel.attachments
+        await phone.assert_fits(panel, ordinary=False)
 
 
 async def test_the_mahjong_lesson(tmp_path, language):

@@ -18,6 +18,14 @@ async def test_a_hand_is_won_with_taps_alone(club):
     assert "Theme 2 + Tsumo 1 = **3**" in club.public_text()
 
 
+async def test_a_second_two_tile_word_is_warned_of_as_it_is_laid(club):
+    table = await Seated.at(club, {0: "いえおけりんごしじみひかりぽ"}, one_short_word=True)
+    await table.type(0, "いえ りんご")
+    assert "two-tile" not in table.panel(0).text
+    await table.type(0, "いえ おけ りんご")
+    assert "⚠️ One two-tile word at most" in table.panel(0).text
+
+
 async def test_a_ron_with_no_words_yet_is_spelt_with_the_discard(club):
     table = await Seated.at(club, {0: "え", 1: LACKING_E}, humans=2)
     await table.tap(0, "discard", "え")
