@@ -8,6 +8,8 @@ def _asked(match):
 def is_hidden(move):
     is_play = move.old is not None and move.old.table.status == move.new.table.status == "playing"
     is_same = is_play and move.old.table.latecomers == move.new.table.latecomers
+    # A ballot shows everyone how many onlookers have voted.
+    is_same = is_same and move.old.table.onlookers == move.new.table.onlookers
     return is_same and not move.entry.is_public and _asked(move.old) == _asked(move.new)
 
 
