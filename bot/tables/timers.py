@@ -36,7 +36,9 @@ def retime(table: Table, prompts: Sequence[Prompt[Any]], now: float) -> tuple[Ti
             asked = prompt.seat, prompt.id, prompt.kind, prompt.required
             timer = Timer(*asked, allowed, now, start + allowed, is_brief=prompt.is_brief)
         elif timer.left is not None:
-            timer = replace(timer, started=now, deadline=start + timer.left, left=None)
+            # What is left can include the wait for someone who was called back, which counts once.
+            deadline = max(now + timer.left, start + min(timer.left, allowed))
+            timer = replace(timer, started=now, deadline=deadline, left=None)
         running.append(timer)
 
     # Only a seat's latest turn can come back, so one stopped clock a seat is enough.

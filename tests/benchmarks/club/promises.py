@@ -65,6 +65,8 @@ class Promises:
             self._muting.add(person.id)
         if says(step.answer, "night.joined", "night.joined_late"):
             self._rounds.add((night_of(step), person.id))
+        if step.control.startswith("night:") and step.control.endswith(":end"):
+            self._rounds.discard((night_of(step), person.id))
         for move in step.moves:
             table = move.new.table
             if says(step.answer, "call.waiting_deal", "call.waiting_rematch"):

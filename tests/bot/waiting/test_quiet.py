@@ -80,6 +80,21 @@ async def test_stepping_away_and_back_cannot_hold_a_turn(club, trick):
         await club.wait(10)
 
 
+async def test_a_restart_while_someone_is_called_back_does_not_call_them_twice(club):
+    table_id, speaker, others = await from_mi(club, 3)
+    for verb in ("pause", "back"):
+        await tap(club, others[0], table_id, verb)
+
+    async def time_left():
+        table = (await club.match(table_id)).table
+        return table.timer_of(table.seat_of(speaker.id)).deadline - club.clock.now()
+
+    await club.wait(10)
+    before = await time_left()
+    await club.restart(60)
+    assert before > CALL_BACK_SECONDS and await time_left() == pytest.approx(before, abs=1)
+
+
 async def test_a_second_break_in_a_turn_is_refused_but_not_to_another_or_alone(club):
     table_id, speaker, others = await from_mi(club, 3)
     for verb in ("pause", "back", "pause"):
