@@ -23,7 +23,8 @@ class Secrecy:
             self._day.counts["hidden actions"] += 1
             for sight in step.sights:
                 if sight.reader is not step.person and sight.look != sight.before:
-                    yield f"a hidden action changes a screen in {sight.message.channel.name}"
+                    where = sight.message.channel.name
+                    yield f"a hidden action changes a screen in {where}, from {sight.before}"
         gone = [person for person in members.everyone if person not in members.present]
         for person in gone:
             for sight in step.sights:
