@@ -71,6 +71,8 @@ class Consent:
                     yield f"{player.name} is seated at {table.id} unasked"
             elif table.night and player.absence == "left" != old.players[seat].absence:
                 self._in_night.discard((table.night, user_id))
+            elif table.night and user_id in actors and move.has_note("returned"):
+                self._in_night.add((table.night, user_id))
 
     def _is_welcome(self, step, sight, person):
         if person in step.actors:
