@@ -63,7 +63,7 @@ class Promises:
         )
         if step.control.startswith("mute:on"):
             self._muting.add(person.id)
-        if says(step.answer, "night.joined", "night.joined_late"):
+        if says(step.answer, "night.joined", "night.joined_late") and not self._is_playing(step):
             self._rounds.add((night_of(step), person.id))
         if step.control.startswith("night:") and step.control.endswith(":end"):
             self._rounds.discard((night_of(step), person.id))
@@ -75,6 +75,12 @@ class Promises:
                 self._seats.discard((table.id, person.id))
             elif table.night and move.has_note("left"):
                 self._rounds.discard((table.night, person.id))
+
+    def _is_playing(self, step):
+        """Whoever taps Join in mid-round is promised nothing that the others are not."""
+        tables = (match.table for match in self._day.tables.values())
+        playing = (t for t in tables if t.is_open and t.night == night_of(step))
+        return any(p.user_id == step.person.id and p.is_present for t in playing for p in t.players)
 
     def _may_be_held_back(self, sender, user_id):
         now, mark = self._day.club.clock.now(), f"mute:on:{sender.id}"
