@@ -9,6 +9,7 @@ import pytest
 from playwright.async_api import expect
 
 from bot.playground import StandIn
+from bot.wire.stillness import SEEING_SECONDS
 from engine.catalog import NAMES
 from tests.bot.playground.browser import open_page
 from tests.bot.playground.processes import PATIENCE_SECONDS, chabudai, demo_url
@@ -16,10 +17,12 @@ from tests.harness.club import control
 from tests.harness.monkey import game_controls, random_press
 
 WAIT = 120
+LOOK = SEEING_SECONDS + 0.2
+"""The bot ignores a tap on a button that has only just appeared."""
 CPU_MOVE = {
-    "tanen": re.compile("💬 CPU"),
-    "mahjong": re.compile(r"CPU \d ▸"),
-    "majoris": re.compile("CPU 1: "),
+    "tanen": re.compile(r"💬 \w+🤖"),
+    "mahjong": re.compile("🤖 ▸"),
+    "majoris": re.compile("Kyusu🤖: "),
 }
 
 
@@ -35,6 +38,8 @@ def installed(tmp_path):
 async def test_the_demo_opens_a_table(installed):
     async with demo_url(**installed) as url, open_page(url) as demo:
         await demo.type(demo.channel, "/majoris")
+        await expect(demo.channel.get_by_role("button", name="Start")).to_be_visible()
+        await asyncio.sleep(LOOK)
         await demo.press(demo.channel, "Start")
         await expect(demo.dm.get_by_alt_text("Majoris board")).to_be_visible()
 
@@ -57,7 +62,9 @@ async def test_a_person_and_cpus_take_turns(installed, tmp_path, game):
             await discord.wait_for_bot(PATIENCE_SECONDS)
             await fox.slash(guild.channel, game)
             lobby = await discord.until(lambda: fox.find(guild.channel, "Start"), WAIT)
+            await asyncio.sleep(LOOK)
             await (await fox.press(lobby, control(lobby, "add_cpu"))).reply(WAIT)
+            await asyncio.sleep(LOOK)
             await fox.press(lobby, control(lobby, "start"))
             shown = await discord.until(panel, WAIT)
             assert game == "tanen" or shown.attachments
@@ -65,7 +72,7 @@ async def test_a_person_and_cpus_take_turns(installed, tmp_path, game):
                 while not CPU_MOVE[game].search(shown.content):
                     if game_controls(shown):
                         await fox.click(shown, *random_press(shown, rng))
-                    await asyncio.sleep(0.1)
+                    await asyncio.sleep(LOOK)
                     # After a result, the panel is a new message.
                     shown = panel() or shown
             status, log = await bot.stop()

@@ -23,7 +23,7 @@ async def play_to_the_end(club, seat):
 async def easy_cpus(club, count, **options):
     lobby = await club.lobby("majoris", [club.fox], cpus=count, **options)
     for index in range(count):
-        await club.select(club.fox, lobby, f"{index}=easy", menu=control(lobby, "cpu"))
+        await club.click(club.fox, lobby, control(lobby, "cpu"), [f"{index}=easy"])
     start = control(lobby, "start")
     await club.press(club.fox, lobby, start)
     return Seat(club, club.fox, start.split(":")[1])
