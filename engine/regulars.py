@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from engine.game import Habit, Level, Taste
+from engine.game import NO_TASTE, Habit, Level, Taste
 from engine.mahjong.themes import themes
 from engine.majoris.board import CAT, MOTH, MUSHROOM, ORE, PLUS, SKULL
 
@@ -34,7 +34,7 @@ REGULARS = {
 def taste_of(name: str) -> Taste:
     """A CPU that is no regular has none."""
     if name not in REGULARS:
-        return Taste()
+        return NO_TASTE
     _, habit, tile, topics = REGULARS[name]
     cards = {theme.name: theme for theme in themes()}
     words = frozenset(word.spelling for topic in topics.split() for word in cards[topic].words)

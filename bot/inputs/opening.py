@@ -20,7 +20,7 @@ from bot.tables import choices, latecomers, lobby, queries
 from bot.tables.match import Change, Match
 from bot.tables.model import Player, Table
 from bot.tables.names import NAME_COUNT, name_number
-from bot.tables.purpose import Guided, Private, Public
+from bot.tables.purpose import Guided, Private, Public, Purpose
 from bot.tables.queries import Listing
 from bot.tables.writer import table_id_from
 from bot.ui.text import Language
@@ -143,10 +143,13 @@ class Opener:
     async def open_guided(self, call: Call, game: str) -> None:
         """Or go back to the one that the caller has under way."""
         async with self.one_at_a_time(call.user_id, call.guild_id):
-            match = await self._guided_under_way(call, game) or await self._deal_guided(call, game)
+            match = await self.under_way(call, game, Guided())
+            match = match or await self._deal_guided(call, game)
         await self._actions.answer_with_panel(call, match)
 
-    async def _guided_under_way(self, call: Call, game: str) -> Match | None:
+    async def under_way(self, call: Call, game: str, purpose: Purpose) -> Match | None:
+        """A table for this purpose that the caller has not left, and can open from here."""
+
         def is_near(table: Listing) -> bool:
             is_paused = table.id in self._services.writer.paused
             return table.game == game and call.guild_id in (0, table.guild_id) and not is_paused
@@ -156,7 +159,7 @@ class Opener:
             (
                 match
                 for match in matches
-                if match.table.is_guided and is_staying(match, call.user_id)
+                if match.table.purpose == purpose and is_staying(match, call.user_id)
             ),
             None,
         )

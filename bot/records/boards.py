@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.records.ledger import EVERY, FIRST_RATING, PLAYED, RATING, SOLO, Rivalry, Tally
 from bot.store.database import Reader
+from bot.store.people import TITLE
 from bot.tables.match import Match
 from bot.tables.model import SoloPlace, Table
 from engine.game import Outcome
@@ -115,6 +116,14 @@ async def read_page(reader: Reader, board: Board, user_id: int, number: int | No
             place = await _place(reader, board, row[-1]) if skipped else 1
         lines.append(Line(place, *row))
     return page._replace(lines=tuple(lines), number=number)
+
+
+async def titled(reader: Reader, board: Board, page: Page) -> set[int]:
+    """Who on a page has a title at the board's game or, on an overall board, at any."""
+    users = ", ".join(f"{line.user_id:d}" for line in (*page.lines, page.own) if line)
+    query = f"SELECT user_id, game FROM feats WHERE user_id IN ({users}) AND kind = $1"
+    rows = await reader.fetch(query, TITLE) if users else []
+    return {user_id for user_id, game in rows if board.game in (EVERY, game)}
 
 
 async def boards_with(reader: Reader, guild_id: int, user_id: int, month: str) -> set[Board]:

@@ -40,7 +40,8 @@ async def best_fact(reader: Reader, match: Match, seat: int) -> Any | None:
     with suppress(msgspec.DecodeError, saves.UnreadableSaveError):
         stored = await queries.entries_with(reader, match.table.id, game.feat_fact)
         # The last entry of a match that is only now finishing is not stored yet.
-        heard = (each for entry in (*stored, *match.recent) for each in match.heard(entry, None))
+        entries = (*stored, *match.recent[-1:])
+        heard = (each for entry in entries for each in match.heard(entry, None))
         facts = (each for each in heard if type(each) is game.feat_fact)
         best = max(facts, key=lambda fact: game.feat_worth(fact, seat), default=None)
     return best if best and game.feat_worth(best, seat) > 0 else None

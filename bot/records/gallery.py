@@ -102,18 +102,13 @@ class Gallery(BotCog):
             footer=text("gallery.about" if call.guild_id else "board.in_dm"),
         )
         # Two entries can be of one match, and a menu's values must differ.
-        replays = {
-            entry.table_id: Option(
-                text("gallery.option", name=entry.name, value=entry.value, day=day),
-                entry.table_id,
-                entry.detail,
-            )
-            for entry, day in reversed(list(zip(entries, days, strict=True)))
-        }
-        in_order = tuple(replays[table_id] for table_id in dict.fromkeys(e[1] for e in entries))
+        replays: dict[str, Option] = {}
+        for entry, day in zip(entries, days, strict=True):
+            label = text("gallery.option", name=entry.name, value=entry.value, day=day)
+            replays.setdefault(entry.table_id, Option(label, entry.table_id, entry.detail))
         kinds = tuple(Option(text(f"gallery.{each}"), each, chosen=each == kind) for each in rooms)
         rows = (
-            Select("replays:pick", text("gallery.watch"), in_order),
+            Select("replays:pick", text("gallery.watch"), tuple(replays.values())),
             Select(f"{ROUTE}:", text("gallery.name"), kinds),
             (back,),
         )

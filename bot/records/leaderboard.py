@@ -24,7 +24,6 @@ from bot.records.wording import (
     send_file,
 )
 from bot.screens.presenter import whole_number
-from bot.store import people
 from bot.store.servers import load_settings
 from bot.ui.commands import both, option
 from bot.ui.screen import NEUTRAL, Button, Card, Field, Option, Screen, Select
@@ -167,7 +166,7 @@ class Leaderboard(BotCog):
         settings = await load_settings(database, call.guild_id)
         months = _months(first_month, month_of(call.calendar_at, settings.time_zone))
         gallery = Button(text("gallery.name"), f"{GALLERY}:{board.game}")
-        titled = await self._titled(board, page)
+        titled = await boards.titled(database, board, page)
         rows = (
             (*_paging(board, page, text), gallery),
             await self._game_menu(call, board),
@@ -182,14 +181,6 @@ class Leaderboard(BotCog):
             ),
         )
         return Screen(cards=(self._card(call, board, page, titled),), rows=rows)
-
-    async def _titled(self, board: Board, page: Page) -> set[int]:
-        titled = set()
-        for line in filter(None, (*page.lines, page.own)):
-            games = await people.titles(self.services.database, line.user_id)
-            if board.game in games or (games and board.game == EVERY):
-                titled.add(line.user_id)
-        return titled
 
     async def _game_menu(self, call: Call, board: Board) -> Select:
         """Of the games that have been played in the period."""

@@ -6,7 +6,7 @@ from bot.screens.scene import Scene
 from bot.screens.trophy import winners_picture
 from bot.tables.ending import Ending
 from bot.tables.model import Table
-from bot.tables.result import Seats, is_drawn, is_rated, seat_results
+from bot.tables.result import Seats, is_drawn, is_rated, seat_results, winning_seats
 from bot.ui.markup import MEDALS
 from bot.ui.screen import Card
 from engine.game import Outcome
@@ -32,7 +32,7 @@ def _verdict(presenter: Presenter, seats: Seats, outcome: Outcome, scene: Scene)
     """A game's own verdict goes by the score alone, and so may name someone who walked out."""
     if is_drawn(seats):
         return scene.text("end.drawn")
-    winners = [seat for seat in scene.seats if seats[seat].place == 1]
+    winners = winning_seats(seats)
     if winners == [seat for seat in scene.seats if outcome.ranks[seat] == 1]:
         return presenter.narrator.verdict(outcome, scene)
     return scene.text("end.by_default", names=scene.text("comma").join(map(scene.name, winners)))

@@ -22,6 +22,7 @@ from bot.wire import errors
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
 from cogs.daily import days, tries
+from cogs.daily.answering import Question
 from cogs.daily.kinds import KINDS, MAJORIS, Kind, Puzzles, Typed
 from cogs.daily.practice import practise, practised
 from cogs.daily.screens import PRACTICE, ROUTE, TEXT, Screens
@@ -111,9 +112,9 @@ class Daily(BotCog):
                 await call.reply(screens.before_dealing(kind.game))
         elif tried is None or verb not in ("ask", "answer"):
             tried = tried or await self._begin(screens, kind)
-            await call.reply(await screens.puzzle(kind, tried.day, tried))
+            await call.reply(await Question(screens, kind, tried.day, tried).screen())
         elif verb == "ask":
-            await call.form(await screens.form(kind, day, draft, ROUTE))
+            await call.form(await Question(screens, kind, day, tried).form(draft))
         else:
             await self._answer(screens, kind, tried)
 
@@ -132,7 +133,7 @@ class Daily(BotCog):
 
     async def _answer(self, screens: Screens, kind: Typed[Any, Any], tried: Try) -> None:
         call = screens.call
-        if (answer := await screens.attempt(kind, tried.day, tried)) is None:
+        if (answer := await Question(screens, kind, tried.day, tried).attempt()) is None:
             return
         async with self.services.database.transaction() as transaction:
             stored = as_json(answer)

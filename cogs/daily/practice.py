@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.inputs.choosing import is_staying
 from bot.privacy.spent_tries import over_everywhere
 from bot.tables.purpose import Puzzle
 from bot.ui.markup import joined
 from bot.ui.screen import Button, Card, Screen
 from cogs.daily import days
+from cogs.daily.answering import Question
 from cogs.daily.days import ONE_DAY
 from cogs.daily.kinds import KINDS, MAJORIS, Kind, Typed
 from cogs.daily.screens import PRACTICE, Screens, control, date_label
@@ -63,10 +63,10 @@ async def practise(screens: Screens, verb: str, asked: str, game: str, draft: st
     elif not isinstance(kind, Typed):
         await _sit_down(screens, day)
     elif verb == "ask":
-        await call.form(await screens.form(kind, day, draft, PRACTICE))
+        await call.form(await Question(screens, kind, day, None).form(draft))
     elif verb != "answer":
-        await call.reply(await screens.puzzle(kind, day, None))
-    elif (answer := await screens.attempt(kind, day, None)) is not None:
+        await call.reply(await Question(screens, kind, day, None).screen())
+    elif (answer := await Question(screens, kind, day, None).attempt()) is not None:
         own = kind.answer_card(answer, screens.look(game))
         await call.reply(await practised(screens, kind, day, kind.points(answer), own))
 
@@ -75,12 +75,9 @@ async def _sit_down(screens: Screens, day: date) -> None:
     """Deal the day's table, or go back to the one that the caller has under way."""
     bot, call, purpose = screens.bot, screens.call, Puzzle(0.0, day.isoformat())
     async with bot.opener.one_at_a_time(call.user_id, call.guild_id):
-        for match in await bot.actions.sessions.tables_of(
-            call.user_id, lambda t: t.game == MAJORIS.game and call.guild_id in (0, t.guild_id)
-        ):
-            if match.table.purpose == purpose and is_staying(match, call.user_id):
-                await bot.actions.answer_with_panel(call, match)
-                return
+        if match := await bot.opener.under_way(call, MAJORIS.game, purpose):
+            await bot.actions.answer_with_panel(call, match)
+            return
         table = await bot.opener.new_table(call, MAJORIS.game, is_private=True)
         await bot.opener.open_at_once(
             call, await MAJORIS.dealt(screens.puzzles, day, table, purpose)

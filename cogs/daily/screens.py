@@ -10,8 +10,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.client import Chabudai
-from bot.ui.markup import MEDALS, clip, countdown, escape, joined, one_line
-from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Field, Form, Screen
+from bot.ui.markup import MEDALS, clip, countdown, escape, joined
+from bot.ui.screen import GUIDANCE, WARNING, Button, Card, Field, Screen
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
 from bot.workers.cpus import CpuError
@@ -19,7 +19,6 @@ from cogs.daily import tries
 from cogs.daily.days import ONE_DAY
 from cogs.daily.kinds import KINDS, Kind, Look, Puzzles, Typed
 from cogs.daily.tries import Standing, Try
-from engine.game import Refusal
 
 TEXT = catalog_beside(__file__)
 ROUTE, PRACTICE = "daily", "practice"
@@ -27,7 +26,6 @@ ROUTE, PRACTICE = "daily", "practice"
 _PLACES_SHOWN = 10
 _LONGEST_NAME = 32
 _BAR = 5
-_LONGEST_ANSWER = 100
 
 
 def control(
@@ -79,7 +77,7 @@ class Screens:
         )
         return replace(card, title=title, colour=self.bot.presenter_named(game).colour)
 
-    def _back(self) -> Button:
+    def back(self) -> Button:
         return Button(self.text("button.all"), control("home"))
 
     def _share(self, day: date) -> Button:
@@ -149,48 +147,10 @@ class Screens:
             if tried.is_open(self.call.calendar_at)
         )
 
-    def _where(self, tried: Try) -> str:
+    def where(self, tried: Try) -> str:
         if tried.is_erased or self.call.guild_id == tried.guild_id:
             return ""
         return self.text("elsewhere" if self.call.guild_id else "in_server")
-
-    async def puzzle(
-        self, kind: Typed[Any, Any], day: date, tried: Try | None, draft: str = "", why: str = ""
-    ) -> Screen:
-        """With no try, it is practice. `why` explains a refused draft."""
-        text, game = self.text, kind.game
-        puzzle = await kind.puzzle(self.puzzles, day)
-        card = kind.puzzle_card(puzzle, draft, self.bot.services.referee, self.look(game))
-        footer = (
-            f"{text('puzzle.footer')} {self._where(tried)}" if tried else text("practice.footer")
-        )
-        refused = Card(text=f"⚠️ {why}\n{text('puzzle.free')}", colour=WARNING)
-        ask = control("ask", day, game, draft, ROUTE if tried else PRACTICE)
-        buttons = (
-            Button(text("button.answer"), ask, "primary"),
-            Button(text("button.rules"), f"rules:{game}:1"),
-            self._back() if tried else self.back_to_practice(day),
-        )
-        card = self.headed(replace(card, footer=footer.strip()), game, day)
-        return Screen(cards=(card, *[refused] * bool(why)), rows=(buttons,))
-
-    async def form(self, kind: Typed[Any, Any], day: date, draft: str, route: str) -> Form:
-        box = kind.box(await kind.puzzle(self.puzzles, day), self.text)
-        box = replace(box, value=draft, max_length=_LONGEST_ANSWER)
-        answer = control("answer", day, kind.game, route=route)
-        return Form(answer, self.game_name(kind.game, self.text), (box,))
-
-    async def attempt(self, kind: Typed[Any, Any], day: date, tried: Try | None) -> Any | None:
-        """What the caller's form holds, as an answer. None once they are told why it is none."""
-        line = one_line(self.call.input("answer"))[:_LONGEST_ANSWER]
-        answer = kind.attempt(await kind.puzzle(self.puzzles, day), line, self.bot.services.referee)
-        if not isinstance(answer, Refusal):
-            return answer
-        look, own = self.look(kind.game), f"{kind.game}.{answer.code}"
-        explain = look.presenter.narrator.explain
-        why = look.text(own) if own in look.text else explain(answer, look.scene.text)
-        await self.call.reply(await self.puzzle(kind, day, tried, line, why))
-        return None
 
     def back_to_practice(self, day: date) -> Button:
         return Button(self.text("button.all"), control("past", day, route=PRACTICE))
@@ -200,7 +160,7 @@ class Screens:
         buttons = (
             Button(text("button.start"), control("deal", self.today, game), "success"),
             Button(text("button.rules"), f"rules:{game}:1"),
-            self._back(),
+            self.back(),
         )
         card = self.headed(Card(text=text(f"{game}.puzzle")), game, self.today)
         return Screen(cards=(card,), rows=(buttons,))
@@ -262,12 +222,12 @@ class Screens:
             lines = [text("result.erased" if tried.is_erased else "result.spent")]
         else:
             lines = [*self.scored(kind, tried.points, own, best), await self._streak(text)]
-        own = replace(own, text=joined(*lines), footer=self._where(tried))
+        own = replace(own, text=joined(*lines), footer=self.where(tried))
         cards = [self.headed(own, game, day), self.model(kind, best)]
         if board := await self._board(day, game):
             title = text("result.board", count=len(board))
             cards.append(Card(title=title, text=self._places(board, kind)))
-        buttons = (*[self._share(day)] * (tried.points is not None), self._back())
+        buttons = (*[self._share(day)] * (tried.points is not None), self.back())
         return Screen(cards=tuple(cards), rows=(buttons,))
 
     async def board(self, day: date) -> Screen:
@@ -281,7 +241,7 @@ class Screens:
             Button(
                 text("button.later"), control("board", day + ONE_DAY), disabled=day >= self.today
             ),
-            self._back(),
+            self.back(),
         )
         return Screen(cards=tuple(cards), rows=(buttons,))
 

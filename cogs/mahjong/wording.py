@@ -58,8 +58,10 @@ def themes(cards: Sequence[Card], text: Text) -> str:
 
 
 def is_over_limit(view: View) -> bool:
+    if not view.rules.one_short_word:
+        return False
     laid = [word.tiles for word in view.me.open_words] + [g.tiles for g in view.layout.groups]
-    return view.rules.one_short_word and sum(len(tiles) == MIN_WORD for tiles in laid) > 1
+    return sum(len(tiles) == MIN_WORD for tiles in laid) > 1
 
 
 def short_word_limit(view: View, text: Text) -> str:

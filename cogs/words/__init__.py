@@ -7,16 +7,11 @@ from discord import app_commands
 
 from bot.client import BotCog, Chabudai, game_choices
 from bot.screens.presenter import Presenter
-from bot.screens.presenter import whole_number as whole_number
 from bot.screens.votes import dictionary_link
 from bot.store import words
-from bot.tables.match import Match as Match
 from bot.ui.commands import both, option
-from bot.ui.markup import clip as clip
 from bot.ui.markup import escape
 from bot.ui.screen import Card, Screen
-from bot.ui.screen import Option as Option
-from bot.ui.screen import Select as Select
 from bot.ui.text import Text, catalog_beside
 from bot.wire.call import Call
 from cogs.words.remembering import on_remember
@@ -24,12 +19,10 @@ from engine.game import RefusedError
 from engine.kana import first_kana, letters, next_kana, sound_key
 from engine.mahjong.tiles import tiles_of
 from engine.words.cleaning import as_hiragana, clean
-from engine.words.list_rows import MOST_WORDS as MOST_WORDS
 from engine.words.meanings import meaning_of
 from engine.words.referee import Words
 from engine.words.senses import MOST_KANA, GameName, is_hiragana
 from engine.words.verdict import Verdict
-from engine.words.wordlist import ListedWord as ListedWord
 
 TEXT = catalog_beside(__file__)
 

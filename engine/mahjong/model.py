@@ -288,7 +288,7 @@ class State(Sparse, frozen=True):
     feats: tuple[Feat, ...] = ()
     voted_in: VotedWords = ()
     self_counted: tuple[int, ...] = ()
+    """The seats that have counted a claim of their own."""
     theme_words: tuple[str, ...] = ()
     """Those that the server has remembered, each as a `ThemeWord` writes itself."""
     voted_for_themes: tuple[ThemeWord, ...] = ()
-    """The seats that have counted a claim of their own."""
