@@ -36,8 +36,8 @@ from bot.ui.commands import Translator, both, option
 from bot.ui.text import explain, language_of
 from bot.web.links import announce_address, answer_with_link
 from bot.web.site import Site
-from bot.wire import errors
 from bot.wire.call import Call
+from bot.wire.commands import CommandSync
 from bot.wire.login import ignore_own_edits
 from bot.wire.waits import Throttle
 from bot.wire.watch import LONGEST_SLEEP_SECONDS
@@ -106,6 +106,9 @@ class Chabudai(commands.AutoShardedBot):
         }
         self.quick_routes = {GAME_CONTROL, TABLE_CONTROL, TOUCH_CONTROL}
         """They only show things, or themselves refuse a hasty tap that would do more."""
+        self.command_sync = CommandSync(
+            self.tree, services.api, services.tasks, writes=sharding.owns(0)
+        )
         self.tree.error(self._on_command_error)
 
     def add_listener(self, func: Listener, /, name: str = "") -> None:
@@ -157,11 +160,7 @@ class Chabudai(commands.AutoShardedBot):
         if self.site:
             await self.site.start()
         await self.tree.set_translator(Translator())
-        api, is_first = services.api, services.sharding.owns(0)
-        try:
-            await (api.sync_commands if is_first else api.read_commands)(self.tree)
-        except errors.REQUEST_ERRORS as error:
-            log.warning("Could not sync the slash commands: %s", errors.describe(error))
+        await self.command_sync.attempt()
 
     async def connect(self, *, reconnect: bool = True) -> None:
         self.services.gateway.start()

@@ -114,7 +114,7 @@ class _Trial:
                 return failed("live_screens", "altered", game=game)
         return passed("live_screens", "shown", game=game, count=len(screens))
 
-    async def attachment(self, screen: Screen, *, is_relied_on: bool) -> Check:
+    async def attachment(self, screen: Screen) -> Check:
         message = await self._post(screen)
         hashes = await picture_hashes(screen, self._pictures)
         before, after = attachments_of(message, hashes), None
@@ -123,9 +123,7 @@ class _Trial:
             after = attachments_of(await message.edit(**parts), hashes)
         if before and after == before:
             return passed("live_attachment", "kept")
-        return (
-            failed("live_attachment", "lost") if is_relied_on else noted("live_attachment", "off")
-        )
+        return noted("live_attachment", "lost")
 
     async def download(self) -> Check:
         file = Download("doctor.txt", say("live_channel.marker").encode())
@@ -220,10 +218,9 @@ async def check_live(
         return
     pictured = next(each for screens in games.values() for each in screens if has_pictures(each))
     trial = _Trial(channel, pictures := PictureRenderer())
-    reuses = config.discord.reuse_pictures
     steps: list[tuple[str, Callable[[], Awaitable[Check]]]] = [
         *(("live_screens", partial(trial.screens, game, games[game])) for game in games),
-        ("live_attachment", partial(trial.attachment, pictured, is_relied_on=reuses)),
+        ("live_attachment", partial(trial.attachment, pictured)),
         ("live_file", trial.download),
         ("live_nonce", trial.nonce),
         ("live_history", partial(trial.history, next(iter(games.values()))[0])),

@@ -7,6 +7,7 @@ import discord
 
 from bot.hosting.check import Check, failed, noted, passed
 from bot.terminal import printable, say
+from bot.wire.channels import is_hidden
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -27,8 +28,6 @@ def invite_link(application_id: int) -> str:
 
 
 def _missing(granted: discord.Permissions) -> tuple[str, ...]:
-    if not granted.view_channel:
-        return ("view_channel",)
     # Discord voids these along with Send Messages, whatever their own switches say.
     void = () if granted.send_messages else ("embed_links", "attach_files")
     needed = (name for name, is_needed in PERMISSIONS if is_needed and name not in void)
@@ -46,10 +45,12 @@ def check_server(me: discord.Member, channels: Iterable[discord.abc.GuildChannel
     """It fails only if no channel has everything, as most servers keep bots out of some."""
     by_missing: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)
     for channel in channels:
-        if isinstance(channel, discord.TextChannel):
+        if isinstance(channel, discord.TextChannel) and not is_hidden(channel, me):
             by_missing[_missing(channel.permissions_for(me))].append(f"#{printable(channel.name)}")
     server, complete = printable(me.guild.name), by_missing.pop((), [])
     gaps = " ".join(_gap(missing, names) for missing, names in by_missing.items())
+    if not (gaps or complete):
+        return failed("permissions", "blind", server=server, link=invite_link(me.id))
     if not gaps:
         return passed("permissions", "complete", server=server, count=len(complete))
     if complete:

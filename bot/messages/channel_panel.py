@@ -2,11 +2,10 @@
 
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from bot.messages.panel import Panel
 from bot.wire import errors
-from bot.wire.api import EPHEMERAL, EditToken
+from bot.wire.api import EPHEMERAL
+from bot.wire.tokens import EditToken
 
 
 class ChannelPanel(Panel):
@@ -38,17 +37,18 @@ class ChannelPanel(Panel):
         api, screen = self.services.api, self.render(self.owner.match)
         with suppress(errors.ThrottledError), errors.unless_refused():
             with self.showing.writing() as write:
-                new_id = await api.follow_up(token.token, screen, EPHEMERAL, token.channel_id)
+                moved = await api.follow_up(token, screen, EPHEMERAL)
                 write.screen = screen
-            self.token = moved = replace(token, message_id=new_id)
-            self._moved = token.message_id, moved
-            await api.delete_follow_up(token.token, token.message_id, token.channel_id)
+            self.token, self._moved = moved, (token.message_id, moved)
+            await api.delete_by_token(token, self.stub())
 
     async def sync(self) -> None:
         if self.token and self._moved and self.token.message_id == self._moved[0]:
-            # A tap crossed the move, and was answered on the message that has gone.
-            self.token = self._moved[1]
+            # A tap crossed the move, and was answered on the message that it has left.
+            left, self.token = self.token, self._moved[1]
             self.showing.forget()
+            with suppress(errors.ThrottledError), errors.unless_refused():
+                await self.services.api.delete_by_token(left, self.stub())
         if self.token and self._is_buried(self.token):
             await self._come_down(self.token)
         if (token := self.token) is None:

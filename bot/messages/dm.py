@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import discord
-from msgspec.structs import replace
 
 from bot.messages.message import LiveMessage, TableOwner
 from bot.messages.panel import Inbox, Panel, restore_pending
@@ -16,9 +15,10 @@ from bot.tables.model import Timer
 from bot.ui.screen import Screen
 from bot.ui.text import SHARED, Language
 from bot.wire import errors
-from bot.wire.api import SILENT, EditToken, LatestScreen, Mark
+from bot.wire.api import SILENT, LatestScreen, Mark
 from bot.wire.budget import Ticket, Urgency
 from bot.wire.call import Call
+from bot.wire.tokens import EditToken
 
 
 class Results:
@@ -223,13 +223,12 @@ class DmPanel(Panel, LiveMessage[Inbox]):
         screen, at, held = await self.compose(), self.now(), self.token
         with suppress(errors.ThrottledError), errors.unless_refused():
             with self.showing.writing() as write:
-                follow_up = self.services.api.follow_up
-                message_id = await follow_up(token.token, screen, self._flags, token.channel_id)
+                sent = await self.services.api.follow_up(token, screen, self._flags)
                 write.screen = screen
-            self.discard(self.place.channel_id, self.place.message_id, token.token)
-            self.stand_at(token.channel_id, message_id, at)
+            self.discard(self.place.channel_id, self.place.message_id, token)
+            self.stand_at(sent.channel_id, sent.message_id, at)
             if self.token is held:
-                self.token = replace(token, message_id=message_id)
+                self.token = sent
             return True
         self.note(is_sending=False)
         return False
@@ -256,10 +255,11 @@ class DmPanel(Panel, LiveMessage[Inbox]):
     async def withdraw(self, in_channel: EditToken | None, language: Language) -> None:
         """For a player who is no longer at the table: leave nothing that looks live."""
         api, inbox = self.services.api, self.place
-        for place in ((inbox.channel_id, inbox.message_id), inbox.reminder, *inbox.to_delete):
+        left = Screen(content=SHARED[language]("lobby.left"))
+        for place in (inbox.reminder, (inbox.channel_id, inbox.message_id), *inbox.to_delete):
             if place and place[1]:
                 with suppress(*errors.REQUEST_ERRORS):
-                    await api.delete(*place)
+                    await api.delete(*place, left)
         if in_channel:
             with suppress(*errors.REQUEST_ERRORS):
-                await api.edit_by_token(in_channel, Screen(content=SHARED[language]("lobby.left")))
+                await api.edit_by_token(in_channel, left)

@@ -12,9 +12,10 @@ from bot.screens.panel_state import PanelState
 from bot.screens.presenter import Show
 from bot.store.database import as_json
 from bot.tables.match import Match
+from bot.tables.names import thread_title
 from bot.ui.screen import Screen
-from bot.wire.api import EditToken
 from bot.wire.call import Call
+from bot.wire.tokens import EditToken
 
 REDRAW_SECONDS = 10.0
 """A turn that stands this long is drawn once more, in case the screen has reverted."""
@@ -45,11 +46,16 @@ async def answer_with(call: Call, screen: Screen, state: PanelState) -> bool:
     message = call.interaction.message
     # In a channel a panel is an ephemeral message, and in a DM a lasting one.
     is_on_a_panel = message is not None and message.flags.ephemeral == bool(call.guild_id)
-    token = await (call.update if is_on_a_panel else call.private)(screen)
-    if token and call.guild_id:
-        state.in_channel = token
-    elif token:
-        state.in_dm = token
+
+    def keep(token: EditToken) -> None:
+        if call.guild_id:
+            state.in_channel = token
+        else:
+            state.in_dm = token
+
+    call.on_late_answer.append(keep)
+    if token := await (call.update if is_on_a_panel else call.private)(screen):
+        keep(token)
     return token is not None
 
 
@@ -111,6 +117,11 @@ class Panel(TrackedMessage[Inbox]):
 
     next_screen = render
 
+    def stub(self) -> Screen:
+        table = self.owner.match.table
+        language = self.player.language or table.players[self.seat].language
+        return Screen(content=f"-# ↓ {thread_title(table, self.owner.presenter.catalog[language])}")
+
     def _redraw_time(self) -> float | None:
         match, showing = self.owner.match, self.showing
         table, timer = match.table, match.table.timer_of(self.seat)
@@ -144,6 +155,7 @@ class Panel(TrackedMessage[Inbox]):
         with self.showing.writing() as write:
             if await answer_with(call, screen, self.player):
                 write.screen = screen
+        call.on_late_answer.append(lambda _: self.redraw())
 
 
 def note_pending(panel: Panel) -> None:

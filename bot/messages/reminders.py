@@ -19,6 +19,7 @@ from bot.ui.text import Text, duration
 from bot.wire import errors
 from bot.wire.budget import Ticket, Urgency
 from bot.wire.errors import unless_refused
+from bot.wire.tokens import EditToken
 from engine.options import SLOW_SECONDS
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Reminders:
     def __init__(self, panel: Panel) -> None:
         self._panel, self._owner, self._seat = panel, panel.owner, panel.seat
         self._api = panel.services.api
-        self._token = ""
+        self._token: EditToken | None = None
         """The one that sent the standing reminder, and so can delete it."""
         self.buzzed_at = panel.place.sent_at
         """When a new panel, or the pointer to one, last notified the player."""
@@ -120,7 +121,7 @@ class Reminders:
 
     async def _notify(self, key: str, mark: str, sender_id: int = 0) -> None:
         """`sender_id` is the person who has caused it, if any."""
-        panel, sent, token = self._panel, None, ""
+        panel, sent, token = self._panel, None, None
         if not panel.is_out_of_reach and panel.place.channel_id:
             sent, token = await self._send_dm(key, mark, sender_id)
         sent = sent or await self._mention(key, mark, sender_id)
@@ -163,23 +164,23 @@ class Reminders:
 
     async def _send_dm(
         self, key: str, mark: str, sender_id: int
-    ) -> tuple[tuple[int, int] | None, str]:
+    ) -> tuple[tuple[int, int] | None, EditToken | None]:
         """Where it went unless Discord refused it, and the token that sent it, if one did."""
         panel, owner, channel_id = self._panel, self._owner, self._panel.place.channel_id
         language = panel.player.language or owner.match.table.players[self._seat].language
         screen = self._screen(key, owner.presenter.catalog[language], sender_id)
         if (token := panel.token) and token.is_valid(panel.now()):
             with suppress(errors.ThrottledError), unless_refused():
-                message_id = await self._api.follow_up(token.token, screen, 0, channel_id)
-                return (channel_id, message_id), token.token
+                sent = await self._api.follow_up(token, screen, 0)
+                return (channel_id, sent.message_id), sent
         try:
             nonce, ticket = self._nonce(mark), Ticket(Urgency.PROMPT)
             message_id = await self._api.send(channel_id, screen, nonce, ticket, is_dm=True)
-            return (channel_id, message_id), ""
+            return (channel_id, message_id), None
         except errors.NewDmsBarredError:
             pass
         except discord.HTTPException as error:
             if errors.is_passing(error) or error.code in errors.DMS_CLOSED:
                 raise
             log.warning("A reminder of table %s was refused: %s", owner.id, error)
-        return None, ""
+        return None, None

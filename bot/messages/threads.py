@@ -16,6 +16,7 @@ from bot.tables.model import Table
 from bot.tables.names import thread_title
 from bot.ui.screen import Card, Screen, mentioning
 from bot.wire import errors
+from bot.wire.api import Api
 
 
 async def is_taken_by_a_waiting_table(reader: Reader, table: Table) -> bool:
@@ -35,6 +36,18 @@ async def set_thread(owner: TableOwner, thread_id: int) -> None:
     await owner.session.change(edit)
 
 
+async def _start_thread(api: Api, table: Table, title: str) -> bool:
+    """False if Discord asks for a long wait, which nobody should spend looking at a lobby."""
+    try:
+        await api.open_thread(table.channel_id, table.thread_id, title)
+    except (errors.LimitedError, discord.RateLimited):
+        return False
+    except discord.HTTPException as error:
+        if error.code != errors.THREAD_EXISTS:
+            raise
+    return True
+
+
 async def move_to_thread(message: LiveMessage[Any], owner: TableOwner) -> int:
     """Leave a signpost on the message, and say where play goes on."""
     api, table = owner.services.api, owner.match.table
@@ -45,18 +58,14 @@ async def move_to_thread(message: LiveMessage[Any], owner: TableOwner) -> int:
     )
     signpost = Screen(cards=(Card(title=title, text=where),))
     with errors.unless_refused():
-        try:
-            await api.open_thread(table.channel_id, table.thread_id, title)
-        except discord.HTTPException as error:
-            if error.code != errors.THREAD_EXISTS:
-                raise
-        with errors.unless_refused():
-            if not await message.edit_freely(signpost):
-                await api.edit(table.channel_id, table.thread_id, signpost)
-        message.leave()
-        # A mention is what adds each player to the thread.
-        invitation = mentioning([player.user_id for player in table.people])
-        await api.send(table.thread_id, invitation, f"{table.id}-thread")
-        return table.thread_id
+        if await _start_thread(api, table, title):
+            with errors.unless_refused():
+                if not await message.edit_freely(signpost):
+                    await api.edit(table.channel_id, table.thread_id, signpost)
+            message.leave()
+            # A mention is what adds each player to the thread.
+            invitation = mentioning([player.user_id for player in table.people])
+            await api.send(table.thread_id, invitation, f"{table.id}-thread")
+            return table.thread_id
     await set_thread(owner, 0)
     return table.channel_id

@@ -13,8 +13,8 @@ from bot.store.database import StorageError
 from bot.timing.jobs import Job
 from bot.ui.screen import Screen
 from bot.wire import errors
-from bot.wire.api import EditToken
 from bot.wire.budget import Ticket, Urgency, WithdrawnError
+from bot.wire.tokens import EditToken
 from engine.game import Record, RefusedError
 
 log = logging.getLogger(__name__)
@@ -75,7 +75,7 @@ class TrackedMessage(Job, ABC, Generic[P]):
         self.failures = self._refusals = 0
         self.outdated_at = float("-inf")
         self._deleting = Ticket()
-        self._deleting_tokens: dict[int, str] = {}
+        self._deleting_tokens: dict[int, EditToken] = {}
 
     @abstractmethod
     async def sync(self) -> None:
@@ -103,6 +103,10 @@ class TrackedMessage(Job, ABC, Generic[P]):
     @property
     def shows_pictures(self) -> bool:
         return self.services.api.screens.takes_pictures(self.place.channel_id)
+
+    def stub(self) -> Screen:
+        """What is left of a message that has had its use, if another replies to it."""
+        return Screen(content="-# ↓")
 
     def note(self, **fields: object) -> None:
         self.place = replace(self.place, **fields)
@@ -138,12 +142,12 @@ class TrackedMessage(Job, ABC, Generic[P]):
             self.discard(old.channel_id, old.message_id)
         self.wake()
 
-    def discard(self, channel_id: int, message_id: int, token: str = "") -> None:
+    def discard(self, channel_id: int, message_id: int, token: EditToken | None = None) -> None:
         """Delete a message when nothing is more urgent. A token spares a counted request."""
         if message_id and (channel_id, message_id) not in self.place.to_delete:
             self.note(to_delete=(*self.place.to_delete, (channel_id, message_id)))
         if token:
-            self._deleting_tokens[message_id] = token
+            self._deleting_tokens[message_id] = replace(token, message_id=message_id)
 
     def wake(self) -> None:
         self._deleting.withdraw()
@@ -209,16 +213,19 @@ class TrackedMessage(Job, ABC, Generic[P]):
         await self.store()
         with suppress(WithdrawnError):
             while self.place.to_delete and not self.is_due:
-                await self._delete(*self.place.to_delete[0])
-                self.note(to_delete=self.place.to_delete[1:])
+                # A reply goes before the message that it replies to.
+                newest = max(self.place.to_delete, key=lambda each: each[1])
+                freed_id = await self._delete(*newest)
+                self.note(to_delete=tuple(each for each in self.place.to_delete if each != newest))
+                self.discard(newest[0], freed_id)
                 await self.store()
 
-    async def _delete(self, channel_id: int, message_id: int) -> None:
+    async def _delete(self, channel_id: int, message_id: int) -> int:
         api = self.services.api
         if token := self._deleting_tokens.pop(message_id, None):
             with suppress(errors.ThrottledError), errors.unless_refused():
-                await api.delete_follow_up(token, message_id, channel_id)
-                return
+                return await api.delete_by_token(token, self.stub())
         self._deleting = Ticket(Urgency.REFRESH if self.user_id else Urgency.MOVE)
         with errors.unless_refused():
-            await api.delete(channel_id, message_id, self._deleting)
+            return await api.delete(channel_id, message_id, self.stub(), self._deleting)
+        return 0

@@ -46,6 +46,8 @@ class Faults:
     """Every request gets a 429 with no retry time."""
     new_dms_refused: int = 0
     """The code with which opening a DM, and a first message there, are refused."""
+    picture_lost: float = 0
+    """The chance that an edit succeeds without the pictures that it keeps by their ids."""
 
     def __post_init__(self) -> None:
         self._random = random.Random(self.seed)

@@ -136,10 +136,10 @@ class Interaction:
         return self._post(draft)
 
     def find(self, name: str) -> Message:
-        """`@original`, or a message of this interaction by its id."""
+        """`@original`, or by its id a message that this token has sent."""
         if name == "@original":
             return self._existing(self.message)
-        own = (message for message in (self.message, *self.followups) if message)
+        own = (m for m in (self.message, *self.followups) if m and m is not self.source)
         return self._existing(next((m for m in own if str(m.id) == name), None))
 
     def _existing(self, message: Message | None) -> Message:
@@ -157,6 +157,7 @@ class Interaction:
             message.only_for = self.user
         if self.response:
             self.followups.append(message)
+            message.reply_to = self.message
         elif self.trigger is Trigger.COMMAND:
             message.invoked = self.user, self.data["name"]
         self.world.publish(message)

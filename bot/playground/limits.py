@@ -11,6 +11,7 @@ FILE_BYTES = 10 * 2**20
 REQUEST_BYTES = 25 * 2**20
 _COMPONENTS_V2 = 1 << 15
 _LINK_STYLE = 5
+_MENU_CHANNEL_TYPES = {*range(6), *range(10, 16)}
 _OPTION_COUNTS = {
     Kind.STRING_SELECT: (1, 25),
     Kind.RADIO_GROUP: (2, 10),
@@ -114,6 +115,8 @@ def _check_input(control: Json) -> None:
         longest = control.get("max_length") or 4000
         require((control.get("min_length") or 0) <= longest <= 4000, "max_length is out of range")
         check_length("text input value", control.get("value"), 0, longest)
+    unknown = set(control.get("channel_types") or ()) - _MENU_CHANNEL_TYPES
+    require(not unknown, f"a channel menu cannot offer the types {unknown}")
     most = 10 if kind == Kind.FILE_UPLOAD else 25
     if kind in _OPTION_COUNTS:
         options = control.get("options", [])

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from bot.playground import limits
@@ -48,6 +48,8 @@ def edit(world: World, message: Message, draft: Draft) -> Message:
     had = {(file.checksum, file.description) for file in message.attachments}
     _fill(message, draft)
     uploaded = draft.uploads.values()
+    if world.faults.happens(world.faults.picture_lost):
+        message.attachments = [file for file in message.attachments if file in uploaded]
     world.traffic.repeated_uploads += sum((f.checksum, f.description) in had for f in uploaded)
     message.flags &= ~LOADING
     message.edited = time.time()
@@ -103,6 +105,9 @@ class Call(NamedTuple):
     @property
     def draft(self) -> Draft:
         return Draft(self.body, self.uploads)
+
+
+Handler = Callable[[Call], object]
 
 
 def check_may_send(channel: Channel) -> None:

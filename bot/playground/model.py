@@ -15,6 +15,8 @@ Json = dict[str, Any]
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
 SILENT = 1 << 12
+SLASH_COMMAND, ENTRY_POINT = 1, 4
+"""Types of command. An application with Activities switched on has an entry point."""
 
 EVERYONE_MAY = Permissions(
     view_channel=True,
@@ -66,6 +68,7 @@ class User:
     locale: str = "en-US"
     dms_closed: bool = False
     bot: bool = False
+    avatar: str | None = None
     guilds: set[Guild] = field(default_factory=set, repr=False)
 
 
@@ -167,6 +170,8 @@ class Message:
     nonce: str | None = None
     invoked: tuple[User, str] | None = None
     """Who ran which slash command, if this answers one."""
+    reply_to: Message | None = None
+    """A follow-up is shown as a reply to its token's first message."""
     created: float = field(default_factory=time.time)
     edited: float | None = None
     deleted: bool = False

@@ -35,7 +35,7 @@ def user(who: User) -> Json:
         "username": who.name,
         "global_name": None if who.bot else who.name,
         "discriminator": "0",
-        "avatar": None,
+        "avatar": who.avatar,
         "bot": who.bot,
     }
 
@@ -91,6 +91,12 @@ def channel(place: Channel) -> Json:
     }
 
 
+def channel_on_gateway(place: Channel) -> Json:
+    """One that the bot cannot view comes with no name."""
+    is_hidden = place.parent is None and not place.bot_permissions.view_channel
+    return channel(place) | ({"name": "___hidden___", "flags": 1 << 17} if is_hidden else {})
+
+
 def guild(server: Guild, bot: User) -> Json:
     roles = (
         (str(server.id), "@everyone", EVERYONE_MAY),
@@ -110,7 +116,7 @@ def guild(server: Guild, bot: User) -> Json:
             {"id": role, "name": name, "permissions": str(allowed), "position": position}
             for position, (role, name, allowed) in enumerate(roles)
         ],
-        "channels": [channel(place) for place in server.channels],
+        "channels": [channel_on_gateway(place) for place in server.channels],
         "threads": [channel(thread) for thread in threads if not thread.archived],
     }
 

@@ -11,9 +11,9 @@ from aiohttp import web
 
 from bot.playground.errors import ApiError, Code, RateLimitError, refusal
 from bot.playground.faults import Bucket, Faults
-from bot.playground.messages import Call
+from bot.playground.messages import Call, Handler
 from bot.playground.model import Attachment, Channel
-from bot.playground.routes import Handler, Routes
+from bot.playground.routes import Routes
 from bot.playground.world import World
 
 _CHANNEL_WRITE = re.compile(r"(POST|PATCH|DELETE) /channels/\{channel\}/messages(/\{message\})?$")

@@ -2,15 +2,20 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable
-
-from discord import ApplicationFlags
 
 from bot.playground import limits, messages, payloads
+from bot.playground.application import ApplicationRoutes
 from bot.playground.errors import ApiError, Code, RateLimitError, refusal
 from bot.playground.faults import Bucket
 from bot.playground.interactions import Interactions
-from bot.playground.messages import Call, Draft, check_may_include, check_may_send, sent_before
+from bot.playground.messages import (
+    Call,
+    Draft,
+    Handler,
+    check_may_include,
+    check_may_send,
+    sent_before,
+)
 from bot.playground.model import (
     EPHEMERAL,
     LOADING,
@@ -27,9 +32,6 @@ _OLD_MESSAGE_SECONDS = 3600
 _TOO_MANY_OLD_EDITS = 30046
 
 
-Handler = Callable[[Call], object]
-
-
 class Routes:
     def __init__(self, world: World, interactions: Interactions) -> None:
         self._world = world
@@ -43,15 +45,10 @@ class Routes:
         world = self._world
         one_message = "/channels/{channel}/messages/{message}"
         by_token = "/webhooks/{application}/{token}/messages/{message}"
-        return {
-            "GET /users/@me": lambda _: payloads.user(world.bot),
-            "GET /oauth2/applications/@me": self._application,
+        return ApplicationRoutes(world).table() | {
             "GET /users/@me/guilds": self._list_guilds,
             "GET /guilds/{guild}": lambda call: payloads.guild(self._guild(call), world.bot),
             "GET /guilds/{guild}/channels": self._list_channels,
-            "GET /gateway/bot": self._gateway,
-            "GET /applications/{application}/commands": lambda _: [*world.commands.values()],
-            "PUT /applications/{application}/commands": self._sync_commands,
             "GET /users/{user}": lambda call: payloads.user(self._user(call.path["user"])),
             "POST /users/@me/channels": self._open_dm,
             "GET /guilds/{guild}/members/{user}": self._get_member,
@@ -76,41 +73,6 @@ class Routes:
 
     def _show(self, message: Message) -> Json:
         return payloads.message(message, self._world.url)
-
-    def _application(self, _: Call) -> Json:
-        world = self._world
-        flags = ApplicationFlags(gateway_message_content_limited=world.allows_message_content)
-        installs: Json = {"0": {}, "1": {}} if world.allows_user_install else {"0": {}}
-        owner = {"owner": payloads.user(world.owner)} if world.owner else {}
-        settings = {"flags": flags.value, "integration_types_config": installs}
-        return payloads.application(world.bot) | settings | owner | world.application
-
-    def _gateway(self, _: Call) -> Json:
-        return {
-            "url": self._world.gateway_url,
-            "shards": self._world.recommended_shards,
-            "session_start_limit": {
-                "total": 1000,
-                "remaining": max(0, 1000 - self._world.traffic.identifies),
-                "reset_after": 0,
-                "max_concurrency": 1,
-            },
-        }
-
-    def _sync_commands(self, call: Call) -> list[Json]:
-        world = self._world
-        limits.check_commands(call.body)
-        ids = {name: command["id"] for name, command in world.commands.items()}
-        world.commands = {
-            entry["name"]: entry
-            | {
-                "id": ids.get(entry["name"], str(world.new_id())),
-                "application_id": str(world.bot.id),
-            }
-            for entry in call.body
-        }
-        world.announce("bot")
-        return [*world.commands.values()]
 
     def _user(self, user_id: str) -> User:
         if user := self._world.users.get(int(user_id)):
@@ -137,7 +99,7 @@ class Routes:
         return [{"id": str(each.id), "name": each.name, "features": []} for each in guilds[:limit]]
 
     def _list_channels(self, call: Call) -> list[Json]:
-        return [payloads.channel(channel) for channel in self._guild(call).channels]
+        return [payloads.channel(c) for c in self._guild(call).channels if c.is_open_to_bot]
 
     def _get_member(self, call: Call) -> Json:
         guild = self._guild(call)

@@ -8,7 +8,7 @@ from aiohttp.typedefs import Handler
 from bot.playground import limits, payloads
 from bot.playground.faults import Faults, Traffic
 from bot.playground.interactions import TOKEN_SECONDS, Interactions
-from bot.playground.model import Channel, Guild
+from bot.playground.model import SLASH_COMMAND, Channel, Guild
 from bot.playground.person import Person
 from bot.playground.rest import Rest
 from bot.playground.routes import Routes
@@ -73,7 +73,8 @@ class StandIn(World):
 
     @property
     def bot_is_ready(self) -> bool:
-        return bool(self.commands) and self.gateway.all_connected
+        is_synced = any(command["type"] == SLASH_COMMAND for command in self.commands.values())
+        return is_synced and self.gateway.all_connected
 
     async def wait_for_bot(self, timeout: float = 60) -> None:
         """Until commands are synced and every shard is connected."""

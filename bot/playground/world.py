@@ -15,7 +15,16 @@ from discord.utils import DISCORD_EPOCH
 from bot.playground import payloads
 from bot.playground.faults import Faults, Traffic
 from bot.playground.gateway import Gateway
-from bot.playground.model import Attachment, Channel, ChannelKind, Guild, Json, Message, User
+from bot.playground.model import (
+    ENTRY_POINT,
+    Attachment,
+    Channel,
+    ChannelKind,
+    Guild,
+    Json,
+    Message,
+    User,
+)
 
 T = TypeVar("T")
 ChangeKind = Literal["create", "edit", "delete", "channels", "bot"]
@@ -80,6 +89,11 @@ class World:
         )
         self.files[file.id] = file
         return file
+
+    def switch_on_activities(self) -> None:
+        ids = {"id": str(self.new_id()), "application_id": str(self.bot.id)}
+        named = {"name": "launch", "name_localizations": {"ja": "起動"}, "description": ""}
+        self.commands["launch"] = ids | named | {"type": ENTRY_POINT, "handler": 2, "version": "1"}
 
     def switch_application(self, bot: User, token: str) -> None:
         """From now on this bot logs in. It has DMs of its own, and may edit no other's messages."""
@@ -181,7 +195,7 @@ class World:
 
     def _tell_of_channel(self, channel: Channel, verb: str) -> None:
         event = f"THREAD_{verb}" if channel.parent else f"CHANNEL_{verb}"
-        data = payloads.channel(channel) | {"newly_created": verb == "CREATE"}
+        data = payloads.channel_on_gateway(channel) | {"newly_created": verb == "CREATE"}
         self.gateway.dispatch(channel.guild, event, data)
         self.announce("channels")
 

@@ -3,18 +3,19 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, Final, NamedTuple
+from functools import partial
+from typing import Any, Final, NamedTuple, cast
 
 import discord
-from discord import app_commands
-from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.timing.clock import Clock
 from bot.ui.markup import clip
 from bot.ui.screen import Form, Screen
 from bot.wire import errors
 from bot.wire.budget import Budget, Ticket
-from bot.wire.parts import to_send
+from bot.wire.parts import Parts, to_send
+from bot.wire.tokens import EditToken, LateAnswers, Replies
 from bot.wire.views import modal_of, view_with_new_id
 from bot.wire.waits import Backoff, expiring
 from bot.wire.watch import TokenLimitError
@@ -25,8 +26,6 @@ log = logging.getLogger(__name__)
 
 EPHEMERAL = discord.MessageFlags(ephemeral=True).value
 SILENT = discord.MessageFlags(suppress_notifications=True).value
-# Discord allows 15 minutes.
-_TOKEN_SECONDS = 14.5 * 60
 _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS = 30.0, 3600.0
 
 Answer = discord.InteractionResponseType
@@ -35,18 +34,6 @@ LatestScreen = Screen | Callable[[], Awaitable[Screen]]
 
 _A_WEEK: Final = 10080
 """In minutes: the longest that a quiet thread stays open, which outlasts any turn."""
-
-
-class EditToken(Struct, frozen=True):
-    """An interaction's token, and the message that it can edit without a counted request."""
-
-    channel_id: int
-    message_id: int
-    token: str
-    at: float
-
-    def is_valid(self, now: float) -> bool:
-        return bool(self.token) and now - self.at < _TOKEN_SECONDS
 
 
 class Mark(NamedTuple):
@@ -63,6 +50,8 @@ class Api:
         self._client, self.budget, self._clock = client, budget, clock
         self.pictures = PictureRenderer()
         self.screens = ScreenWriter(self.pictures, clock, reuses_pictures=reuses_pictures)
+        self.late_answers = LateAnswers(clock)
+        self._replies = Replies()
         self._throttled = expiring(clock)
         self._opening_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
         self._sending_dms = Backoff(clock, _FIRST_DM_BACKOFF_SECONDS, _LONGEST_DM_BACKOFF_SECONDS)
@@ -71,11 +60,12 @@ class Api:
         self, channel_id: int, message_id: int, latest: LatestScreen, request: Request
     ) -> int:
         screen = latest if isinstance(latest, Screen) else await latest()
+        self.late_answers.drop(message_id)
         return await self.screens.write(channel_id, message_id, screen, request)
 
     # Counted against Discord's global limit. Each raises WithdrawnError if its ticket is withdrawn.
 
-    async def _wait_for_budget(self, ticket: Ticket | None = None) -> None:
+    async def wait_for_budget(self, ticket: Ticket | None = None) -> None:
         await (ticket or Ticket()).wait_in(self.budget)
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
@@ -100,7 +90,7 @@ class Api:
         with errors.unless_refused():
             if earlier_try and (found := await self._find(channel_id, earlier_try)):
                 return found
-        await self._wait_for_budget(ticket)
+        await self.wait_for_budget(ticket)
         send = self._client.get_partial_messageable(channel_id).send
         with _backing_off(self._sending_dms) if is_dm else nullcontext():
             return await self._write(
@@ -110,23 +100,38 @@ class Api:
     async def edit(
         self, channel_id: int, message_id: int, screen: LatestScreen, ticket: Ticket | None = None
     ) -> None:
-        await self._wait_for_budget(ticket)
+        await self.wait_for_budget(ticket)
         message = self._message(channel_id, message_id)
         await self._write(channel_id, message_id, screen, lambda parts: message.edit(**parts))
 
-    async def delete(self, channel_id: int, message_id: int, ticket: Ticket | None = None) -> None:
-        await self._wait_for_budget(ticket)
+    async def delete(
+        self, channel_id: int, message_id: int, stub: Screen, ticket: Ticket | None = None
+    ) -> int:
+        """Or shrink it to the stub, if it has a reply. Returns a stub that can go now, or 0."""
+        if self._replies.depend_on(message_id):
+            await self.edit(channel_id, message_id, stub, ticket)
+            return self._shrunk(channel_id, message_id)
+        await self.wait_for_budget(ticket)
         await self._message(channel_id, message_id).delete()
+        return self._deleted(channel_id, message_id)
+
+    def _shrunk(self, channel_id: int, message_id: int) -> int:
         self.screens.stillness.shifted(channel_id, message_id)
+        self._replies.note_stub(message_id)
+        return 0
+
+    def _deleted(self, channel_id: int, message_id: int) -> int:
+        self.screens.stillness.shifted(channel_id, message_id)
+        return self._replies.note_deleted(message_id)
 
     async def open_dm(self, user_id: int, ticket: Ticket | None = None) -> int:
-        await self._wait_for_budget(ticket)
+        await self.wait_for_budget(ticket)
         with _backing_off(self._opening_dms):
             return (await self._client.create_dm(discord.Object(user_id))).id
 
     async def look_at(self, channel_id: int, ticket: Ticket | None = None) -> None:
         """Raises unless the bot can see the channel, which no permission bit proves."""
-        await self._wait_for_budget(ticket)
+        await self.wait_for_budget(ticket)
         await self._client.fetch_channel(channel_id)
 
     async def probe(self) -> None:
@@ -139,14 +144,14 @@ class Api:
         # discord.py needs the channel's server, which it may not have heard of yet.
         channel: Any = self._client.get_channel(channel_id)
         if channel is None:
-            await self._wait_for_budget()
+            await self.wait_for_budget()
             channel = await self._client.fetch_channel(channel_id)
-        await self._wait_for_budget()
+        await self.wait_for_budget()
         message = discord.PartialMessage(channel=channel, id=message_id)
         await message.create_thread(name=clip(name, 100), auto_archive_duration=_A_WEEK)
 
     async def _find(self, channel_id: int, mark: Mark) -> int:
-        await self._wait_for_budget()
+        await self.wait_for_budget()
         found = [
             message.id
             async for message in self._client.get_partial_messageable(channel_id).history(limit=50)
@@ -154,15 +159,6 @@ class Api:
             if message.id > mark.after_id and mark.control in controls_of(message)
         ]
         return max(found, default=0)
-
-    async def sync_commands(self, tree: app_commands.CommandTree[Any]) -> None:
-        await self._wait_for_budget()
-        self.screens.command_ids = {command.name: command.id for command in await tree.sync()}
-
-    async def read_commands(self, tree: app_commands.CommandTree[Any]) -> None:
-        """Learn the ids of the commands that another process syncs."""
-        await self._wait_for_budget()
-        self.screens.command_ids = {each.name: each.id for each in await tree.fetch_commands()}
 
     # Made through an interaction's token, and not counted.
 
@@ -173,9 +169,7 @@ class Api:
         response = interaction.response
         channel_id, pressed = interaction.channel_id or 0, _pressed_id(interaction)
         if isinstance(data, Screen) and kind is Answer.message_update:
-            return await self._write(
-                channel_id, pressed, data, lambda parts: response.edit_message(**parts)
-            )
+            return await self._write(channel_id, pressed, data, partial(_update, interaction))
         if isinstance(data, Screen):
             return await self._write(
                 channel_id, 0, data, lambda parts: response.send_message(**to_send(parts, flags))
@@ -208,14 +202,6 @@ class Api:
                     return int(limit.reply.get("id", 0))
         raise errors.ThrottledError(until)
 
-    async def edit_answer(self, interaction: discord.Interaction, screen: Screen) -> int:
-        return await self._write_by_token(
-            interaction.channel_id or 0,
-            _pressed_id(interaction),
-            screen,
-            lambda parts: interaction.edit_original_response(**parts),
-        )
-
     async def change_control(
         self, interaction: discord.Interaction, control: str, new_id: str | None
     ) -> None:
@@ -236,25 +222,30 @@ class Api:
         webhook.type = discord.WebhookType.application
         return webhook
 
-    async def edit_by_token(self, token: EditToken, screen: Screen) -> None:
-        webhook, message_id = self._webhook(token.token), token.message_id
-        await self._write_by_token(
-            token.channel_id,
-            message_id,
-            screen,
-            lambda parts: webhook.edit_message(message_id, **parts),
-        )
-
-    async def follow_up(self, token: str, screen: Screen, flags: int, channel_id: int) -> int:
-        webhook = self._webhook(token)
+    async def edit_by_token(self, token: EditToken, screen: Screen) -> int:
+        edit = partial(self._webhook(token.token).edit_message, cast(int, token.message_name))
         return await self._write_by_token(
-            channel_id, 0, screen, lambda parts: webhook.send(wait=True, **to_send(parts, flags))
+            token.channel_id, token.message_id, screen, lambda parts: edit(**parts)
         )
 
-    async def delete_follow_up(self, token: str, message_id: int, channel_id: int) -> None:
-        webhook = self._webhook(token)
-        await self._within_token_limits(channel_id, lambda: webhook.delete_message(message_id))
-        self.screens.stillness.shifted(channel_id, message_id)
+    async def follow_up(self, token: EditToken, screen: Screen, flags: int) -> EditToken:
+        """Returns the token for the new message."""
+        send = partial(self._webhook(token.token).send, wait=True)
+        message_id = await self._write_by_token(
+            token.channel_id, 0, screen, lambda parts: send(**to_send(parts, flags))
+        )
+        if token.original_id:
+            self._replies.add(token.original_id, message_id)
+        return replace(token, message_id=message_id)
+
+    async def delete_by_token(self, token: EditToken, stub: Screen) -> int:
+        """As `delete` does."""
+        if self._replies.depend_on(token.message_id):
+            await self.edit_by_token(token, stub)
+            return self._shrunk(token.channel_id, token.message_id)
+        delete, name = self._webhook(token.token).delete_message, cast(int, token.message_name)
+        await self._within_token_limits(token.channel_id, lambda: delete(name))
+        return self._deleted(token.channel_id, token.message_id)
 
 
 @contextmanager
@@ -273,6 +264,13 @@ def _backing_off(backoff: Backoff) -> Iterator[None]:
                     error,
                 )
     raise errors.NewDmsBarredError(backoff.until)
+
+
+async def _update(interaction: discord.Interaction, parts: Parts) -> object:
+    """A screen can take a second request, and an interaction has only one first answer."""
+    if interaction.response.is_done():
+        return await interaction.edit_original_response(**parts)
+    return await interaction.response.edit_message(**parts)
 
 
 def _pressed_id(interaction: discord.Interaction) -> int:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import discord
@@ -16,7 +15,8 @@ from bot.ui.markup import one_line
 from bot.ui.screen import Form, Screen
 from bot.ui.text import SHARED, language_of
 from bot.wire import errors, stillness
-from bot.wire.api import EPHEMERAL, Answer, Api, EditToken
+from bot.wire.api import EPHEMERAL, Answer, Api
+from bot.wire.tokens import TOKEN_SECONDS, EditToken
 from bot.wire.views import marked, submitted_values, unmarked
 from engine.game import RefusedError
 
@@ -55,19 +55,22 @@ class Call:
         """The message that the last screen went to, if that is known."""
         self.answering = asyncio.Event()
         """Set as the first answer leaves, by when the request has had its effect."""
-        self._api = api
+        self.on_late_answer: list[Callable[[EditToken], None]] = []
+        """Each is told if a screen that could not be shown at once has been shown after all."""
+        self._api, self._clock, self._tasks = api, clock, tasks
+        self._original_id = 0
         self._thinking = False
         self._order = asyncio.Lock()
         self._first_answer: asyncio.Timeout | None = None
-        self._alarm = clock.call_at(self.at + _DEFER_AFTER_SECONDS, partial(self._defer, tasks))
+        self._alarm = clock.call_at(self.at + _DEFER_AFTER_SECONDS, self._defer)
         if not self.bot_has("attach_files"):
             api.screens.stop_pictures(self.channel_id)
         if self.on_private_message:
             self._renew_menu()
 
-    def _defer(self, tasks: Tasks) -> None:
+    def _defer(self) -> None:
         if self._first_answer is None:
-            tasks.spawn(self.acknowledge())
+            self._tasks.spawn(self.acknowledge())
         else:
             self._first_answer.reschedule(0)
 
@@ -203,9 +206,10 @@ class Call:
             return self._token(self.interaction.message.id)
 
     def _token(self, message_id: int | None) -> EditToken | None:
-        if not message_id:
-            return None
-        return EditToken(self.channel_id, message_id, self.interaction.token, self.at)
+        return self._token_for(message_id, self._original_id) if message_id else None
+
+    def _token_for(self, message_id: int, original_id: int) -> EditToken:
+        return EditToken(self.channel_id, message_id, self.interaction.token, self.at, original_id)
 
     async def _show(self, screen: Screen, kind: Answer, flags: int) -> EditToken | None:
         is_update = kind is Answer.message_update
@@ -227,20 +231,55 @@ class Call:
                     Answer.deferred_message_update if is_update else Answer.deferred_channel_message
                 )
                 await self._first(defer, None, flags)
-            return await self._finish(screen, flags, is_edit=is_update or self._thinking)
+            is_edit, self._thinking = is_update or self._thinking, False
+            return await self._finish(screen, flags, self._pressed_id * is_update, is_edit=is_edit)
 
-    async def _finish(self, screen: Screen, flags: int, *, is_edit: bool) -> EditToken | None:
-        api, interaction = self._api, self.interaction
+    async def _finish(
+        self, screen: Screen, flags: int, pressed_id: int, *, is_edit: bool
+    ) -> EditToken | None:
+        """Edit the first answer, which is the pressed message if that is given, or follow it up."""
+
+        async def edit() -> int:
+            return await self._api.edit_by_token(self._token_for(pressed_id, pressed_id), screen)
+
+        async def follow_up() -> int:
+            # A reply that its reader can dismiss is no reason to keep a message.
+            token = self._token_for(0, 0 if flags & EPHEMERAL else self._original_id)
+            return (await self._api.follow_up(token, screen, flags)).message_id
+
+        async def finish_late() -> None:
+            async with self._order:
+                token = await self._finish(screen, flags, pressed_id, is_edit=is_edit)
+            if token:
+                for told in self.on_late_answer:
+                    told(token)
+
         try:
-            if is_edit:
-                self._thinking = False
-                self.shown_id = await _twice(lambda: api.edit_answer(interaction, screen))
-                return self._token(self.shown_id)
-            follow_up = partial(api.follow_up, interaction.token, screen, flags, self.channel_id)
-            self.shown_id = await _twice(follow_up)
+            self.shown_id = await _twice(edit if is_edit else follow_up)
         except errors.REQUEST_ERRORS as error:
-            _log_failure("finish an answer", error)
-        return None
+            moment = self._when_to_try_again(error, is_edit=is_edit)
+            if moment is None:
+                _log_failure("finish an answer", error)
+            else:
+                self._api.late_answers.add(
+                    pressed_id, moment, lambda: self._tasks.spawn(finish_late())
+                )
+            return None
+        if not is_edit:
+            return None
+        self._original_id = self.shown_id
+        return self._token(self.shown_id)
+
+    def _when_to_try_again(self, error: Exception, *, is_edit: bool) -> float | None:
+        """A follow-up that seemed to fail may have been sent, but an edit is safe to repeat."""
+        if isinstance(error, errors.NotNowError):
+            moment = error.until
+        elif is_edit and errors.is_passing(error):
+            # Each wait is as long as all that came before.
+            moment = 2 * self._clock.now() - self.at + 1
+        else:
+            return None
+        return moment if moment - self.at < TOKEN_SECONDS else None
 
     async def _first(self, kind: Answer, data: Screen | Form | None, flags: int = 0) -> int | None:
         """The answer's message id, 0 if it has none or it is unknown, or None on failure."""
@@ -255,6 +294,8 @@ class Call:
             message_id = 0 if getattr(error, "code", 0) == errors.ALREADY_ANSWERED else None
             if message_id is None:
                 _log_failure("answer an interaction", error)
+        is_on_the_pressed = kind in (Answer.message_update, Answer.deferred_message_update)
+        self._original_id = self._pressed_id if is_on_the_pressed else message_id or 0
         self._alarm.cancel()
         self.answered = True
         return message_id

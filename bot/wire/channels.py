@@ -9,9 +9,16 @@ def needed_to_post(*, in_thread: bool) -> tuple[str, ...]:
     return "view_channel", sending, "embed_links"
 
 
+def is_hidden(channel: discord.abc.GuildChannel | discord.Thread, me: discord.Member) -> bool:
+    """Discord withholds such a channel's name. It also sets a flag, which discord.py drops."""
+    return channel.name == "___hidden___" or not channel.permissions_for(me).view_channel
+
+
 def lacking(channel: discord.abc.GuildChannel | discord.Thread) -> list[str]:
     """Those of them that the bot does not have here."""
     needed = needed_to_post(in_thread=isinstance(channel, discord.Thread))
+    if is_hidden(channel, channel.guild.me):
+        return list(needed)
     granted = channel.permissions_for(channel.guild.me)
     return [name for name in needed if not getattr(granted, name)]
 

@@ -19,6 +19,10 @@ class BannedError(NotNowError):
     """Of any request."""
 
 
+class LimitedError(NotNowError):
+    """Of one kind of request in one channel, for longer than anything sleeps."""
+
+
 class ThrottledError(NotNowError):
     """Of a request through a token."""
 

@@ -1,6 +1,7 @@
 """A screen as the arguments of discord.py's methods that send and edit."""
 
 import io
+from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -58,6 +59,13 @@ class KeptPictures:
 
 
 Parts = dict[str, Any]
+
+
+def has_lost_a_picture(edit: Parts, embeds: Iterable[discord.Embed]) -> bool:
+    """Whether the embeds in an edit's reply lack a picture that it was to keep."""
+    shown = " ".join(embed.image.url or "" for embed in embeds)
+    kept = (file for file in edit["attachments"] if isinstance(file, Kept))
+    return any(f"/{file.id}/" not in shown for file in kept)
 
 
 def has_pictures(screen: Screen) -> bool:

@@ -52,8 +52,9 @@ class MenuIds:
 _BUTTON = discord.ComponentType.button.value
 _STYLES = {name: style.value for name, style in discord.ButtonStyle.__members__.items()}
 _CONTROLS = (ui.Button, ui.Select, ui.UserSelect, ui.ChannelSelect)
+# Media channels have chat too, but Discord's API description allows no menu to offer them.
 _CHANNELS_WITH_CHAT = [
-    discord.ChannelType[name] for name in ("text", "news", "forum", "media", "voice", "stage_voice")
+    discord.ChannelType[name] for name in ("text", "news", "forum", "voice", "stage_voice")
 ]
 
 

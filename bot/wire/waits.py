@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 from cachetools import TLRUCache, TTLCache
 
@@ -32,7 +33,7 @@ class Backoff:
         return True
 
 
-def expiring(clock: Clock) -> TLRUCache[int, float]:
+def expiring(clock: Clock) -> TLRUCache[Any, float]:
     """Each value is the moment at which its entry goes."""
     return TLRUCache(math.inf, lambda key, until, now: until, clock.now)
 

@@ -6,6 +6,7 @@ a stale screen in hand. Cancelling discord.py's own sleeps instead would leave i
 
 import asyncio
 import logging
+import re
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from types import SimpleNamespace
@@ -18,12 +19,15 @@ from aiohttp import (
     TraceConfig,
     TraceRequestEndParams,
     TraceRequestExceptionParams,
+    TraceRequestStartParams,
 )
+from cachetools import TLRUCache
+from yarl import URL
 
 from bot.timing.downtime import REQUESTS, Downtime
 from bot.timing.jobs import Job, Tasks
 from bot.wire import errors
-from bot.wire.waits import Backoff
+from bot.wire.waits import Backoff, expiring
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +41,10 @@ _UNNOTICED_SECONDS = 60.0
 _PROBE_SECONDS = 5.0
 _FIRST_BAN_SECONDS, _LONGEST_BAN_SECONDS = 15.0, 900.0
 _WEBSOCKET = 101
+_MESSAGE_ID = re.compile(r"/messages/\d+")
 
 
-class TokenLimitError(Exception):
+class TokenLimitError(OSError):
     """A token has met a limit. If this was the last request to fit in, `reply` is its reply."""
 
     def __init__(self, seconds: float, reply: dict[str, Any] | None) -> None:
@@ -55,6 +60,7 @@ class RequestWatch:
         self._clock = clock = tasks.clock
         self._downtime, self._probe = downtime, probe
         self._ban = Backoff(clock, _FIRST_BAN_SECONDS, _LONGEST_BAN_SECONDS)
+        self._limited: TLRUCache[str, float] = expiring(clock)
         self._failures = 0
         self._failing_since = self._worked_at = clock.now()
         self._probing = Job(tasks, self._probe_while_down)
@@ -65,9 +71,13 @@ class RequestWatch:
         trace.on_request_exception.append(self._raised)
         return trace
 
-    async def _started(self, _: ClientSession, attempt: SimpleNamespace, __: object) -> None:
+    async def _started(
+        self, _: ClientSession, attempt: SimpleNamespace, params: TraceRequestStartParams
+    ) -> None:
         if self._ban.is_on:
             raise errors.BannedError(self._ban.until)
+        if self._limited and (until := self._limited.get(_route(params.method, params.url))):
+            raise errors.LimitedError(until)
         attempt.timing, attempt.is_answered = AsyncExitStack(), False
         await attempt.timing.enter_async_context(asyncio.timeout(REQUEST_SECONDS))
 
@@ -110,6 +120,11 @@ class RequestWatch:
             raise discord.HTTPException(response, body)
         if by_token:
             await _raise_at_a_limit(response, wait)
+        elif status == 429 and wait and wait > LONGEST_SLEEP_SECONDS and not is_exempt:
+            route = _route(params.method, params.url)
+            log.warning("Discord takes no %s for %.0f s", route, wait)
+            until = self._limited[route] = self._clock.now() + wait
+            raise errors.LimitedError(until)
 
     def _worked(self) -> None:
         if self._ban.is_on:
@@ -147,6 +162,11 @@ class RequestWatch:
         if self._downtime.has(REQUESTS):
             self._probe_later()
             await self._probe()
+
+
+def _route(method: str, url: URL) -> str:
+    """A limit is kept for a channel, and not for one of its messages."""
+    return f"{method} {_MESSAGE_ID.sub('/messages/N', url.path)}"
 
 
 async def _json(response: ClientResponse) -> dict[str, Any]:

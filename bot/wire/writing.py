@@ -18,6 +18,7 @@ from bot.wire.parts import (
     KeptPictures,
     Parts,
     attachments_of,
+    has_lost_a_picture,
     has_pictures,
     picture_hashes,
     to_edit,
@@ -25,6 +26,7 @@ from bot.wire.parts import (
 )
 from bot.wire.stillness import Stillness
 from bot.wire.views import MenuIds
+from bot.wire.watch import TokenLimitError
 from bot.workers.pictures import PictureRenderer
 
 # What a player wrote has its backticks escaped, and so never matches.
@@ -107,7 +109,7 @@ class ScreenWriter:
         """With the pictures kept if that works, or else uploaded, or else in text."""
         if has_pictures(screen) and self.takes_pictures(channel_id):
             try:
-                return await request(await to_edit(screen, self._pictures, kept))
+                return await self._with_pictures(screen, request, kept)
             except discord.HTTPException as error:
                 if error.code not in errors.FILES_REFUSED:
                     if kept and error.code == errors.INVALID_BODY:
@@ -116,3 +118,26 @@ class ScreenWriter:
                 log.warning("Channel %d refused a picture, and gets text: %s", channel_id, error)
                 self.stop_pictures(channel_id)
         return await request(await to_edit(without_pictures(screen), self._pictures))
+
+    async def _with_pictures(self, screen: Screen, request: Request, kept: Attachments) -> object:
+        """Discord can accept an edit and still lose a kept picture, which only its reply shows."""
+        parts = await to_edit(screen, self._pictures, kept)
+        try:
+            result = await request(parts)
+        except TokenLimitError as limit:
+            embeds = map(discord.Embed.from_dict, (limit.reply or {}).get("embeds", ()))
+            if limit.reply and has_lost_a_picture(parts, embeds):
+                self._stop_reusing()
+                # So it counts as not made, and is made again when or where that is possible.
+                limit.reply = None
+            raise
+        if (message := _message_in(result)) and has_lost_a_picture(parts, message.embeds):
+            self._stop_reusing()
+            return await request(await to_edit(screen, self._pictures))
+        return result
+
+    def _stop_reusing(self) -> None:
+        if self._reuses_pictures:
+            log.warning("An edit lost a picture that it was to keep. Each is uploaded from now on")
+        self._reuses_pictures = False
+        self._kept.by_message.clear()

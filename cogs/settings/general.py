@@ -13,7 +13,7 @@ from bot.store.servers import ServerSettings
 from bot.ui.markup import clip, countdown, escape
 from bot.ui.screen import Button, Card, Form, Option, Select, TextBox, button_rows
 from bot.ui.text import Language
-from bot.wire.channels import lacking, may_post
+from bot.wire.channels import is_hidden, lacking, may_post
 from cogs.announcements import schedule
 from cogs.daily import days
 from cogs.settings import zones
@@ -184,7 +184,11 @@ async def _channels(visit: Visit) -> None:
 
     def label(channel_id: int) -> str:
         channel = guild.get_channel(channel_id) if guild else None
-        return f"#{channel.name}" if channel else text("channels.gone")
+        if channel is None:
+            return text("channels.gone")
+        return (
+            text("channels.unseen") if is_hidden(channel, channel.guild.me) else f"#{channel.name}"
+        )
 
     listed = tuple(Option(label(channel_id), str(channel_id)) for channel_id in settings.channels)
     drop = Select(control("drop_channels"), text("channels.drop"), listed, most=len(listed))

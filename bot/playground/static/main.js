@@ -8,7 +8,8 @@ import { channelById, choose, commandByName, playerById, state } from "./state.j
 import { localised, t } from "./text.js";
 
 const GAMES = { tanen: "🎴", mahjong: "🀄", majoris: "🍄" };
-const CHIPS = [...Object.keys(GAMES), "rules", "daily", "leaderboard"];
+const GUIDES = { rules: "🔰", help: "🍵" };
+const CHIPS = [...Object.keys(GAMES), "rules", "help", "daily", "leaderboard"];
 const panes = { channel: new Pane("channel"), dm: new Pane("dm") };
 const all = (selector) => document.querySelectorAll(selector);
 const home = () => state.stage.channels[0].id;
@@ -50,12 +51,16 @@ function drawChannelFrame() {
     el("span.face", {}, GAMES[command.name]),
     el("span", {}, el("b", {}, name), el("small", {}, localised(command, "description"))),
   ]);
+  const guides = commandButtons(Object.keys(GUIDES), (command, name) => [
+    el("span.face", {}, GUIDES[command.name]),
+    el("span", {}, el("b", {}, name), el("small", {}, t(command.name))),
+  ]);
   const note = el("small", {}, t("welcomeNote"));
   fill(
     intro,
     el("h2", {}, t("welcome")),
     el("p", {}, t("welcomeText")),
-    el(".games", {}, games),
+    el(".games", {}, games, guides),
     note,
   );
   fill(

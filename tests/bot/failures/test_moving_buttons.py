@@ -89,6 +89,6 @@ async def test_a_panel_in_the_channel_stays_below_the_tables_own_posts(club):
     table.places[club.fox.id] = club.channel
     await club.slash(club.fox, "hand")
     await table.play(until=lambda match: len(club.channel.messages) > 2)
-    seen = club.fox.sees(club.channel)
+    seen = [post for post in club.fox.sees(club.channel) if not post.text.startswith("-# ↓")]
     assert [message.ephemeral for message in seen] == [False] * (len(seen) - 1) + [True]
     await table.play(4)

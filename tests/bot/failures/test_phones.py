@@ -11,6 +11,7 @@ from bot.messages.showing import SPACING_SECONDS
 from bot.playground.filling import NotPossibleError
 from bot.ui.screen import Card, Picture, Screen
 from bot.ui.tiles import tiles_picture
+from bot.wire.tokens import EditToken
 from tests.harness.club import Club, control
 from tests.harness.monkey import Monkey
 
@@ -103,9 +104,10 @@ async def test_no_message_is_edited_once_it_is_an_hour_old(club, seat):
     club.discord.age_tokens()
     old = [table.panel(person) for person in table.people]
     await table.play(4)
-    # The channel's old page loses its table, and that is all.
-    assert club.discord.traffic.edits_of_old_messages == 1
-    assert all(panel.deleted for panel in old)
+    # The channel's old page loses its table, and a panel shrinks while a reminder replies to it.
+    assert club.discord.traffic.edits_of_old_messages == 2
+    replied_to = {post.reply_to for person in table.people for post in person.dm.messages}
+    assert all(panel.deleted or (panel in replied_to and not panel.embeds) for panel in old)
     assert all(table.panel(person).is_silent for person in table.people)
     await table.assert_told_once_and_in_order()
 
@@ -135,12 +137,13 @@ async def test_a_throttled_token_holds_up_no_prompt(club, seat):
 
 async def test_the_last_request_that_fits_a_tokens_limit_is_not_slept_on(club):
     lobby = await club.lobby("tanen", [club.fox])
-    token = (await club.press(club.fox, lobby, "日本語")).token
+    pressed = await club.press(club.fox, lobby, "日本語")
+    token = EditToken(club.channel.id, lobby.id, pressed.token, club.clock.now(), lobby.id)
     club.discord.faults.enforce_limits = club.discord.faults.token_edits_count = True
     api, screen = club.bot.services.api, Screen(content="hello")
     with pytest.raises(OSError) as throttled:
         for _ in range(6):
-            assert await api.follow_up(token, screen, 0, club.channel.id)
+            assert (await api.follow_up(token, screen, 0)).message_id
     assert throttled.value.until > club.clock.now()
     assert not club.discord.traffic.over_limit
 

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.cli import main
-from bot.playground import messages, routes
+from bot.playground import routes
 from bot.playground.model import ChannelKind
 
 
@@ -32,19 +32,15 @@ async def test_every_belief_is_tried_and_nothing_is_left(discord, channel, live)
     assert discord.traffic.identifies == 0
 
 
-async def test_a_discord_that_differs_fails_those_checks(
-    discord, channel, live, configure, monkeypatch
-):
+async def test_a_discord_that_differs_fails_those_checks(discord, channel, live, monkeypatch):
     monkeypatch.setattr(routes, "sent_before", lambda channel, nonce: None)
-    monkeypatch.setattr(messages, "_attachments", lambda _, draft: [*draft.uploads.values()])
+    discord.faults.picture_lost = 1
     discord.gateway.heartbeat_seconds = 30
     result = await live()
-    assert (result.status, result.failures) == (1, ["live_attachment", "live_nonce"])
-    assert "reuse_pictures = false" in result.check("live_attachment")["detail"]
+    assert (result.status, result.failures) == (1, ["live_nonce"])
+    assert result.check("live_attachment")["note"]
     assert "every 30 s" in result.check("live_gateway")["detail"]
     assert not channel.messages
-    configure(discord, "reuse_pictures = false")
-    assert (await live()).failures == ["live_nonce"]
 
 
 async def test_a_refusal_fails_its_check_and_the_rest_go_on(discord, channel, live):
