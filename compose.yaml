@@ -8,8 +8,14 @@ name: chabudai
 
 services:
   bot:
-    build: .
+    build:
+      context: .
+      # So that each build has the base image's latest security fixes.
+      pull: true
     init: true
+    # Docker cannot tell a wrong token from a crash. So after a wrong token or setting the bot
+    # says so once and waits, unhealthy, for config.toml to change.
+    command: [run, --unattended]
     restart: unless-stopped
     environment:
       DISCORD_TOKEN: ${DISCORD_TOKEN:-}

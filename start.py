@@ -2,6 +2,7 @@
 
 python3 start.py            the bot, or the demo when no token is configured
 python3 start.py setup      asks for the bot's token, and writes the config file
+python3 start.py autostart  keeps the bot running, and starts it at each login
 python3 start.py test       the tests; further arguments go to pytest
 python3 start.py ARGUMENTS  any other `chabudai` command
 """
@@ -9,9 +10,11 @@ python3 start.py ARGUMENTS  any other `chabudai` command
 import hashlib
 import locale
 import os
+import platform
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -36,12 +39,34 @@ def _step(command: "list[str]", advice: str) -> None:
         sys.exit(_say("Set-up failed. ", "準備に失敗しました。") + advice)
 
 
+def _system_without_wheel() -> "str | None":
+    """SudachiPy is written in Rust, and pip's attempt to build it would explain nothing."""
+    if sys.maxsize < 2**32:
+        return _say("32-bit Python", "32ビット版のPython")
+    system = sysconfig.get_platform()
+    if system == "win-arm64":
+        return _say("Python for Windows on Arm", "Arm版WindowsのPython")
+    if system.startswith("linux") and platform.libc_ver()[0] != "glibc":
+        return _say("Linux without glibc, such as Alpine", "Alpineなど、glibcのないLinux")
+    return None
+
+
 def install(target: str) -> None:
     """Install `target` at the pinned versions, unless that has been done since they changed."""
     pins = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     stamp = VENV / f"installed-{hashlib.sha256(pins + f'{ROOT}{target}'.encode()).hexdigest()[:16]}"
     if stamp.exists():
         return
+    if system := _system_without_wheel():
+        english = (
+            f"The word referee, SudachiPy, has no package for {system}. Use a 64-bit Python on "
+            "Windows (the x64 one, on Arm too), macOS, or a Linux such as Debian or Ubuntu."
+        )
+        japanese = (
+            f"言葉の判定に使うSudachiPyには、{system}向けのパッケージがありません。"
+            "Windows（Armでもx64版）、macOS、DebianやUbuntuなどのLinuxで、64ビット版のPythonを使ってください。"
+        )
+        sys.exit(_say(english, japanese))
     news = _say(
         f"Installing into {VENV}. The first time takes a minute or two.",
         f"必要なものを {VENV} に入れています。初回は1〜2分かかります。",

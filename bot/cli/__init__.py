@@ -17,6 +17,7 @@ COMMANDS = {
     "run": "run the bot and sync its slash commands",
     "demo": "play in a browser against a local stand-in for Discord",
     "setup": "ask for the bot's token, check it, and write the config file",
+    "autostart": "keep the bot running in the background, and start it at each login",
     "doctor": "check the installation, the token and each server's permissions",
     "health": "exit with 0 only while the bot is running and connected",
     "check-config": "validate the settings and print them, without connecting",
@@ -70,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parse(_with_command(list(sys.argv[1:] if argv is None else argv)))
         args.execute(args)
-        sys.stdout.flush()
+        print(end="", flush=True)
     except ExplainedError as error:
         print(f"chabudai: {error}", file=sys.stderr)
         return error.exit_status

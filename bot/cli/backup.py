@@ -1,10 +1,13 @@
 """`chabudai backup`"""
 
 import argparse
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from bot.cli.streams import print_json
 from bot.config.file import add_config_argument, load_config
+from bot.store.files import PRIVATE_FOLDER, SqliteFiles
 from bot.store.sqlite_file import copy_file, is_blank
 from bot.terminal import say
 from bot.terminal.errors import BadInputError
@@ -12,7 +15,11 @@ from bot.terminal.errors import BadInputError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "destination", metavar="DEST", type=Path, help="the file to write, or a folder to put it in"
+        "destination",
+        metavar="DEST",
+        type=Path,
+        nargs="?",
+        help="the file to write, or a folder for it (default: a dated name among the backups)",
     )
     add_config_argument(parser)
 
@@ -21,11 +28,15 @@ def execute(args: argparse.Namespace) -> None:
     storage = load_config(args.config).storage
     if storage.is_postgres:
         raise BadInputError(say("backup.postgres"))
-    source, destination = Path(storage.url).resolve(), args.destination.resolve()
+    files = SqliteFiles(storage)
+    if is_blank(source := files.database):
+        raise BadInputError(say("backup.no_database", path=source))
+    if args.destination is None:
+        with suppress(OSError):
+            files.folder.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
+    destination = (args.destination or files.of_moment(datetime.now())).resolve()
     if destination.is_dir():
         destination /= source.name
-    if is_blank(source):
-        raise BadInputError(say("backup.no_database", path=source))
     if not destination.parent.is_dir():
         raise BadInputError(say("backup.no_folder", folder=destination.parent))
     if str(destination) in (f"{source}{ending}" for ending in ("", "-wal", "-shm", ".lock")):

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         type=Path,
         nargs="?",
-        help="the backup to put back (default: the newest daily one)",
+        help="the backup to put back (default: the newest in the backup folder)",
     )
     add_config_argument(parser)
 
@@ -44,9 +44,9 @@ def execute(args: argparse.Namespace) -> None:
     if storage.is_postgres:
         raise BadInputError(say("restore.postgres"))
     files = SqliteFiles(storage)
-    if args.backup is None and not files.daily():
+    if (chosen := args.backup or files.newest_backup()) is None:
         raise BadInputError(say("restore.none", folder=files.folder))
-    backup = (args.backup or files.daily()[-1]).resolve()
+    backup = chosen.resolve()
     restoring = Restoring(files, backup)
     with restoring.claimed():
         dropped = restoring.dropped()

@@ -5,6 +5,7 @@ import asyncio
 import getpass
 import logging
 import sys
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,11 +19,13 @@ from bot.config.file import (
     token_from_environment,
 )
 from bot.config.text import MistakeError, save_setting
-from bot.hosting.login import visiting
+from bot.hosting import profile
+from bot.hosting.login import PATIENCE_SECONDS, cause_of, visiting
 from bot.hosting.permissions import invite_link
 from bot.hosting.serving import start_logging
 from bot.terminal import printable, say
 from bot.terminal.errors import BadInputError
+from bot.wire import errors
 
 _TRIES = 3
 _LONGEST_LINE = 1000
@@ -45,21 +48,36 @@ def _ask() -> str:
         raise BadInputError(say("setup.no_token")) from None
 
 
-async def _who_is(settings: DiscordConfig) -> tuple[str, str]:
-    """The bot's name, and its invite link."""
+class _Bot(NamedTuple):
+    name: str
+    invite: str
+    notes: list[str]
+
+
+async def _meet(settings: DiscordConfig) -> _Bot:
     if not settings.token:
         raise BadInputError(say("setup.no_token"))
     async with visiting(settings) as client:
-        return printable(client.user), invite_link(client.application_id or 0)
+        assert client.application is not None
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                notes = [say(f"setup.gave_{part}") for part in await profile.fill_in(client)]
+        except errors.REQUEST_ERRORS as error:
+            notes = [say("setup.no_profile", cause=cause_of(error))]
+        if client.application.bot_public:
+            notes.append(say("setup.public"))
+        if not client.application.privacy_policy_url:
+            notes.append(say("setup.privacy"))
+        return _Bot(printable(client.user), invite_link(client.application_id or 0), notes)
 
 
-def _accepted_token(settings: DiscordConfig) -> tuple[str, str, str]:
-    """What was typed, which is empty to keep the token in force, with the name and the link."""
+def _accepted_token(settings: DiscordConfig) -> tuple[str, _Bot]:
+    """What was typed, which is empty to keep the token in force, and whose it is."""
     tries_left = _TRIES if has_terminal() else 1
     while True:
         typed, tries_left = _ask(), tries_left - 1
         try:
-            return typed, *asyncio.run(_who_is(replace(settings, token=typed or settings.token)))
+            return typed, asyncio.run(_meet(replace(settings, token=typed or settings.token)))
         except BadInputError:
             if not tries_left:
                 raise
@@ -89,10 +107,12 @@ def execute(args: argparse.Namespace) -> None:
     _tell(say("setup.steps"))
     if settings.token:
         _tell(say("setup.has_token"))
-    typed, name, link = _accepted_token(settings)
+    typed, (name, link, notes) = _accepted_token(settings)
     save_setting(file, "discord", "token", typed or None)
     if typed and token_from_environment() not in ("", typed):
         _tell(say("setup.overridden"))
+    for note in notes:
+        _tell(f"\n{note}")
     if has_terminal() and not config.web.public_url and (url := _ask_for_an_address(config.web)):
         save_setting(file, "web", "public_url", url)
         _tell(say("setup.touch_on"))

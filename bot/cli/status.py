@@ -8,7 +8,7 @@ from rich.cells import set_cell_size
 from bot.cli.streams import print_json
 from bot.config import Config
 from bot.config.file import add_config_argument, load_config
-from bot.hosting.health import state_of
+from bot.hosting.health import state_anywhere
 from bot.store.opening import open_for_reading
 from bot.store.schema import schema_version
 from bot.tables import queries
@@ -18,14 +18,11 @@ add_arguments = add_config_argument
 
 
 async def _read(config: Config) -> tuple[str, dict[str, int]]:
-    state: str = state_of(config)
     async with await open_for_reading(config.storage) as database:
         version = await schema_version(database)
         counts = dict.fromkeys(("tables", "moves", "matches"), 0)
         counts |= await queries.counts(database) if version else {}
-        if state == "stopped" and await database.is_in_use():
-            state = "elsewhere"
-        return state, counts | {"schema": version}
+    return await state_anywhere(config), counts | {"schema": version}
 
 
 def execute(args: argparse.Namespace) -> None:

@@ -14,9 +14,10 @@ from bot.config import DiscordConfig
 from bot.hosting.check import Check, failed, noted, passed
 from bot.hosting.login import PATIENCE_SECONDS, cause_of
 from bot.hosting.permissions import check_server, invite_link
-from bot.terminal import printable
+from bot.terminal import printable, say
 from bot.wire import errors
 from bot.wire.budget import pacing
+from bot.wire.commands import registered, slash_ids
 
 # What a busy bot beside the doctor leaves of Discord's limit.
 REQUESTS_A_SECOND = 5
@@ -80,6 +81,20 @@ def check_interactions(application: discord.AppInfo) -> Check:
     if application.interactions_endpoint_url:
         return failed("interactions", "diverted")
     return passed("interactions", "gateway")
+
+
+async def check_commands(client: discord.Client, in_use: list[str], *, has_run: bool) -> Check:
+    """`in_use` are those of a bot that is running here."""
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            known = slash_ids(await registered(client))
+    except errors.REQUEST_ERRORS as error:
+        return failed("commands", "unread", cause=cause_of(error))
+    if not known:
+        return failed("commands", "none") if has_run else passed("commands", "not_yet")
+    if missing := [f"/{name}" for name in in_use if name not in known]:
+        return failed("commands", "missing", names=say("comma").join(missing))
+    return passed("commands", "registered", count=len(known))
 
 
 async def _check_server(client: discord.Client, listed: discord.Guild) -> Check:

@@ -15,7 +15,7 @@ from bot.config import Config, StorageConfig
 from bot.config.file import DEFAULT_PATH, load_config, token_from_environment
 from bot.hosting import application, discord_checks
 from bot.hosting.check import Check, failed, noted, passed
-from bot.hosting.health import state_of
+from bot.hosting.health import commands_in_use, state_anywhere
 from bot.hosting.live_checks import check_live
 from bot.hosting.login import visiting
 from bot.hosting.page_check import check_page
@@ -99,10 +99,9 @@ def check_index() -> Check:
     return noted("index", "unbuilt")
 
 
-def check_bot(config: Config) -> Check:
-    state = state_of(config)
-    is_fine = state in ("connected", "stopped")
-    return Check("bot", state != "stuck", say(f"health.{state}"), note=not is_fine)
+async def check_bot(config: Config) -> Check:
+    state = await state_anywhere(config)
+    return Check("bot", state != "stuck", say(f"health.{state}"), note=state == "connecting")
 
 
 async def _check_application(config: Config, client: discord.Client) -> AsyncIterator[Check]:
@@ -117,6 +116,13 @@ async def _check_application(config: Config, client: discord.Client) -> AsyncIte
             yield passed("application", "own")
         finally:
             await database.close()
+
+
+async def _has_run(config: Config, client: discord.Client) -> bool:
+    with suppress(ExplainedError):
+        async with await open_for_reading(config.storage) as database:
+            return await application.owner_of(database) == client.application_id
+    return False
 
 
 async def _at_discord(config: Config, channel_id: int | None) -> AsyncIterator[Check]:
@@ -138,6 +144,8 @@ async def _at_discord(config: Config, channel_id: int | None) -> AsyncIterator[C
         yield discord_checks.check_intents(client.application, config.discord)
         yield discord_checks.check_install_types(client.application)
         yield discord_checks.check_interactions(client.application)
+        has_run = await _has_run(config, client)
+        yield await discord_checks.check_commands(client, commands_in_use(config), has_run=has_run)
         async for check in discord_checks.check_servers(client):
             yield check
         if channel_id is not None:
@@ -157,7 +165,7 @@ async def examine(file: Path | None, channel_id: int | None = None) -> AsyncIter
     yield await check_database(config.storage)
     yield check_backups(config.storage)
     yield check_index()
-    yield check_bot(config)
+    yield await check_bot(config)
     yield await check_page(config)
     async for check in _at_discord(config, channel_id):
         yield check

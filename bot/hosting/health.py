@@ -18,11 +18,13 @@ import msgspec
 from bot.config import Config
 from bot.config.sharding import Sharding
 from bot.store.files import PRIVATE_FILE
+from bot.store.opening import open_for_reading
+from bot.terminal.errors import ExplainedError
 from engine.words.cache import cache_folder
 
 log = logging.getLogger(__name__)
 
-State = Literal["connected", "connecting", "stuck", "stopped"]
+State = Literal["connected", "connecting", "stuck", "stopped", "elsewhere"]
 
 STALE_SECONDS = 30.0
 _REWRITE_SECONDS = 5.0
@@ -33,6 +35,7 @@ _READER_SECONDS = 0.2
 class _Report(msgspec.Struct):
     connected: bool
     at: float
+    commands: list[str] = []
 
 
 def _file_of(config: Config) -> Path:
@@ -52,17 +55,36 @@ def _has_ended(file: Path) -> bool:
     return False
 
 
-def state_of(config: Config) -> State:
+def _running_report(config: Config) -> _Report | None:
     file = _file_of(config)
     try:
         report = msgspec.json.decode(file.read_bytes(), type=_Report)
     except (OSError, msgspec.DecodeError):
-        return "stopped"
-    if _has_ended(file):
+        return None
+    return None if _has_ended(file) else report
+
+
+def state_of(config: Config) -> State:
+    """As far as this machine's files tell, so never "elsewhere"."""
+    if (report := _running_report(config)) is None:
         return "stopped"
     if abs(time.time() - report.at) > STALE_SECONDS:
         return "stuck"
     return "connected" if report.connected else "connecting"
+
+
+async def state_anywhere(config: Config) -> State:
+    """PostgreSQL also knows of a bot in another container, or on another machine."""
+    if (state := state_of(config)) == "stopped" and config.storage.is_postgres:
+        with suppress(ExplainedError):
+            async with await open_for_reading(config.storage) as database:
+                return "elsewhere" if await database.is_in_use() else state
+    return state
+
+
+def commands_in_use(config: Config) -> list[str]:
+    """The slash commands of the bot that is running here, if one is."""
+    return report.commands if (report := _running_report(config)) else []
 
 
 class HealthFile:
@@ -74,9 +96,10 @@ class HealthFile:
         self._last = _Report(connected=False, at=0.0)
         self._has_warned = False
         self.is_connected: Callable[[], bool] = lambda: False
+        self.commands: Callable[[], list[str]] = list
 
     def update(self) -> None:
-        report = _Report(self.is_connected(), time.time())
+        report = _Report(self.is_connected(), time.time(), self.commands())
         is_recent = abs(report.at - self._last.at) < _REWRITE_SECONDS
         if is_recent and report.connected == self._last.connected:
             return

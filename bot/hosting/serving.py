@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import signal
-import sys
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -38,9 +37,12 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _HEALTH_SECONDS = 1.0
 
 
-def start_logging(level: int = logging.INFO) -> None:
+def start_logging(level: int = logging.INFO, handler: logging.Handler | None = None) -> None:
+    """To standard error, unless a handler is given."""
     logging.basicConfig(
-        level=level, stream=sys.stderr, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
+        level=level,
+        handlers=[handler or logging.StreamHandler()],
+        format="%(asctime)s %(levelname)s %(name)s: %(message)s",
     )
     logging.getLogger("discord").setLevel(logging.WARNING)
     logging.getLogger().handlers[0].addFilter(_without_expected_tracebacks)
@@ -121,6 +123,7 @@ async def _run(
     async with Chabudai(config, database, referee) as bot:
         upkeep, downtime = Upkeep(bot), bot.services.downtime
         health.is_connected = lambda: all(map(downtime.hears, bot.services.sharding.ids))
+        health.commands = lambda: bot.command_sync.names
         downtime.on_change.append(lambda cause: health.update())
         with explaining_failure():
             await bot.login(config.discord.token)

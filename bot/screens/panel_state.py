@@ -8,7 +8,7 @@ from cachetools import TTLCache
 from bot.screens.presenter import Press, Show
 from bot.timing.clock import Clock
 from bot.ui.text import Language
-from bot.wire.api import EditToken
+from bot.wire.tokens import EditToken
 
 _KEPT_SECONDS = 3600
 

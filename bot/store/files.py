@@ -5,7 +5,7 @@ import os
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from bot.config import StorageConfig
@@ -15,6 +15,7 @@ COMPANIONS = ("-wal", "-shm", "-journal")
 """SQLite would apply any of these to whichever file has the database's name."""
 
 _A_DATE = "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]"
+_A_TIME = "[0-9]" * 6
 
 
 def make_private(paths: Iterable[Path]) -> None:
@@ -47,6 +48,15 @@ class SqliteFiles:
 
     def of_day(self, day: date) -> Path:
         return self.folder / f"{self.database.stem}-{day.isoformat()}.db"
+
+    def of_moment(self, moment: datetime) -> Path:
+        """For a backup that the host asks for without naming it. The bot never deletes one."""
+        return self.folder / f"{self.database.stem}-{moment:%Y-%m-%d-%H%M%S}.db"
+
+    def newest_backup(self) -> Path | None:
+        asked_for = self.folder.glob(f"{glob.escape(self.database.stem)}-{_A_DATE}-{_A_TIME}.db")
+        newest = (*self.daily()[-1:], *sorted(asked_for)[-1:])
+        return max(newest, key=lambda file: file.stat().st_mtime, default=None)
 
     def daily(self, folder: Path | None = None, ending: str = "") -> list[Path]:
         """Oldest first."""

@@ -15,6 +15,7 @@ import asyncpg
 from bot.config.sharding import Sharding
 from bot.store import postgres_link
 from bot.store.database import Database, Row, StorageError, Transaction, UnsureError
+from bot.store.postgres_address import for_asyncpg
 from bot.store.postgres_claim import CHANNEL, Claim, in_parts, shard_counts
 from bot.store.postgres_link import FAULTS, Link, Locks, explained
 from bot.terminal import say
@@ -97,6 +98,7 @@ class PostgresDatabase(Database):
         async def keep_session(connection: Any) -> None:
             """Nothing is set on a session, so the pool's reset would only cost a round trip."""
 
+        url = for_asyncpg(url)
         await _check_server(url)
         # With a least size, the pool logs a traceback each time it tries a server that is down.
         pool = await asyncpg.create_pool(

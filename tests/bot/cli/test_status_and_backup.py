@@ -1,10 +1,13 @@
 import asyncio
 import json
+import re
 import shutil
+from datetime import date
 
 import pytest
 
 from bot.cli import main
+from bot.hosting.backups import Backups
 from tests.harness.monkey import Monkey
 
 
@@ -66,3 +69,15 @@ async def test_there_is_nothing_to_back_up_before_the_first_start(chabudai):
     status, message = await chabudai("backup", "copy.db")
     assert status == 2
     assert "no database" in message
+
+
+async def test_a_bare_backup_picks_a_name_that_a_bare_restore_finds(club, chabudai, tmp_path):
+    backups = Backups(club.config.storage)
+    daily = backups.make(date.today())
+    await club.table("tanen", [club.fox])
+    made = (await chabudai("backup"))["backup"]
+    assert re.fullmatch(rf"{re.escape(str(daily.with_suffix('')))}-\d{{6}}\.db", made)
+    backups.delete_copies([backups.folder], before=float("inf"))
+    await club.stop()
+    assert (await chabudai("restore"))["restored"] == made
+    assert (await chabudai("status"))["tables"] == 1

@@ -101,7 +101,7 @@ async def test_a_backup_can_be_restored_on_a_new_machine(club, command, tmp_path
     await club.lobby("tanen", [club.fox])
     await command("backup", "copy.db")
     (tmp_path / "new.toml").write_text('[storage]\nurl = "new/games.db"')
-    assert "no daily backup" in (await command("restore", "--config", "new.toml")).err
+    assert "no backup" in (await command("restore", "--config", "new.toml")).err
     (line,) = (await command("restore", "copy.db", "--config", "new.toml", "--json")).lines
     assert line["replaced"] is None
     assert (await command("status", "--config", "new.toml", "--json")).lines[0]["tables"] == 1

@@ -10,10 +10,13 @@ import pytest
 
 from bot.config import StorageConfig
 from bot.config.file import load_config
-from bot.hosting.health import HealthFile
+from bot.config.sharding import Sharding
+from bot.hosting.health import HealthFile, commands_in_use
 from bot.store.opening import open_database
 from engine.words.cache import index_path
+from tests.bot.hosting.support import running
 from tests.harness.monkey import Monkey
+from tests.harness.postgres import eventually
 
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
 
@@ -24,7 +27,7 @@ async def test_a_sound_installation_passes_and_nothing_is_written(discord, comma
     assert (result.status, result.failures) == (0, [])
     assert [line["check"] for line in result.lines] == [
         *("config", "database", "backups", "index", "bot", "web", "token", "application"),
-        *("clock", "intents", "install_types", "interactions", "permissions"),
+        *("clock", "intents", "install_types", "interactions", "commands", "permissions"),
     ]
     assert result.check("token")["detail"].startswith("logged in as Chabudai")
     assert discord.token not in result.out + result.err
@@ -124,7 +127,7 @@ FAULTS = [
     ("interactions", portal(interactions_endpoint_url="http://127.0.0.1/"), "Endpoint URL"),
     ("permissions", deny("embed_links", "attach_files"), "#general: Embed Links, Attach Files\\."),
     ("permissions", deny("send_messages"), "#general: Send Messages\\."),
-    ("permissions", deny("view_channel"), "#general: View Channel\\."),
+    ("permissions", deny("view_channel"), "can see no text channel.*allow View Channel"),
     ("permissions", refuse("GET /guilds"), "not be read"),
     ("permissions", refuse("GET /users/@me/guilds"), "not be listed"),
 ]
@@ -186,3 +189,25 @@ async def test_a_match_goes_on_beside_the_doctor(club, configure, command):
     assert (result.failures, club.discord.traffic.identifies) == ([], 1)
     assert club.channel.messages == shown
     assert (await table.play()).table.status == "finished"
+
+
+async def test_commands_that_discord_lacks_fail_the_check(discord, command, tmp_path):
+    async with running(discord, tmp_path):
+        await eventually(lambda: commands_in_use(load_config(None)))
+        assert (await command("doctor", "--json")).failures == []
+        del discord.commands["daily"]
+        assert "lacks /daily." in (await command("doctor", "--json")).check("commands")["detail"]
+    discord.commands = {}
+    discord.switch_on_activities()
+    result = await command("doctor", "--json")
+    assert (result.failures, "has none" in result.out) == (["commands"], True)
+
+
+async def test_a_bot_in_another_container_is_not_called_stopped(
+    discord, command, configure, postgres
+):
+    configure(discord, f'[storage]\nurl = "{postgres.new_database()}"')
+    assert "not running" in (await command("doctor", "--json")).check("bot")["detail"]
+    async with await open_database(load_config(None).storage) as database:
+        await database.join(Sharding(), lambda message: None, lambda: None)
+        assert "is running" in (await command("doctor", "--json")).check("bot")["detail"]

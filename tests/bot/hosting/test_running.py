@@ -5,11 +5,13 @@ import signal
 import ssl
 import sys
 import time
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import aiohttp
 import pytest
 
+import start
 from bot.config.file import load_config
 from bot.hosting import health, login
 from bot.playground import routes
@@ -158,3 +160,50 @@ async def test_ctrl_c_through_start_py_on_windows_lets_the_bot_stop_itself():
     )
     _, errors = await process.communicate()
     assert (process.returncode, errors) == (7, b"")
+
+
+async def test_an_unattended_bot_tries_a_wrong_token_once_and_takes_up_the_right_one(
+    discord, configure, comes_to, tmp_path
+):
+    configure(discord, token="sesame")
+    log = tmp_path / "bot.log"
+    async with chabudai("run", "--unattended", "--log", log.name, cwd=tmp_path, **HERE) as bot:
+        await eventually(lambda: log.exists() and "until config.toml changes" in log.read_text())
+        await comes_to("stopped")
+        configure(discord)
+        await comes_to("connected")
+        assert (await bot.stop())[0] == 0
+    assert discord.traffic.statuses[401] == log.read_text().count("refused") == 1
+
+
+async def test_why_a_bot_stopped_is_in_its_log(discord, tmp_path):
+    (tmp_path / "chabudai.db").write_text("not a database" * 100)
+    async with chabudai("run", "--unattended", "--log", "bot.log", cwd=tmp_path, **HERE) as bot:
+        assert (await bot.finish())[0] == 1
+    log = (tmp_path / "bot.log").read_text()
+    assert "chabudai.db" in log and "Traceback" not in log
+
+
+@pytest.mark.parametrize(
+    ("system", "bits", "libc", "named"),
+    [
+        ("win-arm64", 64, "", "Windows on Arm"),
+        ("linux-x86_64", 64, "musl", "Alpine"),
+        ("linux-aarch64", 64, "", "Alpine"),
+        ("linux-armv7l", 32, "glibc", "32-bit"),
+        ("win32", 32, "", "32-bit"),
+        ("win-amd64", 64, "", None),
+        ("macosx-11.0-arm64", 64, "", None),
+        ("linux-aarch64", 64, "glibc", None),
+    ],
+)
+def test_start_py_names_a_system_with_no_wheel(tmp_path, monkeypatch, system, bits, libc, named):
+    steps = []
+    monkeypatch.setattr(start, "VENV", tmp_path)
+    monkeypatch.setattr(start, "_step", lambda *step: steps.append(step))
+    monkeypatch.setattr(start, "sysconfig", SimpleNamespace(get_platform=lambda: system))
+    monkeypatch.setattr(start, "platform", SimpleNamespace(libc_ver=lambda: (libc, "")))
+    monkeypatch.setattr(sys, "maxsize", 2 ** (bits - 1) - 1)
+    with pytest.raises(SystemExit, match=f"SudachiPy.*{named}") if named else nullcontext():
+        start.install(".")
+    assert bool(steps) != bool(named)

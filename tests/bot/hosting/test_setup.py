@@ -190,3 +190,28 @@ def test_a_linked_file_stays_linked(tmp_path):
     (tmp_path / "link.toml").symlink_to("real.toml")
     save_setting(tmp_path / "link.toml", "discord", "token", "x")
     assert 'token = "x"' in (tmp_path / "real.toml").read_text(encoding="utf-8")
+
+
+async def test_a_bare_application_gets_an_icon_and_a_description(discord, piped):
+    result = await piped("\n")
+    assert discord.bot.avatar == discord.application["icon"] is not None
+    assert "/help" in discord.application["description"]
+    assert "Public Bot" in result.err and "privacy policy" in result.err
+
+
+@pytest.mark.parametrize("has", ["icon", "avatar"])
+async def test_what_the_owner_has_set_stays(discord, piped, has):
+    discord.application |= {"description": "mine", "bot_public": False}
+    discord.application |= {"privacy_policy_url": "https://games.example/privacy"}
+    discord.application["icon"], discord.bot.avatar = ("a", None) if has == "icon" else (None, "a")
+    result = await piped("\n")
+    assert not any(route.startswith("PATCH") for route in discord.traffic.routes)
+    assert "Public Bot" not in result.err and "privacy policy" not in result.err
+
+
+async def test_a_refused_icon_stops_nothing(discord, configure, piped):
+    configure(discord, token="")
+    discord.faults.fail_next("PATCH /applications", 403, 20001)
+    result = await piped(discord.token)
+    assert (result.status, "works without them" in result.err) == (0, True)
+    assert load_config(None).discord.token == discord.token

@@ -79,3 +79,18 @@ async def test_two_processes_work_through_pgbouncer_in_session_mode(pooled):
     finally:
         await first.close()
         await second.close()
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "sslmode=prefer&channel_binding=require",
+        "connect_timeout=15",
+        "keepalives=1&options=-c%20work_mem%3D5MB&connect_timeout=0&gssencmode=disable",
+    ],
+)
+async def test_an_address_from_a_hosted_database_works(postgres, query):
+    storage = StorageConfig(url=f"{postgres.new_database()}?{query}")
+    async with await open_database(storage) as database:
+        await database.join(Sharding(), lambda message: None, lambda: None)
+        assert (await database.fetch("SHOW work_mem") == [("5MB",)]) == ("options" in query)
