@@ -23,10 +23,7 @@ _TURNS_BETWEEN = 4
 
 
 class RedrawQueue:
-    """Lets one redrawing at a time onto the event loop, so that presses overtake a backlog.
-
-    At 150 tables it takes press to answer at p99 from about 95 ms to about 40 ms.
-    """
+    """Lets one redrawing at a time onto the event loop, so that presses overtake a backlog."""
 
     def __init__(self, pictures: PictureRenderer) -> None:
         self._pictures = pictures

@@ -45,7 +45,7 @@ class Phone:
         """Draw the messages at the bottom of the screen, and measure the last."""
         # A deadline's width depends on how far off it is.
         await self.page.clock.set_fixed_time(self.club.clock.now())
-        drawn = [payloads.message(message, origin="") for message in messages]
+        drawn = [payloads.message(message, origin="") | {"pings": False} for message in messages]
         return Measured(*await self.page.evaluate(_DRAW, [drawn]))
 
     async def assert_fits(self, panel, *, ordinary=True):
@@ -63,7 +63,7 @@ class Phone:
 
     async def photograph(self, path, *messages):
         await self.measure(*messages)
-        await self.page.screenshot(path=path)
+        await self.page.locator("#measured .message").last.screenshot(path=path)
 
 
 @asynccontextmanager

@@ -15,7 +15,7 @@ from tests.cogs.tanen.support import a_word
 from tests.harness.monkey import Monkey
 from tests.harness.tabs import TouchClub
 from tests.harness.touch_phone import phones
-from tests.tools.readme_pictures import FOLDER, majoris, tanen, until_offered
+from tests.tools.manual_pictures import FOLDER, THEMES, majoris, tanen, until_offered
 
 _GAP = 24
 
@@ -32,7 +32,7 @@ async def _tanen(club, open_phone):
 
 
 async def _mahjong(club, open_phone):
-    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, humans=1, themes=("からい", "速い"))
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, humans=1, themes=THEMES)
     await table.type(0, "りんご ひかり たぬき いえ")
     for _ in range(3):
         await table.discard_drawn(0)

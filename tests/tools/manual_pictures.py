@@ -1,6 +1,6 @@
-"""Takes the README's pictures: one turn of each game, on one phone screen.
+"""Takes the manual's pictures: a panel at a turn of each game, and a winning hand.
 
-python -m tests.tools.readme_pictures
+python -m tests.tools.manual_pictures
 """
 
 import asyncio
@@ -13,10 +13,11 @@ from bot.ui.text import LANGUAGES
 from tests.cogs.mahjong.support import LACKING_E, Seated
 from tests.cogs.majoris.support import Seat
 from tests.cogs.tanen.support import a_word, keep_cards, until_a_person_speaks
-from tests.harness.club import controls
+from tests.harness.club import Club, controls
 from tests.harness.phone import club_on_a_phone
 
 FOLDER = Path(__file__).parents[2] / "docs" / "images"
+THEMES = ("からい", "速い")
 
 
 async def until_offered(club, verb):
@@ -42,7 +43,7 @@ async def tanen(club):
 
 
 async def mahjong(club):
-    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, humans=1, themes=("からい", "あぶない"))
+    table = await Seated.at(club, {0: LACKING_E + "ぽ"}, humans=1, themes=THEMES)
     await table.type(0, "りんご ひかり たぬき")
     for _ in range(4):
         await table.discard_drawn(0)
@@ -50,7 +51,7 @@ async def mahjong(club):
 
 
 async def majoris(club):
-    fox = Seat(club, club.fox, await club.table("majoris", [club.fox], cpus=3, preset=None))
+    fox = Seat(club, club.fox, await club.table("majoris", [club.fox], cpus=3, preset="quick"))
     for _ in range(5):
         await until_offered(club, "pick")
         await fox.play_a_turn()
@@ -62,14 +63,29 @@ async def take(stage, language):
     with TemporaryDirectory() as folder:
         async with club_on_a_phone(Path(folder), language, scale=2) as (club, phone):
             await stage(club)
-            await phone.page.set_viewport_size({"width": 390, "height": 660})
             await phone.photograph(path, club.panel(club.fox))
     Image.open(path).convert("RGB").quantize(256, dither=Image.Dither.NONE).save(
         path, optimize=True
     )
 
 
+async def take_a_win(language):
+    """The picture that the bot itself ends a match with."""
+    hand = "りんす すいか からし しじみ みそ"
+    with TemporaryDirectory() as folder:
+        async with Club(Path(folder), locale={"en": "en-US", "ja": "ja"}[language]) as club:
+            club.fox.name = {"en": "Fox", "ja": "きつね"}[language]
+            table = await Seated.at(club, {0: hand}, humans=1, themes=THEMES)
+            await table.type(0, hand)
+            await table.tap(0, "tsumo")
+            await table.tap(0, "declare")
+            await club.wait(5)
+            picture = club.channel.messages[-1].attachments[-1]
+    (FOLDER / f"win-{language}.png").write_bytes(picture.data)
+
+
 if __name__ == "__main__":
-    for stage in (tanen, mahjong, majoris):
-        for language in LANGUAGES:
+    for language in LANGUAGES:
+        asyncio.run(take_a_win(language))
+        for stage in (tanen, mahjong, majoris):
             asyncio.run(take(stage, language))
