@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
-from typing import Any, Final, NamedTuple, cast
+from typing import Any, Final, NamedTuple
 
 import discord
 from msgspec.structs import replace
@@ -223,7 +223,7 @@ class Api:
         return webhook
 
     async def edit_by_token(self, token: EditToken, screen: Screen) -> int:
-        edit = partial(self._webhook(token.token).edit_message, cast(int, token.message_name))
+        edit = partial(self._webhook(token.token).edit_message, token.message_name)
         return await self._write_by_token(
             token.channel_id, token.message_id, screen, lambda parts: edit(**parts)
         )
@@ -243,7 +243,7 @@ class Api:
         if self._replies.depend_on(token.message_id):
             await self.edit_by_token(token, stub)
             return self._shrunk(token.channel_id, token.message_id)
-        delete, name = self._webhook(token.token).delete_message, cast(int, token.message_name)
+        delete, name = self._webhook(token.token).delete_message, token.message_name
         await self._within_token_limits(token.channel_id, lambda: delete(name))
         return self._deleted(token.channel_id, token.message_id)
 

@@ -1,6 +1,7 @@
 """Interaction tokens, and what the bot must remember of the messages that they have sent."""
 
 from collections.abc import Callable
+from typing import cast
 
 from cachetools import LRUCache
 from msgspec import Struct
@@ -10,6 +11,13 @@ from bot.timing.clock import Alarm, Clock
 # Discord allows 15 minutes.
 TOKEN_SECONDS = 14.5 * 60
 _KEPT_MESSAGES = 5000
+
+
+class _Original:
+    """In place of a message's id. discord.py would percent-encode the @ of a string."""
+
+    def __str__(self) -> str:
+        return "@original"
 
 
 class EditToken(Struct, frozen=True):
@@ -26,9 +34,9 @@ class EditToken(Struct, frozen=True):
         return bool(self.token) and now - self.at < TOKEN_SECONDS
 
     @property
-    def message_name(self) -> int | str:
+    def message_name(self) -> int:
         """A token may give the id only of a message that it has sent."""
-        return "@original" if self.message_id == self.original_id else self.message_id
+        return cast(int, _Original()) if self.message_id == self.original_id else self.message_id
 
 
 class Replies:

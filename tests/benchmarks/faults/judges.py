@@ -6,7 +6,10 @@ import time
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from bot.tables.names import thread_title
+from bot.ui.text import LANGUAGES
 from engine import saves
+from tests.benchmarks.crowd.ledger import presenter_of
 from tests.benchmarks.crowd.reading import hand_in, table_of, viewer_of
 from tests.harness.wording import says
 
@@ -97,6 +100,8 @@ def judge_lines(ledger, user_id, sightings):
 
     shown = {line.strip() for _, content in sightings for line in content.splitlines()}
     shown = {line for line in shown if not says(line, *_ABOUT_A_REMATCH)}
+    catalog = presenter_of(ledger.table.game).catalog
+    shown -= {f"-# ↓ {thread_title(ledger.table, catalog[language])}" for language in LANGUAGES}
     if unexplained := shown - lines_for([ledger.table.seat_of(user_id)]):
         anyones = lines_for(range(len(ledger.table.players)))
         for line in unexplained:
