@@ -3,8 +3,9 @@
 import argparse
 import asyncio
 import logging
-import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from bot.cli.streams import print_json
 from bot.config import Config, DiscordConfig
@@ -56,12 +57,21 @@ def _install(service: Service, config: Config) -> None:
     service.install()
 
 
+def _remove(service: Service, file: Path | None) -> str:
+    was_installed = service.file.exists()
+    service.remove()
+    # With settings that do not load, it cannot have been playing.
+    with suppress(BadInputError):
+        if was_installed and not _comes_to("stopped", load_config(file)):
+            raise ExplainedError(say("autostart.still_running"))
+    return say("autostart.removed" if was_installed else "autostart.absent")
+
+
 def execute(args: argparse.Namespace) -> None:
     file = args.config or DEFAULT_PATH
-    service, log = service_for(file, sys.platform), file.absolute().with_name(LOG_NAME)
+    service, log = service_for(file), file.absolute().with_name(LOG_NAME)
     if args.remove:
-        told = say("autostart.removed" if service.file.exists() else "autostart.absent")
-        service.remove()
+        told = _remove(service, args.config)
     else:
         _install(service, config := load_config(args.config))
         if not _comes_to("connected", config):

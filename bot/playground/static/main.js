@@ -51,16 +51,20 @@ function drawChannelFrame() {
     el("span.face", {}, GAMES[command.name]),
     el("span", {}, el("b", {}, name), el("small", {}, localised(command, "description"))),
   ]);
-  const guides = commandButtons(Object.keys(GUIDES), (command, name) => [
-    el("span.face", {}, GUIDES[command.name]),
-    el("span", {}, el("b", {}, name), el("small", {}, t(command.name))),
-  ]);
+  const guides = commandButtons(Object.keys(GUIDES), (command, name) =>
+    el(
+      "span",
+      {},
+      el("b", {}, `${GUIDES[command.name]} ${name}`),
+      el("small", {}, t(command.name)),
+    ),
+  );
   const note = el("small", {}, t("welcomeNote"));
   fill(
     intro,
     el("h2", {}, t("welcome")),
     el("p", {}, t("welcomeText")),
-    el(".games", {}, games, guides),
+    el(".games", {}, games, el(".guides", {}, guides)),
     note,
   );
   fill(

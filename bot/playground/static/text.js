@@ -14,8 +14,8 @@ const TEXT = {
     "Pick a game. CPUs can fill the other seats, or switch player above and join your own table.",
     "ゲームを選んでください。空いた席にはCPUが入れます。上でプレイヤーを切り替えれば、ひとり何役でも遊べます。",
   ],
-  rules: ["New? Learn a game in a guided lesson", "はじめてなら、ガイドつきの練習から"],
-  help: ["See all that the bot can do", "ボットにできることを見る"],
+  rules: ["New? Take a lesson", "はじめてなら練習から"],
+  help: ["What the bot can do", "ボットにできること"],
   welcomeNote: [
     "This is the real bot, talking to a stand-in for Discord on your own machine.",
     "本物のボットが、このパソコンの中の模擬サーバーで動いています。",

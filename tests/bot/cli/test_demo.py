@@ -11,6 +11,7 @@ from bot.wire.stillness import SEEING_SECONDS
 from tests.bot.playground.browser import find_chromium, open_page
 from tests.bot.playground.processes import demo_url
 from tests.bot.playground.tanen import THE_END, next_word, turn_in
+from tests.harness.phone import club_on_a_phone
 
 NAMES = ("Fox", "Rabbit", "Bear")
 
@@ -95,3 +96,11 @@ def test_an_impossible_port_is_bad_input(capsys, port):
     with pytest.raises(SystemExit, match="2"):
         main(["demo", f"--port={port}"])
     assert "not a port number" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+async def test_the_first_page_fits_a_phone_and_points_to_the_lessons(tmp_path, language):
+    async with club_on_a_phone(tmp_path, language) as (_, phone):
+        await phone.page.set_viewport_size({"width": 390, "height": 760})
+        for part in ("h2", "[data-command=rules]", "[data-command=help]"):
+            await expect(phone.page.locator(f"#channel .intro {part}")).to_be_in_viewport(ratio=1)

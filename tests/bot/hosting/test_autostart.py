@@ -59,8 +59,7 @@ async def test_it_starts_restarts_and_stops_the_bot(discord, command, systemctl,
     assert discord.token not in units(tmp_path)[0].read_text()
 
     assert "is stopped" in (await command("autostart", "--remove")).out
-    await discord.until(lambda: not discord.bot_is_ready)
-    assert not units(tmp_path)
+    assert (await command("health")).status == 1 and not units(tmp_path)
     assert "Nothing was set" in (await command("autostart", "--remove")).out
 
 
