@@ -1,6 +1,7 @@
 """What a player's panels have in common."""
 
 from contextlib import suppress
+from functools import partial
 from typing import ClassVar
 
 import msgspec
@@ -46,13 +47,7 @@ async def answer_with(call: Call, screen: Screen, state: PanelState) -> bool:
     message = call.interaction.message
     # In a channel a panel is an ephemeral message, and in a DM a lasting one.
     is_on_a_panel = message is not None and message.flags.ephemeral == bool(call.guild_id)
-
-    def keep(token: EditToken) -> None:
-        if call.guild_id:
-            state.in_channel = token
-        else:
-            state.in_dm = token
-
+    keep = partial(setattr, state, "in_channel" if call.guild_id else "in_dm")
     call.on_late_answer.append(keep)
     if token := await (call.update if is_on_a_panel else call.private)(screen):
         keep(token)

@@ -134,6 +134,9 @@ def judge_channel(ledger, posts, until):
         posted += [line.strip() for line in post.content.splitlines()]
         is_result = post.embeds and not post.components and "<#" not in post.text
         posted += [post.embeds[0].get("title", "")] if is_result else []
+    # Whom no DM reaches is offered a rematch in the channel, which may happen once.
+    for offer in {line for line in posted if says(line, "dm.rematch")}:
+        posted.remove(offer)
     missing, repeated = Counter(due) - Counter(posted), Counter(posted) - Counter(everything)
     for kind, lines in (("missing", missing), ("repeated", repeated)):
         yield from ((kind, f"{ledger.table.id}: {line!r}") for line in lines.elements())
