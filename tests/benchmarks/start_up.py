@@ -13,7 +13,9 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.config import StorageConfig
+from bot.hosting.application import settle
 from bot.playground import StandIn
+from bot.playground.payloads import BOT_ID
 from bot.store.opening import open_database
 from bot.store.sqlite_file import check_file
 from tests.bot.playground.processes import PATIENCE_SECONDS, chabudai
@@ -46,7 +48,9 @@ async def measure(folder, megabytes):
     async def open_and_close():
         await (await open_database(StorageConfig(url=str(path)))).close()
 
-    await open_and_close()
+    async with await open_database(StorageConfig(url=str(path))) as database:
+        # Or it would be taken for another application's, as the bot is in none of its servers.
+        await settle(database, BOT_ID)
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
         connection.execute("PRAGMA journal_mode = OFF")
         connection.execute(_TABLES, (megabytes * 10**6 // _BYTES_A_MATCH,))
