@@ -51,6 +51,11 @@ class LiveMessage(TrackedMessage[P]):
         """The least seconds from the last counted request to the next edit."""
         return 0.0
 
+    @property
+    def own_control(self) -> str:
+        """Part of a custom id by which it is found again, and which no other message has."""
+        return self.owner.id
+
     def ticket(self) -> Ticket:
         return Ticket()
 
@@ -120,7 +125,7 @@ class LiveMessage(TrackedMessage[P]):
     async def send(self, screen: Screen) -> None:
         place, started_at = self.place, self.now()
         after_id = max(place.after_id, place.message_id, *(id_ for _, id_ in place.to_delete))
-        earlier_try = Mark(self.owner.id, after_id) if place.is_sending else None
+        earlier_try = Mark(self.own_control, after_id) if place.is_sending else None
         self.note(is_sending=True)
         await self.store()
         message_id = await self._write(screen, lambda latest: self.post(latest, earlier_try))

@@ -23,7 +23,7 @@ from bot.timing.jobs import Job
 from bot.ui.screen import Screen
 from cogs.night import flow, rounds, storage
 from cogs.night.model import Night, Post
-from cogs.night.screens import TEXT, Screens
+from cogs.night.screens import TEXT, Screens, control
 from engine.game import RefusedError
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,11 @@ class NightMessage(PublicMessage[Post]):
     def homes(self) -> set[int]:
         night = self.owner.night
         return {-night.guild_id, night.channel_id, night.parent_id}
+
+    @property
+    def own_control(self) -> str:
+        """Its tables' messages hold its id too."""
+        return control(self.owner.id)
 
     def screen(self) -> Screen:
         night = self.owner.night

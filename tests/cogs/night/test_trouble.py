@@ -61,7 +61,13 @@ async def test_a_paused_table_is_a_draw(club):
     assert "is over" in evening.message.text
 
 
-async def test_it_plays_on_while_the_channel_refuses_and_then_catches_up(club):
+@pytest.mark.parametrize("is_first", [True, False])
+async def test_it_plays_on_while_the_channel_refuses_and_then_catches_up(club, is_first):
+    """Its tables' last messages have a button with the night's id, and may be posted first."""
+    public, unordered = club.bot.messages.public, club.bot.messages.public.at
+    public.at = lambda home: sorted(
+        unordered(home), key=lambda each: isinstance(each.owner, Runner) != is_first
+    )
     evening = await started(club, club.people[:3], rounds=2)
     club.discord.deny(club.channel, "send_messages", "view_channel")
     await evening.play_round()
