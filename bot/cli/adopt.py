@@ -8,13 +8,13 @@ from bot.cli.streams import print_json
 from bot.config import Config
 from bot.config.file import add_config_argument, load_config
 from bot.hosting import application
-from bot.hosting.login import visiting
+from bot.hosting.login import require_token, visiting
 from bot.hosting.permissions import invite_link
 from bot.hosting.serving import start_logging
 from bot.store.opening import claim_database
 from bot.store.schema import migrate
 from bot.terminal import printable, say
-from bot.terminal.errors import BadInputError, ExplainedError
+from bot.terminal.errors import ExplainedError
 
 add_arguments = add_config_argument
 
@@ -34,8 +34,7 @@ async def _adopt(config: Config) -> tuple[str, int, bool]:
 
 def execute(args: argparse.Namespace) -> None:
     config = load_config(args.config)
-    if not config.discord.token:
-        raise BadInputError(say("discord.no_token", steps=say("discord.token_steps")))
+    require_token(config.discord)
     start_logging(logging.WARNING)
     name, application_id, has_moved = asyncio.run(_adopt(config))
     link, days = invite_link(application_id), config.storage.purge_after_days

@@ -12,7 +12,7 @@ from bot.config import Config, DiscordConfig
 from bot.config.file import DEFAULT_PATH, add_config_argument, load_config, token_from_environment
 from bot.hosting.autostart import LOG_NAME, Service, service_for
 from bot.hosting.health import State, state_of
-from bot.hosting.login import visiting
+from bot.hosting.login import require_token, visiting
 from bot.hosting.referee import load_referee
 from bot.hosting.serving import start_logging
 from bot.terminal import say
@@ -44,8 +44,7 @@ def _install(service: Service, config: Config) -> None:
     """What would make it fail unseen is found out first, while somebody is reading."""
     if token_from_environment():
         raise BadInputError(say("autostart.environment"))
-    if not config.discord.token:
-        raise BadInputError(say("discord.no_token", steps=say("discord.token_steps")))
+    require_token(config.discord)
     start_logging(logging.WARNING)
     asyncio.run(_try_token(config.discord))
     load_referee()
@@ -60,7 +59,7 @@ def _install(service: Service, config: Config) -> None:
 def _remove(service: Service, file: Path | None) -> str:
     was_installed = service.file.exists()
     service.remove()
-    # With settings that do not load, it cannot have been playing.
+    # Settings that do not load leave no way to ask, and must not stop a removal.
     with suppress(BadInputError):
         if was_installed and not _comes_to("stopped", load_config(file)):
             raise ExplainedError(say("autostart.still_running"))

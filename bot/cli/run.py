@@ -12,6 +12,7 @@ from pathlib import Path
 
 from bot.cli.streams import print_json
 from bot.config.file import DEFAULT_PATH, add_config_argument, load_config
+from bot.hosting.login import require_token
 from bot.hosting.serving import serve, start_logging
 from bot.store.files import make_private
 from bot.terminal import say
@@ -50,8 +51,7 @@ def _changed_at(file: Path) -> int | None:
 
 def _run(args: argparse.Namespace) -> None:
     config = load_config(args.config)
-    if not config.discord.token:
-        raise BadInputError(say("discord.no_token", steps=say("discord.token_steps")))
+    require_token(config.discord)
 
     def announce(invite: str) -> None:
         if args.json:

@@ -17,7 +17,7 @@ from bot.hosting import application, discord_checks
 from bot.hosting.check import Check, failed, noted, passed
 from bot.hosting.health import commands_in_use, state_anywhere
 from bot.hosting.live_checks import check_live
-from bot.hosting.login import visiting
+from bot.hosting.login import require_token, visiting
 from bot.hosting.page_check import check_page
 from bot.store.files import SqliteFiles
 from bot.store.opening import open_for_reading, refuse_if_lost
@@ -126,12 +126,10 @@ async def _has_run(config: Config, client: discord.Client) -> bool:
 
 
 async def _at_discord(config: Config, channel_id: int | None) -> AsyncIterator[Check]:
-    if not config.discord.token:
-        yield Check("token", False, say("discord.no_token", steps=say("discord.token_steps")))
-        return
     replies = discord_checks.Replies()
     async with AsyncExitStack() as stack:
         try:
+            require_token(config.discord)
             client = await stack.enter_async_context(visiting(config.discord, replies.trace))
         except ExplainedError as error:
             yield Check("token", False, str(error))

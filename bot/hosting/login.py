@@ -65,6 +65,11 @@ def explaining_failure() -> Iterator[None]:
         raise kind(say("discord.unreachable", cause=cause_of(error))) from None
 
 
+def require_token(settings: DiscordConfig) -> None:
+    if not settings.token:
+        raise BadInputError(say("discord.no_token", steps=say("discord.token_steps")))
+
+
 async def _log_in(client: discord.Client, settings: DiscordConfig) -> None:
     try:
         with explaining_failure():

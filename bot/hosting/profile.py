@@ -16,8 +16,9 @@ async def fill_in(client: discord.Client) -> list[str]:
     assert application is not None and user is not None
     if application.icon is None and user.avatar is None:
         # The invitation shows the first, and the chat the second.
-        await application.edit(icon=_ICON.read_bytes())
-        await user.edit(avatar=_ICON.read_bytes(), username=user.name)
+        icon = _ICON.read_bytes()
+        await application.edit(icon=icon)
+        await user.edit(avatar=icon, username=user.name)
         filled.append("icon")
     if not application.description:
         # The form that Discord's API description gives, where discord.py expects a string.
