@@ -168,8 +168,9 @@ async def rematch(group):
         await (await person.click(panel, control(panel, "rematch"))).reply(WAIT)
     (listing,) = await queries.tables_of(group.bot.services.database, person.id)
     group.table_id, group.confirmed, group.said = listing.id, [], []
-    await group.play(4)
-    assert len(group.confirmed) == 4
+    await group.play(1000)
+    assert group.said and (await group.match()).table.status == "finished"
+    assert group.confirmed == [entry for entry in await group.log() if entry.cause == "player"]
 
 
 async def hand_and_leave(group):

@@ -76,8 +76,8 @@ class Outsiders:
             await self.until(lambda match, seq=seq: match.table.seq > seq)
 
     def panel(self, person):
-        mine = (m for m in reversed(person.sees(person.dm)) if self.table_id in str(m.components))
-        return next(mine, None)
+        posts = (m for m in reversed(person.sees(person.dm)) if not m.ephemeral)
+        return next((m for m in posts if self.table_id in str(m.components)), None)
 
     def _offered(self, person, prompt_id):
         panel = self.panel(person)
@@ -130,6 +130,9 @@ class Outsiders:
             await asyncio.sleep(0.6)
         if "⚠️" in shown.text or STORAGE_REFUSAL in shown.text:
             return False
+        if not (shown.controls or shown.ephemeral):
+            # A result is a new message, and the panel above it loses its buttons a moment later.
+            await self.discord.until(lambda: not self._offered(person, prompt.id), WAIT)
         if self._offered(person, prompt.id):
             self.in_doubt -= is_the_answer
             return False
