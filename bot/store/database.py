@@ -19,7 +19,7 @@ class StorageError(ExplainedError):
 
 
 class UnsureError(StorageError):
-    """The database was lost during a commit, and cannot be asked whether that went through."""
+    """The database was lost during a commit, and cannot say whether that went through."""
 
 
 def storage_refusal(error: StorageError) -> str:

@@ -26,8 +26,11 @@ _POOL_SIZE = 8
 _BEGIN_IN_PLAY = """BEGIN;
     SET LOCAL statement_timeout = '15s';
     SET LOCAL idle_in_transaction_session_timeout = '30s'"""
-_TRANSACTION_ID = "SELECT pg_current_xact_id_if_assigned()::text"
-_TRANSACTION_STATUS = "SELECT pg_xact_status($1::text::xid8)"
+_TRANSACTION = "SELECT pg_current_xact_id_if_assigned()::text, now(), pg_postmaster_start_time()"
+# After a crash or a failover, an id can be unknown or another transaction's, so this gives no row.
+# When only one backend crashes, the start time stays, but the statistics are reset.
+_TRANSACTION_STATUS = """SELECT pg_xact_status($1::text::xid8) FROM pg_stat_archiver
+    WHERE stats_reset < $2 AND pg_postmaster_start_time() = $3"""
 _ASK_AGAIN_SECONDS = 0.2
 
 
@@ -125,13 +128,13 @@ class PostgresDatabase(Database):
     async def transaction(self) -> AsyncIterator[Transaction]:
         if self._claim is not None:
             self._claim.check()
-        committing = None
+        committing: Row = (None,)
         try:
             async with self._link() as link:
                 try:
                     await link.execute("BEGIN" if self._claim is None else _BEGIN_IN_PLAY)
                     yield link
-                    ((committing,),) = await link.fetch(_TRANSACTION_ID)
+                    (committing,) = await link.fetch(_TRANSACTION)
                     await link.execute("COMMIT")
                 except asyncio.CancelledError:
                     link.cut()
@@ -141,18 +144,20 @@ class PostgresDatabase(Database):
                         await link.execute("ROLLBACK")
                     raise
         except StorageError as error:
-            if committing is None or not await self._was_committed(committing, error):
+            if committing[0] is None or not await self._was_committed(committing, error):
                 raise
 
-    async def _was_committed(self, transaction_id: str, error: StorageError) -> bool:
+    async def _was_committed(self, transaction: Row, error: StorageError) -> bool:
         """A connection that breaks during a commit hides whether that went through."""
         with suppress(TimeoutError):
             async with asyncio.timeout(postgres_link.PATIENCE_SECONDS):
                 while True:
                     with suppress(StorageError):
-                        ((status,),) = await self.fetch(_TRANSACTION_STATUS, transaction_id)
-                        if status != "in progress":
-                            return bool(status == "committed")
+                        match await self.fetch(_TRANSACTION_STATUS, *transaction):
+                            case [("committed" | "aborted" as status,)]:
+                                return bool(status == "committed")
+                            case []:
+                                break
                     await asyncio.sleep(_ASK_AGAIN_SECONDS)
         raise UnsureError(str(error)) from error
 

@@ -17,7 +17,7 @@ from tests.harness.monkey import Monkey, game_controls, random_press
 from tests.harness.postgres import eventually
 
 WAIT = 120
-STORAGE_REFUSAL = "can't save"
+STORAGE_REFUSAL, _UNSURE = "can't save", "can't tell yet"
 _DETOURS, _PLAIN_MOVES = ("say", "type_call", "cancel"), ("pass", "discard")
 _UPDATED = 7
 
@@ -128,7 +128,7 @@ class Outsiders:
         if STORAGE_REFUSAL in shown.text:
             # The bot replies to only two typed lines a second, and nobody types faster.
             await asyncio.sleep(0.6)
-        if "⚠️" in shown.text or STORAGE_REFUSAL in shown.text:
+        if any(sign in shown.text for sign in ("⚠️", STORAGE_REFUSAL, _UNSURE)):
             return False
         if not (shown.controls or shown.ephemeral):
             # A result is a new message, and the panel above it loses its buttons a moment later.

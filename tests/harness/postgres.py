@@ -18,6 +18,7 @@ import pytest
 
 USER, PASSWORD = "chabudai", "open-sesame"
 _PATIENCE_SECONDS = 120
+_READY = "ready to accept connections"
 _SETTINGS = {
     "listen_addresses": "127.0.0.1",
     "unix_socket_directories": "",
@@ -92,12 +93,13 @@ class Postgres:
         command = [self._programs / program, *arguments]
         done = subprocess.run(command, capture_output=True, text=True, **self._options)
         assert done.returncode == 0, done.stderr
+        return done.stdout
 
     def url(self, name, password=PASSWORD):
         return f"postgresql://{USER}:{password}@127.0.0.1:{self.port}/{name}"
 
     def run_sql(self, script):
-        self._run("psql", "-Xc", script, self.url("postgres"))
+        return self._run("psql", "-XAtc", script, self.url("postgres"))
 
     def new_database(self):
         """The address of an empty database. It is always the same one: a new one is 300 files."""
@@ -119,8 +121,11 @@ class Postgres:
                 stderr=log,
                 **self._options,
             )
+        self._wait_until(self._is_ready)
+
+    def _wait_until(self, is_ready):
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while not self._is_ready():
+        while not is_ready():
             is_starting = self._server.poll() is None and time.monotonic() < deadline
             assert is_starting, (self._folder / "log").read_text()
             time.sleep(0.02)
@@ -131,6 +136,18 @@ class Postgres:
             self._server.send_signal(signal.SIGQUIT)
             self._server.wait(_PATIENCE_SECONDS)
             self._server = None
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+    def crash_a_backend(self):
+        """As when memory runs out: the server's main process stays, and recovers by itself."""
+        log = self._folder / "log"
+        recoveries = log.read_text().count(_READY)
+        query = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'"
+        psutil.Process(int(self.run_sql(query))).kill()
+        self._wait_until(lambda: log.read_text().count(_READY) > recoveries)
 
     @contextmanager
     def stopped(self):

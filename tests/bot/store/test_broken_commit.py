@@ -6,8 +6,10 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from bot.store import postgres_link
+from bot.timing.jobs import RETRY_SECONDS
 from tests.cogs.tanen.support import keep_cards
 from tests.harness.club import Club
+from tests.harness.postgres import eventually
 
 
 class Relay:
@@ -18,6 +20,8 @@ class Relay:
         self.breaks = ""
         """`before` or `after` the commit reaches the server."""
         self.stays_down = self.is_down = False
+        self.meanwhile = lambda: None
+        """What happens before the bot finds its connection broken."""
 
     async def serve(self, from_client, to_client):
         from_server, to_server = await asyncio.open_connection("127.0.0.1", self._port)
@@ -28,10 +32,11 @@ class Relay:
                     if self.breaks and b"COMMIT" in data:
                         when, self.breaks = self.breaks, ""
                         self.is_down = self.stays_down
-                        to_client.close()
                         if when == "after":
                             writer.write(data)
-                            await asyncio.sleep(0.1)
+                        self.meanwhile()
+                        to_client.close()
+                        await asyncio.sleep(0.1 * (when == "after"))
                         break
                     writer.write(data)
             to_client.close()
@@ -73,3 +78,33 @@ async def test_or_that_it_cannot_be_known_yet(postgres, tmp_path, monkeypatch):
         assert "can't tell yet" in str(club.fox.sees(club.fox.dm))
         relay.is_down = False
         assert await moves(club, table_id) == 1
+
+
+@pytest.mark.parametrize("crash", ["restart", "crash_a_backend"])
+@pytest.mark.parametrize(("when", "other_commits"), [("before", 0), ("before", 20), ("after", 0)])
+async def test_a_crash_neither_confirms_a_lost_move_nor_pauses_the_table(
+    postgres, tmp_path, crash, when, other_commits
+):
+    """A crash forgets the move's transaction id, and the next transaction is given it."""
+    is_stored = when == "after"
+
+    def meanwhile():
+        # A transaction's lock on the table lasts until it has committed.
+        postgres.run_sql("BEGIN; LOCK tables; END" if is_stored else "")
+        getattr(postgres, crash)()
+        postgres.run_sql("BEGIN; SELECT pg_current_xact_id(); COMMIT;" * other_commits)
+
+    async with at_a_table(postgres, tmp_path) as (club, relay, table_id):
+        relay.breaks, relay.meanwhile = when, meanwhile
+        await keep_cards(club, [club.fox])
+        assert "can't tell yet" in str(club.fox.sees(club.fox.dm))
+        assert await moves(club, table_id) == is_stored
+
+        async def is_back():
+            await club.wait(RETRY_SECONDS)
+            return not club.bot.services.writer.downtime.is_on
+
+        await eventually(is_back)
+        assert (":keep:" in str(club.panel(club.fox).components)) != is_stored
+        await keep_cards(club, club.people[is_stored:3])
+        assert await moves(club, table_id) == 3
