@@ -20,7 +20,7 @@ WAIT = 120
 LOOK = SEEING_SECONDS + 0.2
 """The bot ignores a tap on a button that has only just appeared."""
 CPU_MOVE = {
-    "tanen": re.compile(r"💬 \w+🤖"),
+    "tanen": re.compile(r"[💬💥] \w+🤖"),
     "mahjong": re.compile("🤖 ▸"),
     "majoris": re.compile("Kyusu🤖: "),
 }
@@ -69,7 +69,7 @@ async def test_a_person_and_cpus_take_turns(installed, tmp_path, game):
             shown = await discord.until(panel, WAIT)
             assert game == "tanen" or shown.attachments
             async with asyncio.timeout(WAIT):
-                while not CPU_MOVE[game].search(shown.content):
+                while not any(CPU_MOVE[game].search(m.text) for m in fox.sees(fox.dm)):
                     if game_controls(shown):
                         await fox.click(shown, *random_press(shown, rng))
                     await asyncio.sleep(LOOK)
